@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Prints each folder that holds PostgreSQL's server programs, one a line. The launcher reads it too.
+if [[ -n ${PAYONCE_POSTGRES_BIN:-} ]]; then
+  folders=("$PAYONCE_POSTGRES_BIN")
+else
+  IFS=: read -r -a folders <<<"$PATH"
+  folders+=(
+    /usr/lib/postgresql/*/bin /usr/pgsql-*/bin /usr/lib{,exec}/postgresql*{,/bin} /usr{,/local{,/pgsql}}/bin
+    {/opt/homebrew,/usr/local,/home/linuxbrew/.linuxbrew}/opt/postgresql*/bin
+    /Applications/Postgres.app/Contents/Versions/*/bin
+    "${CONDA_PREFIX:-/opt/conda}"/bin ~/{mini,ana,micro}{conda,forge,mamba}*{,/envs/*}/bin
+    {/opt,~/.local/share}/payonce/postgresql/bin
+  )
+fi
+for folder in "${folders[@]}"; do
+  if [[ -x $folder/postgres && -x $folder/initdb ]]; then
+    printf '%s\n' "$folder"
+  fi
+done
