@@ -1,6 +1,5 @@
 package dev.payonce.gateway.postgres;
 
-import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +10,7 @@ import java.util.stream.Stream;
 sealed interface Account {
     /** The gateway's own account, unless that is root, which PostgreSQL refuses. */
     static Account forCluster(Path cluster) throws IOException {
-        if (new UnixSystem().getUid() != 0) {
+        if (!Shell.run("id", "-u").lines().equals(List.of("0"))) {
             return new Own();
         }
         if (Files.exists(cluster) && Files.getAttribute(cluster, "unix:uid") instanceof Integer uid && uid != 0) {

@@ -126,7 +126,7 @@ public final class PrivatePostgres implements AutoCloseable {
         if (closed) {
             return Optional.empty();
         }
-        LOG.log(Level.WARNING, "PostgreSQL has stopped ({0}); starting it again", server.lastComplaint());
+        LOG.log(Level.WARNING, "PostgreSQL has stopped (see postgres.log in the data folder); starting it again");
         try {
             server = launch.server();
         } catch (IOException e) {
@@ -135,7 +135,7 @@ public final class PrivatePostgres implements AutoCloseable {
         return Optional.of(server);
     }
 
-    private static int freePort() throws IOException {
+    static int freePort() throws IOException {
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }

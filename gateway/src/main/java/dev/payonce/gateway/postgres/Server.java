@@ -27,6 +27,7 @@ final class Server {
 
     private final Process process;
     private final Path logFile;
+    private final CompletableFuture<Boolean> outputRead = new CompletableFuture<>();
     private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
     private volatile String lastComplaint = "it ended without a word";
 
@@ -64,10 +65,11 @@ final class Server {
         return lastComplaint;
     }
 
-    /** Ends open sessions, writes a checkpoint and returns when the server is gone. */
+    /** Ends open sessions, writes a checkpoint and returns when the server is gone and its log written. */
     void stop() throws IOException {
         process.getOutputStream().close();
         Shell.awaitExit(process, STOP_LIMIT);
+        outputRead.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
     }
 
     private void followOutput() {
@@ -84,6 +86,7 @@ final class Server {
             LOG.log(Level.DEBUG, "PostgreSQL's output ended abruptly", e);
         } finally {
             ready.complete(false);
+            outputRead.complete(true);
         }
     }
 
