@@ -55,6 +55,13 @@
       <version>42.7.15</version>
     </dependency>
     <dependency>
+      <!-- The driver's nullness annotations, which the compiler reads. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>

@@ -1,0 +1,20 @@
+package dev.payonce.gateway.alert;
+
+import dev.payonce.gateway.value.MerchantId;
+import java.time.Instant;
+
+/** Something that the gateway cannot put right by itself. There is one for each kind and subject, however often seen. */
+public record Alert(MerchantId merchant, Kind kind, String subject, String detail, Instant raisedAt) {
+    public enum Kind {
+        /** A provider's genuine message disagrees with our record. */
+        DISCREPANCY,
+        /** A reversal was refused or went unanswered. It is being repeated. */
+        REVERSAL_FAILED,
+        /** A refund cannot go on until someone acts at the provider. */
+        REFUND_STUCK,
+        /** Money that should have gone back to a payer did not. */
+        RETURN_FAILED,
+        /** An endpoint did not take an event in three days. */
+        WEBHOOK_ABANDONED
+    }
+}

@@ -1,0 +1,77 @@
+package dev.payonce.gateway.database;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * Serves whatever is waiting, together. There is no timer: a lone caller is served at once, and batches grow only
+ * because callers arrive while the previous batch is out.
+ */
+final class Batcher<I, O> implements AutoCloseable {
+    private static final int MAX_WAITING = 20_000;
+    private static final int MAX_BATCH = 256;
+
+    record Call<I, O>(I input, CompletableFuture<O> output) {}
+
+    private final BlockingQueue<Call<I, O>> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
+    private final Consumer<List<Call<I, O>>> server;
+    private final Thread worker;
+    private volatile boolean closed;
+
+    /** {@code server} completes each call's output. If it throws, those that it has not completed fail. */
+    Batcher(String name, Consumer<List<Call<I, O>>> server) {
+        this.server = server;
+        worker = Thread.ofVirtual().name(name).start(this::run);
+    }
+
+    CompletableFuture<O> submit(I input) {
+        var call = new Call<>(input, new CompletableFuture<O>());
+        if (!waiting.offer(call)) {
+            call.output().completeExceptionally(new DatabaseFailure("too many statements are waiting"));
+        } else if (closed && waiting.remove(call)) {
+            call.output().completeExceptionally(new DatabaseFailure("closed"));
+        }
+        return call.output();
+    }
+
+    O call(I input) {
+        return join(submit(input));
+    }
+
+    static <O> O join(CompletableFuture<O> output) {
+        try {
+            return output.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    private void run() {
+        while (!closed || !waiting.isEmpty()) {
+            var batch = new ArrayList<Call<I, O>>();
+            try {
+                Call<I, O> first = waiting.poll(100, TimeUnit.MILLISECONDS);
+                if (first != null) {
+                    batch.add(first);
+                    waiting.drainTo(batch, MAX_BATCH - 1);
+                    server.accept(batch);
+                }
+            } catch (RuntimeException | InterruptedException e) {
+                batch.forEach(call -> call.output().completeExceptionally(e));
+            }
+        }
+    }
+
+    /** Serves those who are already waiting, then stops. */
+    @Override
+    public void close() {
+        closed = true;
+        Threads.join(worker);
+    }
+}

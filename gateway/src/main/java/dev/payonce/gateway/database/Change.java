@@ -1,0 +1,58 @@
+package dev.payonce.gateway.database;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rows that are committed together or not at all. */
+public final class Change {
+    @SuppressWarnings("ArrayRecordComponent")
+    record Write(Bulk<?> statement, @Nullable String[] values) {}
+
+    record Guard(Write write, String key) {}
+
+    private final List<Write> writes = new ArrayList<>();
+    private final List<Runnable> afterCommit = new ArrayList<>();
+    private final @Nullable Guard guard;
+
+    public Change() {
+        guard = null;
+    }
+
+    private Change(Guard guard) {
+        this.guard = guard;
+    }
+
+    /**
+     * A change that happens only if it wins a conditional write. The statement's first two columns are the row's key,
+     * and it returns those two for each row that it wrote.
+     */
+    public static <R> Change guardedBy(Bulk<R> statement, R row) {
+        var write = new Write(statement, statement.encode(row));
+        return new Change(new Guard(write, write.values()[0] + " " + write.values()[1]));
+    }
+
+    public <R> Change add(Bulk<R> statement, R row) {
+        writes.add(new Write(statement, statement.encode(row)));
+        return this;
+    }
+
+    /** A quick action for once the commit is durable. A crash can skip it, so it may only speed things up. */
+    public Change afterCommit(Runnable action) {
+        afterCommit.add(action);
+        return this;
+    }
+
+    @Nullable
+    Guard guard() {
+        return guard;
+    }
+
+    List<Write> writes() {
+        return writes;
+    }
+
+    void committed() {
+        afterCommit.forEach(Runnable::run);
+    }
+}

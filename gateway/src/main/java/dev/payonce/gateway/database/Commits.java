@@ -1,0 +1,145 @@
+package dev.payonce.gateway.database;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.gateway.database.Batcher.Call;
+import dev.payonce.gateway.database.Change.Guard;
+import dev.payonce.gateway.database.Change.Write;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits changes durably, many to a transaction. A batch takes two round trips: the guards, then the winners' rows
+ * with the commit. A change that the database refuses fails alone.
+ */
+public final class Commits implements AutoCloseable {
+    private final Database database;
+    private final Batcher<Change, Boolean> batcher = new Batcher<>("commits", this::commitAll);
+
+    public Commits(Database database) {
+        this.database = database;
+    }
+
+    /**
+     * Returns true once the change is durable, or false if it lost its guard, in which case nothing was written.
+     *
+     * @throws DatabaseFailure if it was refused, or if it is not known whether it was committed
+     */
+    public boolean commit(Change change) {
+        return batcher.call(change);
+    }
+
+    /** As {@link #commit}, without waiting. */
+    public CompletableFuture<Boolean> submit(Change change) {
+        return batcher.submit(change);
+    }
+
+    private void commitAll(List<Call<Change, Boolean>> calls) {
+        Set<Change> won;
+        try {
+            won = transact(calls.stream().map(Call::input).toList());
+        } catch (SQLException e) {
+            var failure = new DatabaseFailure(e);
+            if (calls.size() > 1 && failure.rolledBack()) {
+                commitAll(calls.subList(0, calls.size() / 2));
+                commitAll(calls.subList(calls.size() / 2, calls.size()));
+            } else {
+                calls.forEach(call -> call.output().completeExceptionally(failure));
+            }
+            return;
+        }
+        for (Call<Change, Boolean> call : calls) {
+            boolean committed = won.contains(call.input());
+            if (committed) {
+                call.input().committed();
+            }
+            call.output().complete(committed);
+        }
+    }
+
+    private Set<Change> transact(List<Change> changes) throws SQLException {
+        // The pool rolls back whatever is left open.
+        try (Connection connection = database.pooled()) {
+            connection.setAutoCommit(false);
+            Set<Change> won = contend(connection, changes);
+            List<Write> writes = changes.stream()
+                    .filter(won::contains)
+                    .flatMap(change -> change.writes().stream())
+                    .toList();
+            try (PreparedStatement statement = prepare(connection, group(writes), "COMMIT")) {
+                statement.execute();
+            }
+            return won;
+        }
+    }
+
+    private static Set<Change> contend(Connection connection, List<Change> changes) throws SQLException {
+        var won = new HashSet<Change>();
+        // Sorted, so that nodes lock rows in one order. Of two changes to one row, the later has already lost.
+        var contenders = new TreeMap<String, Change>();
+        for (Change change : changes) {
+            Guard guard = change.guard();
+            if (guard == null) {
+                won.add(change);
+            } else {
+                contenders.putIfAbsent(guard.key() + guard.write().statement().sql(), change);
+            }
+        }
+        if (contenders.isEmpty()) {
+            return won;
+        }
+        var guards = group(contenders.values().stream()
+                .map(change -> requireNonNull(change.guard()).write())
+                .toList());
+        try (PreparedStatement statement = prepare(connection, guards, "")) {
+            statement.execute();
+            for (Bulk<?> guard : guards.keySet()) {
+                ResultSet written = statement.getResultSet();
+                while (written.next()) {
+                    won.add(requireNonNull(
+                            contenders.get(written.getString(1) + " " + written.getString(2) + guard.sql())));
+                }
+                statement.getMoreResults();
+            }
+        }
+        return won;
+    }
+
+    /** Groups rows by statement, in a fixed order, so that the driver sees the same few texts and prepares them. */
+    private static Map<Bulk<?>, List<@Nullable String[]>> group(List<Write> writes) {
+        var groups = new TreeMap<Bulk<?>, List<@Nullable String[]>>(Comparator.comparingInt(Bulk::rank));
+        for (Write write : writes) {
+            groups.computeIfAbsent(write.statement(), _ -> new ArrayList<>()).add(write.values());
+        }
+        return groups;
+    }
+
+    private static PreparedStatement prepare(
+            Connection connection, Map<Bulk<?>, List<@Nullable String[]>> groups, String ending) throws SQLException {
+        var sql = new StringBuilder();
+        groups.keySet().forEach(bulk -> sql.append(bulk.sql()).append(';'));
+        PreparedStatement statement =
+                connection.prepareStatement(sql.append(ending).toString());
+        int parameter = 1;
+        for (var group : groups.entrySet()) {
+            parameter = group.getKey().bind(statement, parameter, group.getValue());
+        }
+        return statement;
+    }
+
+    @Override
+    public void close() {
+        batcher.close();
+    }
+}

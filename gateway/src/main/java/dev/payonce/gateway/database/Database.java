@@ -1,0 +1,122 @@
+package dev.payonce.gateway.database;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.payonce.gateway.value.Refusal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.HandleCallback;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** The migrated database, behind a pool whose every statement is durable and bounded in time. */
+public final class Database implements AutoCloseable {
+    /** Below the wait for a provider, which is below the request's budget. */
+    public static final Duration STATEMENT_LIMIT = Duration.ofSeconds(1);
+
+    // Pooled statements all go by key. Their plans are made once and kept, so they must not depend on how small a
+    // table happened to be at that moment.
+    private static final String SESSION = """
+            SET statement_timeout = %d; SET lock_timeout = 400; SET idle_in_transaction_session_timeout = 5000;
+            SET plan_cache_mode = force_generic_plan; SET jit = off; SET enable_seqscan = off;
+            SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
+            SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
+            """.formatted(STATEMENT_LIMIT.toMillis());
+
+    private final PGSimpleDataSource server;
+    private final HikariDataSource pool;
+    private final Jdbi jdbi;
+
+    private Database(PGSimpleDataSource server, String jdbcUrl) {
+        this.server = server;
+        PGSimpleDataSource bounded = dataSource(jdbcUrl);
+        bounded.setSocketTimeout(10);
+        var config = new HikariConfig();
+        config.setDataSource(bounded);
+        config.setMaximumPoolSize(10);
+        config.setMinimumIdle(3);
+        config.setConnectionTimeout(STATEMENT_LIMIT.toMillis());
+        config.setValidationTimeout(500);
+        config.setInitializationFailTimeout(-1);
+        config.setConnectionInitSql(SESSION);
+        pool = new HikariDataSource(config);
+        jdbi = Jdbi.create(pool);
+    }
+
+    /** Connects and brings the schema up to date. Any number of nodes may do so at once. */
+    public static Database open(String jdbcUrl) {
+        PGSimpleDataSource server = dataSource(jdbcUrl);
+        requireDurable(server);
+        Flyway.configure()
+                .dataSource(server)
+                .locations("classpath:db")
+                .ignoreMigrationPatterns(new String[0])
+                .load()
+                .migrate();
+        return new Database(server, jdbcUrl);
+    }
+
+    private static PGSimpleDataSource dataSource(String jdbcUrl) {
+        var source = new PGSimpleDataSource();
+        try {
+            source.setUrl(jdbcUrl);
+        } catch (IllegalArgumentException _) {
+            // The driver's own message quotes the URL, password and all.
+            throw Refusal.invalid("database", "is not a PostgreSQL URL");
+        }
+        source.setApplicationName("payonce");
+        source.setLogServerErrorDetail(false);
+        return source;
+    }
+
+    private static void requireDurable(PGSimpleDataSource server) {
+        try (Connection connection = server.getConnection();
+                Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("""
+                        SELECT current_setting('fsync') = 'on' AND current_setting('server_encoding') = 'UTF8'
+                           AND current_setting('server_version_num')::int >= 150000
+                        """)) {
+            if (!row.next() || !row.getBoolean(1)) {
+                throw Refusal.invalid("database", "must be PostgreSQL 15 or newer, in UTF8, with fsync on");
+            }
+        } catch (SQLException e) {
+            throw new DatabaseFailure(e);
+        }
+    }
+
+    /** Runs short statements that are off the payment path. */
+    public <T extends @Nullable Object> T with(HandleCallback<T, RuntimeException> work) {
+        try {
+            return jdbi.withHandle(work);
+        } catch (JdbiException e) {
+            throw DatabaseFailure.of(e);
+        }
+    }
+
+    /** Runs reads of any length over one consistent snapshot, on a connection of their own. */
+    public <T> T snapshot(HandleCallback<T, RuntimeException> work) {
+        return Jdbi.create(server).inTransaction(handle -> {
+            handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY");
+            return work.withHandle(handle);
+        });
+    }
+
+    Connection pooled() throws SQLException {
+        return pool.getConnection();
+    }
+
+    Connection dedicated() throws SQLException {
+        return server.getConnection();
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

@@ -1,0 +1,44 @@
+package dev.payonce.gateway.database;
+
+import java.sql.SQLException;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.PSQLState;
+import org.postgresql.util.ServerErrorMessage;
+
+/** The database did not do what was asked, or did not say whether it had. */
+public final class DatabaseFailure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    DatabaseFailure(SQLException cause) {
+        super("Database: " + cause.getMessage(), cause);
+    }
+
+    DatabaseFailure(String message) {
+        super("Database: " + message);
+    }
+
+    /** Jdbi's message lists the bound values, so only its cause is kept. */
+    static RuntimeException of(JdbiException e) {
+        return e.getCause() instanceof SQLException cause ? new DatabaseFailure(cause) : e;
+    }
+
+    /** Whether this unique key stopped the write. Citus appends a shard's number to the name. */
+    public boolean violated(String uniqueKey) {
+        ServerErrorMessage error = serverError();
+        return error != null
+                && PSQLState.UNIQUE_VIOLATION.getState().equals(error.getSQLState())
+                && String.valueOf(error.getConstraint()).startsWith(uniqueKey);
+    }
+
+    /** Whether the server refused a statement and rolled back, as opposed to going silent or away. */
+    boolean rolledBack() {
+        ServerErrorMessage error = serverError();
+        return error != null && !String.valueOf(error.getSQLState()).matches("(08|57P).*");
+    }
+
+    private @Nullable ServerErrorMessage serverError() {
+        return getCause() instanceof PSQLException e ? e.getServerErrorMessage() : null;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.payonce.gateway.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.gateway.value.Refusal;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
+import javax.crypto.Cipher;
+import javax.crypto.Mac;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Protects what the database must not hold in the clear, under a master key that is never stored in it. */
+public final class Vault {
+    public static final int KEY_BYTES = 32;
+
+    private static final int NONCE_BYTES = 12;
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private final SecretKey sealing;
+    private final byte[] hashing;
+
+    private Vault(byte[] masterKey) {
+        sealing = new SecretKeySpec(hmac(masterKey, "sealing".getBytes(UTF_8)), "AES");
+        hashing = hmac(masterKey, "hashing".getBytes(UTF_8));
+    }
+
+    /** The first key used with a database is its key for good; any other is refused. */
+    public static Vault open(Database database, byte[] masterKey) {
+        if (masterKey.length != KEY_BYTES) {
+            throw Refusal.invalid("master_key", "must be " + KEY_BYTES + " bytes in Base64");
+        }
+        var vault = new Vault(masterKey);
+        String proof = vault.fingerprint("master key");
+        String stored = database.with(handle -> {
+            handle.execute("INSERT INTO installation (master_key_proof) VALUES (?) ON CONFLICT DO NOTHING", proof);
+            return handle.select("SELECT master_key_proof FROM installation")
+                    .mapTo(String.class)
+                    .one();
+        });
+        if (!stored.equals(proof)) {
+            throw Refusal.invalid("master_key", "is not the key that this database's secrets were encrypted with");
+        }
+        return vault;
+    }
+
+    /** Encrypts a secret. It opens only for the same {@code owner}, so it cannot be moved to another row. */
+    public String seal(String secret, String owner) {
+        byte[] nonce = new byte[NONCE_BYTES];
+        RANDOM.nextBytes(nonce);
+        byte[] sealed = crypt(Cipher.ENCRYPT_MODE, nonce, owner, secret.getBytes(UTF_8));
+        return Base64.getEncoder()
+                .encodeToString(ByteBuffer.allocate(NONCE_BYTES + sealed.length)
+                        .put(nonce)
+                        .put(sealed)
+                        .array());
+    }
+
+    public String unseal(String sealed, String owner) {
+        byte[] bytes = Base64.getDecoder().decode(sealed);
+        byte[] nonce = Arrays.copyOf(bytes, NONCE_BYTES);
+        return new String(
+                crypt(Cipher.DECRYPT_MODE, nonce, owner, Arrays.copyOfRange(bytes, NONCE_BYTES, bytes.length)), UTF_8);
+    }
+
+    /** A keyed 128-bit hash: it recognises a secret seen before, and cannot be searched without the master key. */
+    public String fingerprint(String secret) {
+        return HexFormat.of().formatHex(hmac(hashing, secret.getBytes(UTF_8)), 0, 16);
+    }
+
+    public static byte[] hmac(byte[] key, byte[] message) {
+        try {
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(key, "HmacSHA256"));
+            return mac.doFinal(message);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private byte[] crypt(int mode, byte[] nonce, String owner, byte[] input) {
+        try {
+            Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+            cipher.init(mode, sealing, new GCMParameterSpec(128, nonce));
+            cipher.updateAAD(owner.getBytes(UTF_8));
+            return cipher.doFinal(input);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("The stored secret of " + owner + " is damaged", e);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.payonce.gateway.instruction;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What an instruction asks the provider to do. */
+public sealed interface Ask {
+    /** Charge a pay code, of which only a keyed hash is kept. Sent once, and never again. */
+    record Scan(String payCodeHash) implements Ask {}
+
+    /** Open an order that the payer can pay until it expires. Safe to send again. */
+    record Order(Flow flow, Instant expiresAt, Payer payer) implements Ask {}
+
+    /**
+     * Give back part or all of a charge. Safe to send again. With no {@code refundNo}, no merchant asked for it: it
+     * returns money that arrived when it was no longer wanted.
+     */
+    record Refund(
+            InstructionNo charge,
+            @Nullable String refundNo,
+            @Nullable String reason) implements Ask {}
+
+    /** What some flows must tell the provider: the payer's id in the wallet, address, and the page to come back to. */
+    record Payer(
+            @Nullable String id,
+            @Nullable String ip,
+            @Nullable String returnUrl) {
+        public static final Payer ANYONE = new Payer(null, null, null);
+    }
+}

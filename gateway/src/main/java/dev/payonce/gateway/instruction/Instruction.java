@@ -1,0 +1,34 @@
+package dev.payonce.gateway.instruction;
+
+import dev.payonce.gateway.value.Money;
+import java.time.Instant;
+
+/**
+ * One request to move money, and what is known of its outcome. {@code reference} is the business number of whatever it
+ * was issued for, such as a payment's order number.
+ */
+public record Instruction(
+        InstructionNo no, String reference, Ask ask, Money amount, Route route, Instant recordedAt, Progress progress) {
+
+    /** A new instruction. It is born unknown, with its first look already set. */
+    public static Instruction draft(
+            InstructionNo no, String reference, Ask ask, Money amount, Route route, Instant now, Look first) {
+        return new Instruction(no, reference, ask, amount, route, now, Progress.born(now, first));
+    }
+
+    public State state() {
+        return progress.state();
+    }
+
+    public boolean isRefund() {
+        return ask instanceof Ask.Refund;
+    }
+
+    Instruction with(Progress next) {
+        return new Instruction(no, reference, ask, amount, route, recordedAt, next);
+    }
+
+    Instruction with(Route standby) {
+        return new Instruction(no, reference, ask, amount, standby, recordedAt, progress);
+    }
+}

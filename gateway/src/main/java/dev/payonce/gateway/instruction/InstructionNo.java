@@ -1,0 +1,43 @@
+package dev.payonce.gateway.instruction;
+
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Tokens;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The number that the provider knows an instruction by: 30 capitals and digits that lead back to the merchant. */
+public record InstructionNo(String value) {
+    private static final Pattern FORM = Pattern.compile("[PRB][0-9A-Z]{29}");
+    private static final int MERCHANT_WIDTH = 6;
+
+    public static InstructionNo forCharge(MerchantId merchant, Instant now) {
+        return next('P', merchant, now);
+    }
+
+    public static InstructionNo forRefund(MerchantId merchant, Instant now) {
+        return next('R', merchant, now);
+    }
+
+    private static InstructionNo next(char kind, MerchantId merchant, Instant now) {
+        return new InstructionNo(kind + Tokens.base36(merchant.value(), MERCHANT_WIDTH) + Tokens.ordered(now));
+    }
+
+    public static Optional<InstructionNo> parse(String text) {
+        return FORM.matcher(text).matches() ? Optional.of(new InstructionNo(text)) : Optional.empty();
+    }
+
+    /** The number under which this charge's money goes back if nobody wants it. There is only one. */
+    public InstructionNo forReturn() {
+        return new InstructionNo('B' + value.substring(1));
+    }
+
+    public MerchantId merchant() {
+        return new MerchantId(Long.parseLong(value, 1, 1 + MERCHANT_WIDTH, 36));
+    }
+
+    @Override
+    public String toString() {
+        return value;
+    }
+}

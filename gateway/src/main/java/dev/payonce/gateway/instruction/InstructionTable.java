@@ -1,0 +1,132 @@
+package dev.payonce.gateway.instruction;
+
+import dev.payonce.gateway.database.Bulk;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Lookup;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How instructions are stored. */
+public final class InstructionTable {
+    /** The unique key that keeps one pay code to one charge. */
+    public static final String PAY_CODE_KEY = "instruction_pay_code";
+    /** The unique key that keeps one refund number to one refund. */
+    public static final String REFUND_NO_KEY = "instruction_refund_no";
+
+    /** What {@link #read} needs of the table aliased {@code i}, besides a {@code currency}. */
+    public static final String COLUMNS = """
+            i.no, i.reference, i.ask, i.pay_code_hash, i.expires_at AS order_expires_at, i.charge_no, i.refund_no,
+            i.details, i.amount AS instruction_amount, i.channel_id, i.provider, i.payee, i.recorded_at, i.state,
+            i.since, i.next_step, i.next_at, i.charged, i.provider_ref, i.reason, i.action""";
+
+    private static final Bulk.Columns<Instruction> CHANGING = Bulk.of(Instruction.class)
+            .bigint("merchant_id", i -> i.no().merchant())
+            .text("no", Instruction::no)
+            .bigint("channel_id", i -> i.route().channel())
+            .text("payee", i -> i.route().payee())
+            .text("state", Instruction::state)
+            .time("since", i -> i.progress().since())
+            .text("next_step", i -> i.progress().look() instanceof Look look ? look.step() : null)
+            .time("next_at", i -> i.progress().look() instanceof Look look ? look.at() : null);
+
+    static final Bulk<Instruction> INSERT = CHANGING.text("reference", Instruction::reference)
+            .text("ask", i -> kind(i.ask()))
+            .with("pay_code_hash", "uuid", i -> i.ask() instanceof Ask.Scan scan ? scan.payCodeHash() : null)
+            .time("expires_at", i -> i.ask() instanceof Ask.Order order ? order.expiresAt() : null)
+            .text("charge_no", i -> i.ask() instanceof Ask.Refund refund ? refund.charge() : null)
+            .text("refund_no", i -> i.ask() instanceof Ask.Refund refund ? refund.refundNo() : null)
+            .text("details", i -> details(i.ask()))
+            .bigint("amount", i -> i.amount().minor())
+            .text("currency", i -> i.amount().currency())
+            .text("provider", i -> i.route().provider())
+            .time("recorded_at", Instruction::recordedAt)
+            .insertInto("instruction");
+
+    static final Bulk<Instruction> UPDATE = CHANGING.with(
+                    "charged", "boolean", i -> i.progress().charged())
+            .text("provider_ref", i -> i.progress().providerRef())
+            .text("reason", i -> i.progress().reason())
+            .text("action", i -> i.progress().action())
+            .sql("""
+                    UPDATE instruction i SET channel_id = r.channel_id, payee = r.payee, state = r.state,
+                        since = r.since, next_step = r.next_step, next_at = r.next_at, charged = r.charged,
+                        provider_ref = r.provider_ref, reason = r.reason, action = r.action
+                    FROM :rows WHERE i.merchant_id = r.merchant_id AND i.no = r.no""");
+
+    private InstructionTable() {}
+
+    /** Finds the business number that an instruction was issued for. */
+    public static Lookup<InstructionNo, String> references(Database database) {
+        Bulk<InstructionNo> query = Bulk.of(InstructionNo.class)
+                .bigint("merchant_id", InstructionNo::merchant)
+                .text("no", no -> no)
+                .sql("SELECT no, reference FROM :rows JOIN instruction USING (merchant_id, no)");
+        return new Lookup<>(database, query, row -> new InstructionNo(row.text("no")), row -> row.text("reference"));
+    }
+
+    /** An ask's name, in the table and in the API: {@code pay_code}, {@code refund}, or an order's flow. */
+    public static String kind(Ask ask) {
+        return switch (ask) {
+            case Ask.Scan _ -> "pay_code";
+            case Ask.Order order -> Names.of(order.flow());
+            case Ask.Refund _ -> "refund";
+        };
+    }
+
+    public static Instruction read(Row row) throws SQLException {
+        Instant nextAt = row.timeOrNull("next_at");
+        var progress = new Progress(
+                row.constant("state", State.class),
+                row.time("since"),
+                nextAt == null ? null : new Look(row.constant("next_step", Look.Step.class), nextAt),
+                row.flag("charged"),
+                row.textOrNull("provider_ref"),
+                row.textOrNull("reason"),
+                row.strings("action"));
+        return new Instruction(
+                new InstructionNo(row.text("no")),
+                row.text("reference"),
+                readAsk(row),
+                row.money("instruction_amount"),
+                new Route(row.number("channel_id"), row.constant("provider", Provider.class), row.text("payee")),
+                row.time("recorded_at"),
+                progress);
+    }
+
+    private static Ask readAsk(Row row) throws SQLException {
+        Map<String, String> details = row.strings("details");
+        return switch (row.text("ask")) {
+            case "pay_code" -> new Ask.Scan(row.text("pay_code_hash").replace("-", ""));
+            case "refund" ->
+                new Ask.Refund(
+                        new InstructionNo(row.text("charge_no")), row.textOrNull("refund_no"), details.get("reason"));
+            default ->
+                new Ask.Order(
+                        row.constant("ask", Flow.class),
+                        row.time("order_expires_at"),
+                        new Ask.Payer(details.get("payer_id"), details.get("payer_ip"), details.get("return_url")));
+        };
+    }
+
+    private static Map<String, @Nullable String> details(Ask ask) {
+        var details = new HashMap<String, @Nullable String>();
+        switch (ask) {
+            case Ask.Scan _ -> {}
+            case Ask.Refund refund -> details.put("reason", refund.reason());
+            case Ask.Order order -> {
+                details.put("payer_id", order.payer().id());
+                details.put("payer_ip", order.payer().ip());
+                details.put("return_url", order.payer().returnUrl());
+            }
+        }
+        details.values().removeIf(Objects::isNull);
+        return details;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.payonce.gateway.instruction;
+
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.value.MerchantId;
+
+/**
+ * What issues instructions and answers for their consequences, as a payment does for its attempts and refunds.
+ *
+ * @param <S> an immutable reading of the business record, with all of its instructions
+ */
+public interface Issuer<S> {
+    S load(MerchantId merchant, String reference);
+
+    Dispatch dispatch(S state, InstructionNo no);
+
+    /** The decision's consequences: new state, postings and events, to be stored only if {@code state} is current. */
+    Pending<S> follow(S state, Decision decision);
+
+    /** A change, and the state that holds once it is committed. */
+    record Pending<S>(S state, Change change) {}
+}

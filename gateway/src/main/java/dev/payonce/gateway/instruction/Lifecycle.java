@@ -1,0 +1,160 @@
+package dev.payonce.gateway.instruction;
+
+import dev.payonce.gateway.alert.Alerts;
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Commits;
+import dev.payonce.gateway.instruction.Evidence.Source;
+import dev.payonce.gateway.instruction.Look.Step;
+import dev.payonce.gateway.value.PayCode;
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.work.DueWork;
+import dev.payonce.gateway.work.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives instructions: record, send, evidence, decide, commit, and look again when due.
+ *
+ * <p>No lock, transaction or connection is held across a call. There is no recovery path: an instruction is committed
+ * with its next look before anything is sent, so after a crash it is simply due.
+ */
+public final class Lifecycle<S> {
+    private static final int MAX_RACES = 100;
+
+    private final String jobKind;
+    private final Issuer<S> issuer;
+    private final Counterparties counterparties;
+    private final Commits commits;
+    private final DueWork work;
+    private final InstantSource clock;
+
+    public Lifecycle(
+            String jobKind,
+            Issuer<S> issuer,
+            Counterparties counterparties,
+            Commits commits,
+            DueWork work,
+            InstantSource clock) {
+        this.jobKind = jobKind;
+        this.issuer = issuer;
+        this.counterparties = counterparties;
+        this.commits = commits;
+        this.work = work;
+        this.clock = clock;
+        work.handle(jobKind, this::look);
+    }
+
+    /** Adds a new instruction and its first look to the change. */
+    public void record(Change change, Instruction instruction) {
+        change.add(InstructionTable.INSERT, instruction);
+        scheduleLook(change, instruction, instruction.recordedAt());
+    }
+
+    /** Sends an instruction that this caller has just committed. The call runs on whether or not anyone waits. */
+    public void send(S state, InstructionNo no, @Nullable PayCode payCode) {
+        work.background("send/" + no, () -> call(state, no, Step.SEND, payCode));
+    }
+
+    /** Decides on the evidence and commits the result. The loser of a race reads again and decides again. */
+    public S receive(S known, InstructionNo no, Evidence evidence) {
+        S state = known;
+        for (int race = 0; race < MAX_RACES; race++) {
+            Instruction before = issuer.dispatch(state, no).instruction();
+            Decision decision = Rules.decide(before, evidence, counterparties.timing(before));
+            Issuer.Pending<S> pending = issuer.follow(state, decision);
+            store(pending.change(), decision);
+            if (commits.commit(pending.change())) {
+                return pending.state();
+            }
+            state = issuer.load(no.merchant(), before.reference());
+        }
+        throw Refusal.shed("This record is being changed by too many callers at once.");
+    }
+
+    private void look(Job job) {
+        var no = new InstructionNo(job.argument(1));
+        S state = issuer.load(job.merchant(), job.argument(0));
+        Look look = issuer.dispatch(state, no).instruction().progress().look();
+        // With no look, newer evidence has already ended the job.
+        if (look != null) {
+            call(state, no, look.step(), null);
+        }
+    }
+
+    private void call(S known, InstructionNo no, Step step, @Nullable PayCode payCode) {
+        S state = known;
+        var tried = new HashSet<Long>();
+        while (true) {
+            Dispatch dispatch = issuer.dispatch(state, no).with(payCode);
+            Instruction instruction = dispatch.instruction();
+            boolean untried = tried.add(instruction.route().channel());
+            if (!untried || (tried.size() > 1 && instruction.state() != State.OPEN)) {
+                return;
+            }
+            Instant askedAt = clock.instant();
+            Report report = tooLate(dispatch, askedAt)
+                    ? Report.of(new Outcome.NotSent("held up for too long to be sent"))
+                    : offerStandby(step, instruction, tried, counterparties.call(step, dispatch));
+            state = receive(
+                    state, no, new Evidence(Source.of(step), redact(report, payCode), askedAt, clock.instant()));
+            if (!(report.outcome() instanceof Outcome.NotSent notSent) || notSent.standby() == null) {
+                return;
+            }
+        }
+    }
+
+    /** A node that was paused must not send a pay code that another node may be about to give up on. */
+    private boolean tooLate(Dispatch dispatch, Instant now) {
+        Instruction instruction = dispatch.instruction();
+        return dispatch.payCode() != null
+                && now.isAfter(instruction
+                        .recordedAt()
+                        .plus(counterparties.timing(instruction).reverseNotBefore()));
+    }
+
+    private Report offerStandby(Step step, Instruction instruction, Set<Long> tried, Report report) {
+        if (step == Step.SEND && !instruction.isRefund() && report.outcome() instanceof Outcome.NotSent notSent) {
+            Route standby = counterparties.standby(instruction, tried).orElse(null);
+            return Report.of(new Outcome.NotSent(notSent.cause(), standby));
+        }
+        return report;
+    }
+
+    private static Report redact(Report report, @Nullable PayCode payCode) {
+        return payCode == null
+                ? report
+                : new Report(
+                        report.outcome(), report.echo(), report.raw().replace(payCode.digits(), payCode.toString()));
+    }
+
+    private void store(Change change, Decision decision) {
+        EvidenceLog.append(change, decision);
+        if (decision.alert() != null) {
+            Alerts.raise(change, decision.alert());
+        }
+        Instruction after = decision.after();
+        if (!after.equals(decision.before())) {
+            change.add(InstructionTable.UPDATE, after);
+        }
+        if (!Objects.equals(
+                after.progress().look(), decision.before().progress().look())) {
+            scheduleLook(change, after, decision.evidence().at());
+        }
+    }
+
+    private void scheduleLook(Change change, Instruction instruction, Instant now) {
+        String lane = "channel/" + instruction.route().channel();
+        Job job = Job.of(instruction.no().merchant(), lane, jobKind, instruction.reference(), instruction.no());
+        Look look = instruction.progress().look();
+        if (look == null) {
+            work.finish(change, job);
+        } else {
+            work.schedule(change, job, Duration.between(now, look.at()));
+        }
+    }
+}

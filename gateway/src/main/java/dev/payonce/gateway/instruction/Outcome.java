@@ -1,0 +1,53 @@
+package dev.payonce.gateway.instruction;
+
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a message means, in terms that are the same for every provider. When in doubt, it is {@link Unknown}. */
+public sealed interface Outcome {
+    /** The money moved, at the provider's time {@code at} if it gave one. */
+    record Succeeded(String providerRef, @Nullable Instant at) implements Outcome {}
+
+    /**
+     * The instruction is over and no money stays moved: refused, closed or reversed. A close or a reversal that the
+     * provider carried out is reported so. With {@code reverseAnyway}, the provider wants a reversal all the same.
+     */
+    record Declined(String code, boolean reverseAnyway) implements Outcome {
+        public Declined(String code) {
+            this(code, false);
+        }
+    }
+
+    /** The provider has it and is not done. {@code action} is what the payer needs, if this message brought it. */
+    record Waiting(Map<String, String> action) implements Outcome {
+        public Waiting() {
+            this(Map.of());
+        }
+    }
+
+    /** The message points to a result that only a query can confirm. {@code refusal} is its code, if it is bad news. */
+    record Hinted(@Nullable String refusal) implements Outcome {}
+
+    /** This call was refused and did nothing. That says nothing about any other call. */
+    record Rejected(String code) implements Outcome {}
+
+    /** This call provably never left. {@code standby} is where it can go instead; connectors leave that out. */
+    record NotSent(String cause, @Nullable Route standby) implements Outcome {
+        public NotSent(String cause) {
+            this(cause, null);
+        }
+    }
+
+    /** The provider does not know the number. The request may still be on its way there. */
+    record NotFound() implements Outcome {}
+
+    /** A refund that cannot go on until a person acts, as when the merchant's balance is short. */
+    record Stuck(String code) implements Outcome {}
+
+    /** A timeout, a reset, a server error, a bad signature or an unlisted code: nothing was learnt. */
+    record Unknown(String cause) implements Outcome {}
+
+    /** The merchant no longer wants the money. */
+    record Withdrawn() implements Outcome {}
+}

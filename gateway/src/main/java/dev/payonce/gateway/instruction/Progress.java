@@ -1,0 +1,60 @@
+package dev.payonce.gateway.instruction;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of an instruction that evidence changes.
+ *
+ * @param since when the state was reached; only a query asked after this can overturn it
+ * @param look what to do next; always present while the state is open
+ * @param charged whether any evidence has said that money moved
+ * @param reason the provider's code for why it has not succeeded
+ * @param action what the payer needs in order to pay, such as a QR code
+ */
+public record Progress(
+        State state,
+        Instant since,
+        @Nullable Look look,
+        boolean charged,
+        @Nullable String providerRef,
+        @Nullable String reason,
+        Map<String, String> action) {
+
+    static Progress born(Instant now, Look first) {
+        return new Progress(State.OPEN, now, first, false, null, null, Map.of());
+    }
+
+    /** Enters a state, with nothing more to do unless {@link #then} says so. */
+    Progress become(State next, Instant at) {
+        return new Progress(next, at, null, charged, providerRef, reason, action);
+    }
+
+    Progress then(Look.Step step, Instant at) {
+        return new Progress(state, since, new Look(step, at), charged, providerRef, reason, action);
+    }
+
+    Progress rest() {
+        return become(state, since);
+    }
+
+    Progress chargedAs(String ref) {
+        return new Progress(state, since, look, true, ref, reason, action);
+    }
+
+    /** The first reason stays: what follows it is usually only our own closing or reversing. */
+    Progress because(String code) {
+        return new Progress(state, since, look, charged, providerRef, requireNonNullElse(reason, code), action);
+    }
+
+    Progress showing(Map<String, String> next) {
+        return next.isEmpty() ? this : new Progress(state, since, look, charged, providerRef, reason, next);
+    }
+
+    boolean awaits(Look.Step step) {
+        return look != null && look.step() == step;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.payonce.gateway.instruction;
+
+import static dev.payonce.gateway.instruction.Look.Step.QUERY;
+import static dev.payonce.gateway.instruction.Look.Step.SEND;
+
+import dev.payonce.gateway.instruction.Evidence.Source;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Every transition of a refund. It is followed, and sent again under its own number, until the provider ends it. */
+record RefundRules(Instruction refund, Evidence evidence, Outcome outcome, Timing timing) {
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(30);
+
+    Progress next() {
+        Progress progress = refund.progress();
+        if (!progress.state().isOpen()) {
+            return progress;
+        }
+        Instant now = evidence.at();
+        Instant later = timing.backOff(refund, now, 10, LONGEST_PAUSE);
+        Source source = evidence.source();
+        return switch (outcome) {
+            case Outcome.Succeeded success ->
+                progress.chargedAs(success.providerRef())
+                        .become(State.SUCCEEDED, Rules.movedAt(refund, evidence, success));
+            case Outcome.Declined declined -> progress.because(declined.code()).become(State.FAILED, now);
+            case Outcome.Hinted _ when source != Source.QUERY -> progress.then(QUERY, now);
+            case Outcome.NotFound _ when source == Source.QUERY -> progress.then(SEND, now);
+            case Outcome.NotSent _ when source == Source.ANSWER -> progress.then(SEND, later);
+            case Outcome.Stuck(String code) -> progress.because(code).then(QUERY, later);
+            default -> source == Source.CALLBACK ? progress : progress.then(QUERY, later);
+        };
+    }
+}

@@ -1,0 +1,70 @@
+package dev.payonce.gateway.instruction;
+
+import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.instruction.Evidence.Source;
+import dev.payonce.gateway.value.Names;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what evidence means. It is pure, so that every order of evidence can be tried against the promises. */
+public final class Rules {
+    private Rules() {}
+
+    public static Decision decide(Instruction before, Evidence evidence, Timing timing) {
+        Report report = evidence.report();
+        String disagreement = report.echo().disagreement(before);
+        boolean bound = disagreement == null
+                && (report.echo().provesSuccess() || !(report.outcome() instanceof Outcome.Succeeded));
+        Outcome outcome = bound ? report.outcome() : new Outcome.Unknown("not bound to this instruction");
+
+        Instruction after = before.isRefund()
+                ? before.with(new RefundRules(before, evidence, outcome, timing).next())
+                : new ChargeRules(before, evidence, outcome, timing).next();
+        Alert alert = disagreement != null
+                ? alert(Alert.Kind.DISCREPANCY, after, evidence, disagreement)
+                : concern(before, after, evidence, outcome);
+        return new Decision(before, after, evidence, alert);
+    }
+
+    private static @Nullable Alert concern(Instruction before, Instruction after, Evidence evidence, Outcome outcome) {
+        if (after.ask() instanceof Ask.Refund refund) {
+            boolean open = after.state().isOpen();
+            return switch (outcome) {
+                case Outcome.Stuck(String code) when open -> alert(Alert.Kind.REFUND_STUCK, after, evidence, code);
+                case Outcome.Rejected(String code) when open -> alert(Alert.Kind.REFUND_STUCK, after, evidence, code);
+                case Outcome.Declined declined
+                when refund.refundNo() == null && before.state() != after.state() ->
+                    alert(Alert.Kind.RETURN_FAILED, after, evidence, declined.code());
+                case Outcome.Succeeded _
+                when after.state() == State.FAILED ->
+                    alert(Alert.Kind.DISCREPANCY, after, evidence, "a refund that had failed has succeeded");
+                default -> null;
+            };
+        }
+        boolean unseen =
+                outcome instanceof Outcome.NotFound && !after.progress().charged();
+        return evidence.source() == Source.REVERSAL && after.state() == State.REVERSING && !unseen
+                ? alert(Alert.Kind.REVERSAL_FAILED, after, evidence, EvidenceLog.describe(outcome))
+                : null;
+    }
+
+    private static Alert alert(Alert.Kind kind, Instruction instruction, Evidence evidence, String detail) {
+        return new Alert(
+                instruction.no().merchant(),
+                kind,
+                instruction.reference() + "/" + instruction.no(),
+                Names.of(evidence.source()) + ": " + detail,
+                evidence.at());
+    }
+
+    /** When the money moved. Providers give whole seconds, so our own clock is the better one for fresh news. */
+    static Instant movedAt(Instruction instruction, Evidence evidence, Outcome.Succeeded success) {
+        Instant theirs = success.at();
+        if (theirs == null || theirs.plusSeconds(1).isAfter(evidence.at())) {
+            return evidence.at();
+        }
+        return Collections.max(List.of(theirs, instruction.recordedAt()));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.payonce.gateway.instruction;
+
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.work.DueWork;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * A channel's clock for following an instruction. Each limit is counted from when the instruction was recorded.
+ *
+ * @param hardLimit the longest that one call may take
+ * @param firstLook when to query a send that has not been answered
+ * @param poll the shortest time between looks; they grow further apart as the instruction ages
+ * @param reverseNotBefore the earliest that the provider takes a reversal
+ * @param reverseAfter when a pay code that is still unpaid is reversed
+ * @param giveUpAfter when a pay code that the provider has never heard of, even when asked to reverse it, has failed
+ * @param linger how long past its end a charge that failed without proof is still watched for late money
+ */
+public record Timing(
+        Duration hardLimit,
+        Duration firstLook,
+        Duration poll,
+        Duration reverseNotBefore,
+        Duration reverseAfter,
+        Duration giveUpAfter,
+        Duration linger) {
+
+    public Timing {
+        requireBelow("hard_limit", hardLimit, "the lease on due work", DueWork.LEASE);
+        requireBelow("hard_limit", hardLimit, "reverse_not_before", reverseNotBefore);
+        requireBelow("first_look", firstLook, "reverse_after", reverseAfter);
+        requireBelow("poll", poll, "reverse_after", reverseAfter);
+        requireBelow("reverse_not_before", reverseNotBefore, "reverse_after", reverseAfter);
+        requireBelow("reverse_after", reverseAfter, "give_up_after", giveUpAfter);
+    }
+
+    private static void requireBelow(String inner, Duration innerLimit, String outer, Duration outerLimit) {
+        if (!innerLimit.isPositive() || innerLimit.compareTo(outerLimit) >= 0) {
+            throw Refusal.invalid(
+                    inner, "must be above zero and below " + outer + ", " + outerLimit.toMillis() + " ms");
+        }
+    }
+
+    /** What to do if nothing is ever heard of the first send. */
+    public Look firstLook(Ask ask, Instant now) {
+        return switch (ask) {
+            case Ask.Scan _, Ask.Refund _ -> new Look(Look.Step.QUERY, now.plus(firstLook));
+            // A second order would replace the first one's code, so the first must be over by then.
+            case Ask.Order _ -> new Look(Look.Step.SEND, now.plus(hardLimit).plus(poll));
+        };
+    }
+
+    /** The time of the next look: a share of the instruction's age from now, between {@code poll} and a cap. */
+    Instant backOff(Instruction instruction, Instant now, int ageDivisor, Duration cap) {
+        Duration share = Duration.between(instruction.recordedAt(), now).dividedBy(ageDivisor);
+        return now.plusMillis(Math.max(poll.toMillis(), Math.min(share.toMillis(), cap.toMillis())));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.payonce.gateway.outbound;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.apache.hc.client5.http.DnsResolver;
+import org.apache.hc.client5.http.SystemDefaultDnsResolver;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+
+/** An HTTP client that sends a request once: no retry, no redirect, no proxy, and a limit on the whole exchange. */
+public final class Outbound implements AutoCloseable {
+    private static final int MAX_BODY_BYTES = 1 << 20;
+    private static final String LEFT = "payonce.request-left";
+
+    private final ScheduledThreadPoolExecutor deadlines =
+            new ScheduledThreadPoolExecutor(1, Thread.ofVirtual().factory());
+    private final CloseableHttpClient client;
+
+    /** Connects only to addresses that {@code allowed} passes. They are judged after the name is resolved. */
+    public Outbound(Predicate<InetAddress> allowed) {
+        deadlines.setRemoveOnCancelPolicy(true);
+        client = HttpClients.custom()
+                .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
+                        .setDnsResolver(resolver(allowed))
+                        .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
+                                .http1Config(Http1Config.custom()
+                                        .setMaxHeaderCount(100)
+                                        .setMaxLineLength(16_384)
+                                        .build())
+                                .build())
+                        .setPoolConcurrencyPolicy(PoolConcurrencyPolicy.LAX)
+                        .setMaxConnPerRoute(4096)
+                        .setDefaultConnectionConfig(ConnectionConfig.custom()
+                                .setConnectTimeout(Timeout.ofSeconds(2))
+                                .setValidateAfterInactivity(TimeValue.ofMilliseconds(200))
+                                .build())
+                        .build())
+                // Interceptors run once there is a connection, just before the request is written.
+                .addRequestInterceptorLast((_, _, context) -> context.setAttribute(LEFT, true))
+                .evictIdleConnections(TimeValue.ofSeconds(30))
+                .setUserAgent("PayOnce")
+                .disableAutomaticRetries()
+                .disableRedirectHandling()
+                .disableCookieManagement()
+                .disableAuthCaching()
+                .disableConnectionState()
+                .disableContentCompression()
+                .build();
+    }
+
+    /**
+     * Sends the request, with no body if {@code body} is empty.
+     *
+     * @throws NeverSentException if the request provably never left
+     * @throws IOException if it may have
+     */
+    public Reply call(String method, URI url, Map<String, String> headers, byte[] body, Duration limit)
+            throws IOException {
+        var request = new HttpUriRequestBase(method, url);
+        headers.forEach(request::addHeader);
+        if (body.length > 0) {
+            request.setEntity(new ByteArrayEntity(body, null));
+        }
+        var context = HttpClientContext.create();
+        ScheduledFuture<?> deadline = deadlines.schedule(request::cancel, limit.toMillis(), TimeUnit.MILLISECONDS);
+        try {
+            return client.execute(request, context, response -> read(request, response));
+        } catch (IOException | IllegalStateException e) {
+            IOException failure = deadline.isDone()
+                    ? new InterruptedIOException("No answer within " + limit.toMillis() + " ms")
+                    : e instanceof IOException io ? io : new IOException(e.getMessage(), e);
+            throw context.getAttribute(LEFT) == null ? new NeverSentException(failure) : failure;
+        } finally {
+            deadline.cancel(false);
+        }
+    }
+
+    private static Reply read(HttpUriRequestBase request, ClassicHttpResponse response) throws IOException {
+        var headers = new HashMap<String, String>();
+        for (Header header : response.getHeaders()) {
+            headers.put(header.getName().toLowerCase(Locale.ROOT), header.getValue());
+        }
+        HttpEntity entity = response.getEntity();
+        byte[] body = entity == null ? new byte[0] : entity.getContent().readNBytes(MAX_BODY_BYTES + 1);
+        if (body.length > MAX_BODY_BYTES) {
+            request.cancel();
+            throw new IOException("The answer is longer than " + MAX_BODY_BYTES + " bytes");
+        }
+        return new Reply(response.getCode(), headers, body);
+    }
+
+    private static DnsResolver resolver(Predicate<InetAddress> allowed) {
+        return new SystemDefaultDnsResolver() {
+            @Override
+            public InetAddress[] resolve(String host) throws UnknownHostException {
+                InetAddress[] addresses =
+                        Arrays.stream(super.resolve(host)).filter(allowed).toArray(InetAddress[]::new);
+                if (addresses.length == 0) {
+                    throw new UnknownHostException(host + " has no address that may be called");
+                }
+                return addresses;
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        client.close(CloseMode.IMMEDIATE);
+        deadlines.shutdownNow();
+    }
+}

@@ -1,0 +1,44 @@
+package dev.payonce.gateway.provider;
+
+import dev.payonce.gateway.outbound.Reply;
+import dev.payonce.gateway.value.Refusal;
+import java.io.IOException;
+import java.net.URI;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * What a connector is given: the account's credentials, the provider's root URL, where its callbacks should go, and a
+ * wire that holds each call to the channel's hard limit.
+ */
+public record Account(Map<String, String> credentials, URI url, URI callbackUrl, Wire wire, InstantSource clock) {
+    /** Makes one HTTP call, with no body if {@code body} is empty. */
+    @FunctionalInterface
+    public interface Wire {
+        Reply call(String method, URI url, Map<String, String> headers, byte[] body) throws IOException;
+    }
+
+    public String credential(String name) {
+        String value = credentials.get(name);
+        if (value == null || value.isBlank()) {
+            throw Refusal.invalid(name, "is required");
+        }
+        return value.strip();
+    }
+
+    /** Refuses any other credential, which is most likely a misspelt one. */
+    public void allowOnly(Set<String> names) {
+        for (String name : credentials.keySet()) {
+            if (!names.contains(name)) {
+                throw Refusal.invalid(name, "is not one of this provider's credentials: " + new TreeSet<>(names));
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "Account at " + url;
+    }
+}

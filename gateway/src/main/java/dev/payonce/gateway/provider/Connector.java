@@ -1,0 +1,49 @@
+package dev.payonce.gateway.provider;
+
+import dev.payonce.gateway.instruction.Dispatch;
+import dev.payonce.gateway.instruction.Flow;
+import dev.payonce.gateway.instruction.Report;
+import dev.payonce.gateway.outbound.Reply;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Speaks one provider's protocol for one account. A connector only translates: it makes no decision, remembers
+ * nothing about an instruction and never repeats a call. It checks signatures, and reports what a message says that it
+ * is about in the {@link Echo}; the rules compare that with the record.
+ *
+ * <p>An {@link IOException} from the wire is left to the caller, which knows whether the request had left.
+ */
+public interface Connector {
+    /** The account's id at the provider, as its messages name it. */
+    String payee();
+
+    /** Charges the pay code, opens the order or asks for the refund, under the instruction's number. */
+    Report send(Dispatch dispatch) throws IOException;
+
+    /** Asks how a charge or a refund stands. A query that itself fails is never {@link Outcome.Declined}. */
+    Report query(Dispatch dispatch) throws IOException;
+
+    /** Stops an order from being paid, and never moves money. {@link Outcome.NotFound} if nothing could be stopped. */
+    Report close(Dispatch dispatch) throws IOException;
+
+    /** Ends a pay-code charge, returning its money if it was paid. {@link Outcome.Declined} only if that was done. */
+    Report reverse(Dispatch dispatch) throws IOException;
+
+    /** Reads a callback, whose header names are in lower case. Empty if it cannot be shown to be the provider's. */
+    Optional<Report> readCallback(Map<String, String> headers, byte[] body) throws IOException;
+
+    /** The exact answer that tells the provider that its callback was stored, or that it must send it again. */
+    Reply acknowledge(boolean stored);
+
+    /** Tries the credentials with a query that can change nothing. Empty if they work, or else what is wrong. */
+    Optional<String> check() throws IOException;
+
+    /** Where to send the wallet's browser to learn who the payer is. It comes back to {@code back} with a code. */
+    Optional<URI> signInUrl(URI back);
+
+    /** Exchanges the code from a sign-in, or from a mini program's login, for the payer's id. Empty if refused. */
+    Optional<String> payerId(Flow flow, String code) throws IOException;
+}

@@ -1,0 +1,74 @@
+package dev.payonce.gateway.provider;
+
+import com.amazon.corretto.crypto.provider.AmazonCorrettoCryptoProvider;
+import java.security.GeneralSecurityException;
+import java.security.Key;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Security;
+import java.security.Signature;
+import java.security.SignatureException;
+import java.util.Base64;
+
+/**
+ * SHA256withRSA in Base64, which all the providers use. One signature is most of what a payment costs, so it runs on
+ * Amazon's native provider where that loads. Keep the signers and verifiers: making one converts the key.
+ */
+public final class Rsa {
+    private static final String ALGORITHM = "SHA256withRSA";
+    private static final java.security.Provider ENGINE = AmazonCorrettoCryptoProvider.INSTANCE.getLoadingError() == null
+            ? AmazonCorrettoCryptoProvider.INSTANCE
+            : Security.getProvider("SunRsaSign");
+
+    private Rsa() {}
+
+    public static final class Signer {
+        private final PrivateKey key;
+
+        public Signer(PrivateKey key) {
+            this.key = (PrivateKey) convert(key);
+        }
+
+        public String sign(byte[] message) {
+            try {
+                Signature signature = Signature.getInstance(ALGORITHM, ENGINE);
+                signature.initSign(key);
+                signature.update(message);
+                return Base64.getEncoder().encodeToString(signature.sign());
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    public static final class Verifier {
+        private final PublicKey key;
+
+        public Verifier(PublicKey key) {
+            this.key = (PublicKey) convert(key);
+        }
+
+        /** False for a wrong signature, and for text that is no signature at all. */
+        public boolean verifies(byte[] message, String base64Signature) {
+            try {
+                Signature signature = Signature.getInstance(ALGORITHM, ENGINE);
+                signature.initVerify(key);
+                signature.update(message);
+                return signature.verify(Base64.getDecoder().decode(base64Signature));
+            } catch (SignatureException | IllegalArgumentException _) {
+                return false;
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    private static Key convert(Key key) {
+        try {
+            return KeyFactory.getInstance("RSA", ENGINE).translateKey(key);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalArgumentException("Not an RSA key", e);
+        }
+    }
+}

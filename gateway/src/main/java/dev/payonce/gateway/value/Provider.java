@@ -1,0 +1,20 @@
+package dev.payonce.gateway.value;
+
+import java.util.regex.Pattern;
+
+/** A wallet or card network that can charge a payer. */
+public enum Provider {
+    WECHAT("1[0-5][0-9]{16}"),
+    ALIPAY("(2[5-9]|30)[0-9]{14,22}"),
+    UNIONPAY("62[0-9]{17}");
+
+    private final Pattern payCodes;
+
+    Provider(String payCodes) {
+        this.payCodes = Pattern.compile(payCodes);
+    }
+
+    boolean issued(String payCode) {
+        return payCodes.matcher(payCode).matches();
+    }
+}
