@@ -33,8 +33,16 @@ public final class InstructionTable {
             .text("payee", i -> i.route().payee())
             .text("state", Instruction::state)
             .time("since", i -> i.progress().since())
-            .text("next_step", i -> i.progress().look() instanceof Look look ? look.step() : null)
-            .time("next_at", i -> i.progress().look() instanceof Look look ? look.at() : null);
+            .text(
+                    "next_step",
+                    i -> i.progress().look() == null
+                            ? null
+                            : i.progress().look().step())
+            .time(
+                    "next_at",
+                    i -> i.progress().look() == null
+                            ? null
+                            : i.progress().look().at());
 
     static final Bulk<Instruction> INSERT = CHANGING.text("reference", Instruction::reference)
             .text("ask", i -> kind(i.ask()))
