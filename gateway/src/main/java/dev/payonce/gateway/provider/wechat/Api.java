@@ -1,0 +1,55 @@
+package dev.payonce.gateway.provider.wechat;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.gateway.outbound.Reply;
+import dev.payonce.gateway.provider.Account;
+import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.value.Tokens;
+import java.io.IOException;
+import java.net.URI;
+import java.util.HashMap;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Signs a request and sends it. The official SDK's header builder is not used: it writes the signed text, pay code
+ * included, to the debug log, and asks for random bytes once for each character of its nonce.
+ */
+final class Api {
+    private final Account account;
+    private final Credentials credentials;
+
+    Api(Account account, Credentials credentials) {
+        this.account = account;
+        this.credentials = credentials;
+    }
+
+    Reply get(String target) throws IOException {
+        return call("GET", target, "");
+    }
+
+    Reply post(String target, JsonNode body) throws IOException {
+        return call("POST", target, Json.write(body));
+    }
+
+    private Reply call(String method, String target, String body) throws IOException {
+        var headers = new HashMap<String, String>();
+        headers.put("Authorization", authorization(method, target, body));
+        headers.put("Accept", "application/json");
+        headers.put("Content-Type", "application/json");
+        if (credentials.publicKeyId != null) {
+            headers.put("Wechatpay-Serial", credentials.publicKeyId);
+        }
+        URI url = account.url().resolve(target);
+        return account.wire().call(method, url, headers, body.getBytes(UTF_8));
+    }
+
+    private String authorization(String method, String target, String body) {
+        long timestamp = account.clock().instant().getEpochSecond();
+        String nonce = Tokens.random(32);
+        String text = method + "\n" + target + "\n" + timestamp + "\n" + nonce + "\n" + body + "\n";
+        return "WECHATPAY2-SHA256-RSA2048 mchid=\"" + credentials.mchId + "\",nonce_str=\"" + nonce
+                + "\",timestamp=\"" + timestamp + "\",serial_no=\"" + credentials.serialNo + "\",signature=\""
+                + credentials.signer.sign(text.getBytes(UTF_8)) + "\"";
+    }
+}

@@ -1,0 +1,104 @@
+package dev.payonce.gateway.provider.wechat;
+
+import dev.payonce.gateway.instruction.Echo;
+import dev.payonce.gateway.instruction.Outcome;
+import dev.payonce.gateway.instruction.Outcome.Declined;
+import dev.payonce.gateway.instruction.Outcome.Stuck;
+import dev.payonce.gateway.instruction.Outcome.Succeeded;
+import dev.payonce.gateway.instruction.Outcome.Unknown;
+import dev.payonce.gateway.instruction.Outcome.Waiting;
+import dev.payonce.gateway.instruction.Report;
+import org.jspecify.annotations.Nullable;
+
+/** What the state in a well-signed trade or refund means. A message that does not name its subject means nothing. */
+final class States {
+    private States() {}
+
+    /** WeChat Pay wants even a failed pay code reversed. */
+    static Report payCode(Message message) {
+        return trade(message, new Declined("PAYERROR", true));
+    }
+
+    /** A payer whose card was refused can pay the same order with another. */
+    static Report order(Message message) {
+        return trade(message, new Waiting());
+    }
+
+    private static Report trade(Message message, Outcome payError) {
+        Echo echo = tradeEcho(message);
+        String state = message.word("trade_state");
+        Outcome outcome = switch (state) {
+            // REFUND was paid, whatever has become of the refund.
+            case "SUCCESS", "REFUND" -> success(message, "transaction_id", echo);
+            case "NOTPAY", "USERPAYING", "ACCEPT" -> new Waiting();
+            case "PAYERROR" -> payError;
+            case "CLOSED", "REVOKED" -> new Declined(state);
+            default -> unlisted(state);
+        };
+        return about(message, echo, outcome);
+    }
+
+    static Report refund(Message message) {
+        return refund(message, message.word("status"));
+    }
+
+    private static Report refund(Message message, String state) {
+        var echo = new Echo(message.text("out_refund_no"), message.text("mchid"), message.amount("refund"), null);
+        Outcome outcome = switch (state) {
+            case "SUCCESS" -> success(message, "refund_id", echo);
+            case "PROCESSING" -> new Waiting();
+            case "ABNORMAL" -> new Stuck(state);
+            case "CLOSED" -> new Declined(state);
+            default -> unlisted(state);
+        };
+        return about(message, echo, outcome);
+    }
+
+    /** A close is confirmed by an empty answer, and a reversal by one that repeats the number. */
+    static Report stopped(int status, Message message, String state) {
+        if (status == 204) {
+            return message.report(new Declined(state));
+        }
+        return message.at("trade_state").isMissingNode() && status == 200
+                ? about(message, tradeEcho(message), new Declined(state))
+                : stoppedAs(message);
+    }
+
+    private static Report stoppedAs(Message message) {
+        Report report = order(message);
+        return report.outcome() instanceof Declined ? report : message.report(new Unknown("not confirmed"));
+    }
+
+    /** A callback's resource. Pay codes have no callbacks, so a trade here is an order. */
+    static Report event(@Nullable String type, Message resource) {
+        if (type != null && type.startsWith("TRANSACTION.")) {
+            return order(resource);
+        }
+        if (type != null && type.startsWith("REFUND.")) {
+            return refund(resource, resource.word("refund_status"));
+        }
+        return resource.report(new Unknown("unlisted event"));
+    }
+
+    private static Echo tradeEcho(Message message) {
+        return new Echo(
+                message.text("out_trade_no"), message.text("mchid"), message.amount("total"), message.text("attach"));
+    }
+
+    private static Outcome success(Message message, String idField, Echo echo) {
+        String id = message.text(idField);
+        return id == null || echo.amount() == null
+                ? new Unknown("a success without a readable " + idField + " and amount")
+                : new Succeeded(id, message.time("success_time"));
+    }
+
+    private static Outcome unlisted(String state) {
+        return new Unknown(state.isEmpty() ? "no readable state" : "unlisted state " + state);
+    }
+
+    private static Report about(Message message, Echo echo, Outcome outcome) {
+        // An unreadable payee or attachment must not pass for one that was left out, which nothing is compared with.
+        boolean readable = echo.number() != null && !message.garbles("mchid") && !message.garbles("attach");
+        return new Report(readable ? outcome : new Unknown("no readable subject"), echo, message.raw());
+    }
+}
