@@ -41,6 +41,11 @@
       <artifactId>AmazonCorrettoCryptoProvider</artifactId>
       <classifier>${corretto.platform}</classifier>
     </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
   </dependencies>
 
   <build>

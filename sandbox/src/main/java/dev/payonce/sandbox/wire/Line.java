@@ -1,0 +1,115 @@
+package dev.payonce.sandbox.wire;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.sandbox.books.Books;
+import dev.payonce.sandbox.network.Later;
+import dev.payonce.sandbox.script.Cue;
+import dev.payonce.sandbox.script.Fault;
+import dev.payonce.sandbox.script.Faults;
+import dev.payonce.sandbox.script.PayCodes;
+import io.helidon.common.buffers.BufferData;
+import io.helidon.http.HttpPrologue;
+import io.helidon.webserver.CloseConnectionException;
+import io.helidon.webserver.ConnectionContext;
+import io.helidon.webserver.http.ServerResponse;
+import io.helidon.webserver.http1.Http1ConnectionListener;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The line between merchant and provider. Every verified call crosses it, and meets its scripted fault here. */
+public final class Line implements Http1ConnectionListener {
+    private static final byte[] JUNK = "\u0000\u0015\u0003 not HTTP \u00ff\u00fe\r\n\r\n".getBytes(ISO_8859_1);
+
+    /** Helidon serves each connection on its own thread, and shows the socket only to listeners. */
+    private static final ThreadLocal<ConnectionContext> CONNECTION = new ThreadLocal<>();
+
+    private final Books books;
+    private final PayCodes payCodes;
+    private final Faults faults;
+    private final Later later;
+
+    public Line(Books books, PayCodes payCodes, Faults faults, Later later) {
+        this.books = books;
+        this.payCodes = payCodes;
+        this.faults = faults;
+        this.later = later;
+    }
+
+    @Override
+    public void prologue(ConnectionContext connection, HttpPrologue prologue) {
+        CONNECTION.set(connection);
+    }
+
+    /** The account's next fault comes before the pay code's own. */
+    public void carry(Exchange call, ServerResponse response) {
+        Cue cue = faults.take(call.account().payee(), call.operation())
+                .orElseGet(() -> payCodes.payer(call.payCode()).cue());
+        switch (cue.fault()) {
+            case DROP -> {
+                count(call);
+                throw hangUp(cue.afterMs());
+            }
+            case LATE_REQUEST -> {
+                later.run(cue.afterMs(), () -> perform(call, cue));
+                throw hangUp(0);
+            }
+            case NOT_FOUND, THROTTLED, REFUSED, AUTH_ERROR, SHORT_BALANCE -> {
+                count(call);
+                call.reply(call.rejection(cue.fault()).answer(), Fault.NONE).send(response);
+            }
+            default -> answer(call, perform(call, cue), cue, response);
+        }
+    }
+
+    private static void answer(Exchange call, ObjectNode answer, Cue cue, ServerResponse response) {
+        switch (cue.fault()) {
+            case HANG -> throw hangUp(cue.afterMs());
+            case ERROR ->
+                call.reply(call.rejection(Fault.ERROR).answer(), Fault.NONE).send(response);
+            case SLOW -> {
+                Later.pause(cue.afterMs());
+                call.reply(answer, Fault.NONE).send(response);
+            }
+            case HALF_ANSWER -> {
+                Reply whole = call.reply(answer, Fault.NONE);
+                byte[] body = whole.message().body();
+                if (body.length == 0) {
+                    throw hangUpAfter("HTTP/1.1 20".getBytes(ISO_8859_1));
+                }
+                whole.head(response).contentLength(body.length);
+                response.send(body, 0, body.length / 2);
+                throw hangUp(0);
+            }
+            case JUNK -> throw hangUpAfter(JUNK);
+            default -> call.reply(answer, cue.fault()).send(response);
+        }
+    }
+
+    private ObjectNode perform(Exchange call, Cue cue) {
+        try {
+            return call.perform(cue);
+        } catch (Rejection rejection) {
+            return rejection.answer();
+        } finally {
+            count(call);
+        }
+    }
+
+    private void count(Exchange call) {
+        call.trade()
+                .or(() -> Optional.ofNullable(call.payCode()).flatMap(books::byPayCode))
+                .ifPresent(trade -> trade.count(call.operation()));
+    }
+
+    private static CloseConnectionException hangUpAfter(byte[] lastBytes) {
+        requireNonNull(CONNECTION.get()).dataWriter().writeNow(BufferData.create(lastBytes));
+        return hangUp(0);
+    }
+
+    private static CloseConnectionException hangUp(long afterMs) {
+        Later.pause(afterMs);
+        return new CloseConnectionException("scripted");
+    }
+}
