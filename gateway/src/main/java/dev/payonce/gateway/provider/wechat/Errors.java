@@ -100,8 +100,8 @@ enum Errors {
             // With no such payment, or no wallet to pay into, no copy of this request can be paid out.
             case "RESOURCENOTEXISTS", "USERACCOUNTABNORMAL" -> new Declined(code);
             case "NOTENOUGH" -> new Stuck(code);
-            // "Already refunded in full" is one of these, and an earlier copy of this request may be why.
-            case "PARAMERROR", "INVALIDREQUEST" -> new Rejected(code);
+            // These say nothing of an earlier copy, which may be why the payment is "already refunded in full".
+            case "PARAMERROR", "INVALIDREQUEST", "TRADEOVERDUE", "REQUESTBLOCKED" -> new Rejected(code);
             default -> null;
         };
     }

@@ -50,7 +50,8 @@ record Requests(Credentials credentials, URI callbackUrl) {
 
     private ObjectNode charge(Dispatch dispatch, Credentials.App app) {
         Instruction charge = dispatch.instruction();
-        ObjectNode body = close().put("appid", app.id)
+        ObjectNode body = merchant()
+                .put("appid", app.id)
                 .put("out_trade_no", charge.no().value())
                 .put("description", fit(dispatch.subject(), MAX_DESCRIPTION_BYTES))
                 .put("attach", charge.reference());
@@ -77,12 +78,13 @@ record Requests(Credentials credentials, URI callbackUrl) {
         return body;
     }
 
-    ObjectNode close() {
+    /** The whole of a close, and the start of a charge or a reversal. */
+    ObjectNode merchant() {
         return Json.MAPPER.createObjectNode().put("mchid", credentials.mchId);
     }
 
     ObjectNode reverse() {
-        return close().put("appid", credentials.mainApp.id);
+        return merchant().put("appid", credentials.mainApp.id);
     }
 
     /** WeChat Pay refuses a whole request over text that is too long, or holds a four-byte character such as emoji. */

@@ -59,14 +59,9 @@ final class States {
         if (status == 204) {
             return message.report(new Declined(state));
         }
-        return message.at("trade_state").isMissingNode() && status == 200
-                ? about(message, tradeEcho(message), new Declined(state))
-                : stoppedAs(message);
-    }
-
-    private static Report stoppedAs(Message message) {
-        Report report = order(message);
-        return report.outcome() instanceof Declined ? report : message.report(new Unknown("not confirmed"));
+        boolean confirmed = status == 200
+                && (message.at("trade_state").isMissingNode() || order(message).outcome() instanceof Declined);
+        return about(message, tradeEcho(message), confirmed ? new Declined(state) : new Unknown("not confirmed"));
     }
 
     /** A callback's resource. Pay codes have no callbacks, so a trade here is an order. */

@@ -127,7 +127,7 @@ public final class WeChatPay implements Connector {
 
     @Override
     public Report close(Dispatch dispatch) throws IOException {
-        return stop(api.post(TRADE + dispatch.instruction().no() + "/close", requests.close()), "CLOSED");
+        return stop(api.post(TRADE + dispatch.instruction().no() + "/close", requests.merchant()), "CLOSED");
     }
 
     @Override
