@@ -1,0 +1,182 @@
+package dev.payonce.gateway.provider.alipay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.instruction.Dispatch;
+import dev.payonce.gateway.instruction.Echo;
+import dev.payonce.gateway.instruction.Flow;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionNo;
+import dev.payonce.gateway.instruction.Outcome.Hinted;
+import dev.payonce.gateway.instruction.Outcome.Rejected;
+import dev.payonce.gateway.instruction.Outcome.Unknown;
+import dev.payonce.gateway.instruction.Report;
+import dev.payonce.gateway.instruction.Timing;
+import dev.payonce.gateway.outbound.Reply;
+import dev.payonce.gateway.provider.Account;
+import dev.payonce.gateway.provider.Connector;
+import dev.payonce.gateway.provider.Form;
+import dev.payonce.gateway.provider.Limits;
+import dev.payonce.gateway.provider.Protocol;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Provider;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The connector for one Alipay application. */
+public final class Alipay implements Connector {
+    public static final Protocol PROTOCOL = new Protocol(
+            Provider.ALIPAY,
+            URI.create("https://openapi.alipay.com"),
+            new Timing(
+                    /* hardLimit= */ Duration.ofSeconds(10),
+                    /* firstLook= */ Duration.ofSeconds(5),
+                    /* poll= */ Duration.ofSeconds(3),
+                    /* reverseNotBefore= */ Duration.ofSeconds(15),
+                    /* reverseAfter= */ Duration.ofSeconds(30),
+                    /* giveUpAfter= */ Duration.ofSeconds(45),
+                    /* linger= */ Duration.ofMinutes(5)),
+            new Limits(1024, 0, 0, 0),
+            Set.of(Flow.values()),
+            Alipay::new);
+
+    private static final Set<String> CREDENTIALS = Set.of(
+            "app_id",
+            "seller_id",
+            "private_key",
+            "alipay_public_key",
+            "app_certificate",
+            "alipay_certificate",
+            "alipay_root_certificate",
+            "qr_product_code");
+    private static final Map<String, URI> SIGN_IN_HOSTS = Map.of(
+            "openapi.alipay.com", URI.create("https://openauth.alipay.com"),
+            "openapi-sandbox.dl.alipaydev.com", URI.create("https://openauth-sandbox.dl.alipaydev.com"));
+
+    private final String appId;
+    private final String sellerId;
+    private final URI signInHost;
+    private final Client client;
+    private final Charges charges;
+    private final Refunds refunds;
+
+    private Alipay(Account account) {
+        account.allowOnly(CREDENTIALS);
+        appId = account.credential("app_id");
+        sellerId = account.credential("seller_id");
+        signInHost = SIGN_IN_HOSTS.getOrDefault(requireNonNullElse(account.url().getHost(), ""), account.url());
+        client = new Client(account);
+        charges = new Charges(account, client);
+        refunds = new Refunds(client);
+    }
+
+    @Override
+    public String payee() {
+        return sellerId;
+    }
+
+    @Override
+    public Report send(Dispatch dispatch) throws IOException {
+        Instruction instruction = dispatch.instruction();
+        if (!instruction.amount().currency().equals(Money.CNY)) {
+            return Report.of(new Rejected("CURRENCY_NOT_SUPPORTED"));
+        }
+        return switch (instruction.ask()) {
+            case Ask.Scan _ -> charges.pay(dispatch);
+            case Ask.Order order -> charges.open(dispatch, order);
+            case Ask.Refund refund -> refunds.send(instruction, refund);
+        };
+    }
+
+    @Override
+    public Report query(Dispatch dispatch) throws IOException {
+        return dispatch.instruction().ask() instanceof Ask.Refund refund
+                ? refunds.query(dispatch.instruction(), refund)
+                : call("alipay.trade.query", dispatch).aboutTrade(Outcomes::ofQuery);
+    }
+
+    @Override
+    public Report close(Dispatch dispatch) throws IOException {
+        return call("alipay.trade.close", dispatch).aboutTrade(Outcomes::ofClose);
+    }
+
+    @Override
+    public Report reverse(Dispatch dispatch) throws IOException {
+        return call("alipay.trade.cancel", dispatch).aboutTrade(Outcomes::ofCancel);
+    }
+
+    @Override
+    public Optional<Report> readCallback(Map<String, String> headers, byte[] body) throws IOException {
+        return client.verifyCallback(body).map(this::readNotice);
+    }
+
+    private Report readNotice(Form fields) {
+        var notice = new Answer(fields, fields.text(Set.of("sign")), null);
+        if (!fields.get("app_id").equals(appId)) {
+            String stranger = fields.quote("seller_id") + " through application " + fields.quote("app_id");
+            return notice.report(
+                    _ -> new Unknown("another application's notice"),
+                    new Echo(fields.quote("out_trade_no"), stranger, null, null));
+        }
+        if (!fields.has("out_biz_no") && !fields.has("gmt_refund")) {
+            return notice.aboutTrade(_ -> Outcomes.ofStatus(notice, "gmt_payment"));
+        }
+        // A refund's notice repeats the trade's status and has only a running total, so it settles neither of them.
+        String refundNo = fields.get("out_biz_no");
+        return InstructionNo.parse(refundNo).isPresent()
+                ? notice.report(_ -> new Hinted(null), new Echo(refundNo, fields.quote("seller_id"), null, null))
+                : notice.aboutTrade(_ -> new Unknown("a refund that was made elsewhere"));
+    }
+
+    @Override
+    public Reply acknowledge(boolean stored) {
+        return new Reply(
+                stored ? 200 : 500,
+                Map.of("content-type", "text/plain"),
+                (stored ? "success" : "fail").getBytes(UTF_8));
+    }
+
+    @Override
+    public Optional<String> check() throws IOException {
+        Answer answer = client.probe();
+        if (answer.turnedAway()) {
+            return Optional.of("Alipay refused the call (" + answer.code()
+                    + "): check app_id, private_key and the application's mode and permissions.");
+        }
+        if (!answer.verified()) {
+            return Optional.of("Alipay's answer cannot be verified (" + answer.doubt()
+                    + "): check the URL, and alipay_public_key or the certificates.");
+        }
+        return answer.result().equals(Outcomes.NO_SUCH_TRADE)
+                ? Optional.empty()
+                : Optional.of("Alipay answered " + answer.code() + ".");
+    }
+
+    @Override
+    public Optional<URI> signInUrl(URI back) {
+        Form query = new Form().with("app_id", appId).with("scope", "auth_base").with("redirect_uri", back.toString());
+        return Optional.of(signInHost.resolve("/oauth2/publicAppAuthorize.htm?" + query.encoded()));
+    }
+
+    @Override
+    public Optional<String> payerId(Flow flow, String code) throws IOException {
+        Answer answer = client.call(
+                "alipay.system.oauth.token",
+                new Form().with("grant_type", "authorization_code").with("code", code));
+        Form fields = answer.fields();
+        return answer.verified() ? fields.token("user_id").or(() -> fields.token("open_id")) : Optional.empty();
+    }
+
+    private Answer call(String method, Dispatch dispatch) throws IOException {
+        return client.call(
+                method,
+                Client.about(new Form()
+                        .with("out_trade_no", dispatch.instruction().no().value())));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.payonce.gateway.provider.alipay;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.instruction.Echo;
+import dev.payonce.gateway.instruction.Outcome;
+import dev.payonce.gateway.instruction.Outcome.Declined;
+import dev.payonce.gateway.instruction.Outcome.Succeeded;
+import dev.payonce.gateway.instruction.Outcome.Unknown;
+import dev.payonce.gateway.instruction.Report;
+import dev.payonce.gateway.provider.Form;
+import dev.payonce.gateway.value.Provider;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A message from Alipay. {@code doubt} says why it cannot be believed, and is null once its signature is verified. */
+record Answer(Form fields, String text, @Nullable String doubt) {
+    static final String OK = "10000";
+
+    private static final Set<String> CREDENTIAL_ERRORS = Set.of("20001", "40001", "40002", "40003", "40006");
+
+    boolean verified() {
+        return doubt == null;
+    }
+
+    /** The most specific code that it carries. */
+    String code() {
+        return requireNonNullElse(fields.quote(fields.has("sub_code") ? "sub_code" : "code"), "no code");
+    }
+
+    /** The code of a business outcome, such as {@code ACQ.PAYMENT_FAIL}, or else the gateway's general one. */
+    String result() {
+        String code = fields.get("code");
+        return code.equals("40004") ? fields.get("sub_code") : code;
+    }
+
+    /** Whether Alipay's gateway turned the call away for its keys, parameters or permissions. */
+    boolean turnedAway() {
+        return CREDENTIAL_ERRORS.contains(fields.get("code"));
+    }
+
+    Unknown unknown() {
+        return new Unknown(doubt == null ? code() : doubt);
+    }
+
+    /** A report on the trade that the message names. */
+    Report aboutTrade(Function<Answer, Outcome> reading) {
+        var echo = new Echo(
+                fields.quote("out_trade_no"),
+                fields.quote("seller_id"),
+                Yuan.parse(fields.get("total_amount")),
+                fields.attached("passback_params"));
+        boolean garbled = fields.has("total_amount") && echo.amount() == null;
+        return report(garbled ? _ -> new Unknown("unreadable total_amount") : reading, echo);
+    }
+
+    /** Nothing is read from a message that is not verified. */
+    Report report(Function<Answer, Outcome> reading, Echo echo) {
+        return verified() ? new Report(reading.apply(this), echo, raw()) : new Report(unknown(), Echo.NONE, raw());
+    }
+
+    /** A success, provided that the message says what succeeded and for how much. */
+    Outcome succeeded(String numberField, String amountField, String timeField) {
+        Optional<String> tradeNo = fields.token("trade_no");
+        return tradeNo.isPresent() && fields.has(numberField) && Yuan.parse(fields.get(amountField)) != null
+                ? new Succeeded(tradeNo.get(), time(timeField))
+                : new Unknown("a success without its numbers or amount");
+    }
+
+    /** An end with no money kept, provided that the message says which trade ended. */
+    Outcome ended(String code) {
+        return fields.has("out_trade_no") ? new Declined(code) : new Unknown(code + " without out_trade_no");
+    }
+
+    String raw() {
+        return Form.evidence(Provider.ALIPAY, text);
+    }
+
+    private @Nullable Instant time(String name) {
+        try {
+            return fields.has(name) ? Client.TIME.parse(fields.get(name), Instant::from) : null;
+        } catch (DateTimeParseException _) {
+            return null;
+        }
+    }
+}
