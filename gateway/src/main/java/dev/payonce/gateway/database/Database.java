@@ -107,6 +107,16 @@ public final class Database implements AutoCloseable {
         });
     }
 
+    public boolean acceptsWrites() {
+        try {
+            return with(handle -> handle.select("SELECT current_setting('transaction_read_only') = 'off'")
+                    .mapTo(Boolean.class)
+                    .one());
+        } catch (DatabaseFailure _) {
+            return false;
+        }
+    }
+
     Connection pooled() throws SQLException {
         return pool.getConnection();
     }

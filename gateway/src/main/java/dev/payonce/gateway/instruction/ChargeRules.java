@@ -46,7 +46,7 @@ record ChargeRules(Instruction charge, Evidence evidence, Outcome outcome, Timin
             case Declined declined -> fail(progress, declined);
             case Rejected(String code) when untouchedByProvider() -> fail(progress, new Declined(code));
             case NotSent _ when untouchedByProvider() -> fail(progress, new Declined("PROVIDER_UNREACHABLE"));
-            case Withdrawn _ -> stop(progress.because("CLOSED_BY_MERCHANT"));
+            case Withdrawn _ -> stop(progress.because("WITHDRAWN"));
             case Hinted hint
             when !from(Source.QUERY) ->
                 (hint.refusal() == null ? progress : progress.because(hint.refusal())).then(QUERY, now());

@@ -13,7 +13,10 @@ public record Evidence(Source source, Report report, Instant askedAt, Instant at
         /** The answer to reversing it. */
         REVERSAL,
         CALLBACK,
-        MERCHANT;
+        /** The merchant, closing the order. */
+        MERCHANT,
+        /** The payer, turning to another way of paying. */
+        PAYER;
 
         static Source of(Look.Step step) {
             return switch (step) {
@@ -25,7 +28,7 @@ public record Evidence(Source source, Report report, Instant askedAt, Instant at
         }
     }
 
-    public static Evidence withdrawal(Instant now) {
-        return new Evidence(Source.MERCHANT, Report.of(new Outcome.Withdrawn()), now, now);
+    public static Evidence withdrawal(Source by, Instant now) {
+        return new Evidence(by, Report.of(new Outcome.Withdrawn()), now, now);
     }
 }

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class InstructionTable {
     /** The unique key that keeps one pay code to one charge. */
     public static final String PAY_CODE_KEY = "instruction_pay_code";
-    /** The unique key that keeps one refund number to one refund. */
-    public static final String REFUND_NO_KEY = "instruction_refund_no";
 
     /** What {@link #read} needs of the table aliased {@code i}, besides a {@code currency}. */
     public static final String COLUMNS = """

@@ -2,6 +2,7 @@ package dev.payonce.gateway.instruction;
 
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.value.MerchantId;
+import java.util.List;
 
 /**
  * What issues instructions and answers for their consequences, as a payment does for its attempts and refunds.
@@ -16,6 +17,6 @@ public interface Issuer<S> {
     /** The decision's consequences: new state, postings and events, to be stored only if {@code state} is current. */
     Pending<S> follow(S state, Decision decision);
 
-    /** A change, and the state that holds once it is committed. */
-    record Pending<S>(S state, Change change) {}
+    /** A change, the state that holds once it is committed, and the instructions that it gives rise to. */
+    record Pending<S>(S state, Change change, List<Instruction> issued) {}
 }

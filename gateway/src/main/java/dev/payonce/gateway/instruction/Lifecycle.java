@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -49,15 +50,20 @@ public final class Lifecycle<S> {
         work.handle(jobKind, this::look);
     }
 
-    /** Adds a new instruction and its first look to the change. */
-    public void record(Change change, Instruction instruction) {
-        change.add(InstructionTable.INSERT, instruction);
-        scheduleLook(change, instruction, instruction.recordedAt());
-    }
-
-    /** Sends an instruction that this caller has just committed. The call runs on whether or not anyone waits. */
-    public void send(S state, InstructionNo no, @Nullable PayCode payCode) {
-        work.background("send/" + no, () -> call(state, no, Step.SEND, payCode));
+    /**
+     * Commits the change with the instructions that it issues, and only then sends them. The calls run on whether or
+     * not anyone waits. Empty, with nothing recorded or sent, if the change lost its race.
+     */
+    public Optional<S> start(Issuer.Pending<S> pending, @Nullable PayCode payCode) {
+        pending.issued().forEach(instruction -> record(pending.change(), instruction));
+        if (!commits.commit(pending.change())) {
+            return Optional.empty();
+        }
+        for (Instruction instruction : pending.issued()) {
+            InstructionNo no = instruction.no();
+            work.background("Sending " + no, () -> call(pending.state(), no, Step.SEND, payCode));
+        }
+        return Optional.of(pending.state());
     }
 
     /** Decides on the evidence and commits the result. The loser of a race reads again and decides again. */
@@ -68,6 +74,7 @@ public final class Lifecycle<S> {
             Decision decision = Rules.decide(before, evidence, counterparties.timing(before));
             Issuer.Pending<S> pending = issuer.follow(state, decision);
             store(pending.change(), decision);
+            pending.issued().forEach(instruction -> record(pending.change(), instruction));
             if (commits.commit(pending.change())) {
                 return pending.state();
             }
@@ -130,6 +137,11 @@ public final class Lifecycle<S> {
                 ? report
                 : new Report(
                         report.outcome(), report.echo(), report.raw().replace(payCode.digits(), payCode.toString()));
+    }
+
+    private void record(Change change, Instruction instruction) {
+        change.add(InstructionTable.INSERT, instruction);
+        scheduleLook(change, instruction, instruction.recordedAt());
     }
 
     private void store(Change change, Decision decision) {

@@ -48,6 +48,6 @@ public sealed interface Outcome {
     /** A timeout, a reset, a server error, a bad signature or an unlisted code: nothing was learnt. */
     record Unknown(String cause) implements Outcome {}
 
-    /** The merchant no longer wants the money. */
+    /** The charge is no longer wanted. */
     record Withdrawn() implements Outcome {}
 }

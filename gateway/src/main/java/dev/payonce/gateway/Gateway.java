@@ -1,0 +1,80 @@
+package dev.payonce.gateway;
+
+import dev.payonce.gateway.api.CallbackRoutes;
+import dev.payonce.gateway.api.Guard;
+import dev.payonce.gateway.api.OperatorRoutes;
+import dev.payonce.gateway.api.PaymentRoutes;
+import dev.payonce.gateway.api.Problems;
+import dev.payonce.gateway.api.RefundRoutes;
+import dev.payonce.gateway.api.WebhookRoutes;
+import dev.payonce.gateway.value.Refusal;
+import io.helidon.common.tls.Tls;
+import io.helidon.webserver.WebServer;
+import io.helidon.webserver.http.HttpRouting;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One running node: the HTTP server and the due work. Nodes hold no state, and any number can share a database. */
+public final class Gateway implements AutoCloseable {
+    private static final long MAX_DRAINED_BYTES = 32L << 20;
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
+    private final Services services;
+    private final WebServer server;
+
+    private Gateway(Services services, WebServer server) {
+        this.services = services;
+        this.server = server;
+    }
+
+    /** Starts serving. {@code extraRoutes} is for the demo's own pages; production adds none. */
+    public static Gateway start(
+            Services services,
+            InetSocketAddress address,
+            @Nullable Tls tls,
+            Consumer<HttpRouting.Builder> extraRoutes) {
+        var config = WebServer.builder()
+                .address(address.getAddress())
+                .port(address.getPort())
+                .backlog(4096)
+                .connectionOptions(socket -> socket.tcpNoDelay(true))
+                .maxPayloadSize(MAX_DRAINED_BYTES)
+                .shutdownHook(false)
+                .shutdownGracePeriod(GRACE)
+                .directHandlers(Problems.unrouted())
+                .routing(routing -> {
+                    route(services, routing);
+                    extraRoutes.accept(routing);
+                });
+        if (tls != null) {
+            config.tls(tls);
+        }
+        WebServer server = config.build().start();
+        if (!server.isRunning()) {
+            throw Refusal.invalid("port", address.getPort() + " cannot be listened on. Is it in use?");
+        }
+        services.work.start();
+        return new Gateway(services, server);
+    }
+
+    private static void route(Services s, HttpRouting.Builder routing) {
+        var guard = new Guard(s.keys, s.clock);
+        new PaymentRoutes(s.payments, s.closing, s.watches, s.paymentList, s.paymentLog, s.views)
+                .register(routing, guard);
+        new CallbackRoutes(s.callbacks).register(routing);
+        new RefundRoutes(s.refunds, s.refundIndex).register(routing, guard);
+        new WebhookRoutes(s.endpoints, s.events, s.webhooks).register(routing, guard);
+        new OperatorRoutes(s.database, s.alerts).register(routing, guard);
+        Problems.register(routing);
+    }
+
+    /** Answers the requests that are under way, lets calls to providers come back, and closes the services. */
+    @Override
+    public void close() {
+        services.watches.close();
+        server.stop();
+        services.close();
+    }
+}

@@ -1,0 +1,125 @@
+package dev.payonce.gateway;
+
+import dev.payonce.gateway.alert.Alerts;
+import dev.payonce.gateway.database.Broadcasts;
+import dev.payonce.gateway.database.Commits;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Vault;
+import dev.payonce.gateway.instruction.Lifecycle;
+import dev.payonce.gateway.merchant.ApiKeys;
+import dev.payonce.gateway.merchant.Merchants;
+import dev.payonce.gateway.outbound.Outbound;
+import dev.payonce.gateway.payment.Callbacks;
+import dev.payonce.gateway.payment.Closing;
+import dev.payonce.gateway.payment.Duplicates;
+import dev.payonce.gateway.payment.PaymentBook;
+import dev.payonce.gateway.payment.PaymentList;
+import dev.payonce.gateway.payment.PaymentLog;
+import dev.payonce.gateway.payment.PaymentTable;
+import dev.payonce.gateway.payment.Payments;
+import dev.payonce.gateway.payment.Views;
+import dev.payonce.gateway.payment.Watches;
+import dev.payonce.gateway.provider.Channels;
+import dev.payonce.gateway.provider.Protocol;
+import dev.payonce.gateway.provider.Routing;
+import dev.payonce.gateway.provider.wechat.WeChatPay;
+import dev.payonce.gateway.refund.RefundIndex;
+import dev.payonce.gateway.refund.Refunds;
+import dev.payonce.gateway.webhook.Endpoints;
+import dev.payonce.gateway.webhook.EventLog;
+import dev.payonce.gateway.webhook.Targets;
+import dev.payonce.gateway.webhook.Webhooks;
+import dev.payonce.gateway.work.DueWork;
+import java.net.URI;
+import java.time.Clock;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Every feature, wired by hand in one place. Nothing here listens or claims work: {@link Gateway} starts that. */
+public final class Services implements AutoCloseable {
+    private static final List<Protocol> PROTOCOLS = List.of(WeChatPay.PROTOCOL);
+
+    /** Times are kept to the millisecond, so that what is stored equals what was decided on. */
+    public final InstantSource clock = Clock.tickMillis(ZoneOffset.UTC);
+
+    public final URI publicUrl;
+    public final Database database;
+    public final Vault vault;
+    public final Merchants merchants;
+    public final ApiKeys keys;
+    public final Channels channels;
+    public final Endpoints endpoints;
+    public final Alerts alerts;
+
+    final DueWork work;
+    final EventLog events;
+    final Webhooks webhooks;
+    final Watches watches;
+    final Views views;
+    final Payments payments;
+    final Closing closing;
+    final PaymentList paymentList;
+    final PaymentLog paymentLog;
+    final Callbacks callbacks;
+    final RefundIndex refundIndex;
+    final Refunds refunds;
+
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+
+    /** Connects, migrates and checks the master key. {@code publicUrl} is how providers and payers reach the gateway. */
+    public Services(String jdbcUrl, byte[] masterKey, URI publicUrl, Targets webhookTargets) {
+        this.publicUrl = publicUrl;
+        database = owned(Database.open(jdbcUrl), Database::close);
+        try {
+            vault = Vault.open(database, masterKey);
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+        Broadcasts broadcasts = owned(new Broadcasts(database), Broadcasts::close);
+        Commits commits = owned(new Commits(database), Commits::close);
+        Outbound toProviders = owned(new Outbound(_ -> true), Outbound::close);
+        Outbound toMerchants = owned(new Outbound(webhookTargets::allows), Outbound::close);
+        events = owned(new EventLog(database), EventLog::close);
+        PaymentTable table = owned(new PaymentTable(database), PaymentTable::close);
+        Duplicates duplicates = owned(new Duplicates(database), Duplicates::close);
+        work = owned(new DueWork(database, commits), DueWork::close);
+
+        merchants = new Merchants(database);
+        keys = new ApiKeys(database, broadcasts, vault, clock);
+        alerts = new Alerts(database);
+        channels = new Channels(PROTOCOLS, database, broadcasts, vault, toProviders, publicUrl, clock);
+        endpoints = new Endpoints(database, broadcasts, vault, webhookTargets, clock);
+        webhooks = new Webhooks(endpoints, events, toMerchants, commits, work, clock);
+
+        var routing = new Routing(channels);
+        watches = new Watches(table, broadcasts);
+        views = new Views(publicUrl, vault);
+        var book = new PaymentBook(table, views, webhooks, watches);
+        var lifecycle = new Lifecycle<>("payment", book, routing, commits, work, clock);
+        closing = new Closing(table, book, watches, lifecycle, work, commits, clock);
+        payments = new Payments(table, book, duplicates, watches, lifecycle, closing, routing, vault, clock);
+        paymentList = new PaymentList(database, table);
+        paymentLog = new PaymentLog(database, commits, events, clock);
+        callbacks = owned(new Callbacks(channels, database, book, lifecycle, commits, clock), Callbacks::close);
+        refundIndex = new RefundIndex(database);
+        refunds = new Refunds(refundIndex, table, book, watches, lifecycle, routing, clock);
+    }
+
+    private <T> T owned(T resource, Consumer<T> close) {
+        closers.push(() -> close.accept(resource));
+        return resource;
+    }
+
+    /** Closes in the reverse of the order of opening, so that running work can still commit. */
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+}

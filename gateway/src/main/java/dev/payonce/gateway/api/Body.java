@@ -1,0 +1,170 @@
+package dev.payonce.gateway.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.value.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.TokenStreamContext;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A request's JSON object, read strictly. Every refusal names its field. A null is the same as an absent field. */
+public final class Body {
+    public static final long MAX_AMOUNT = 10_000_000_000L;
+
+    private static final int MAX_DEPTH = 8;
+    private static final int MAX_OBJECT_CHARS = 4096;
+    private static final JsonMapper STRICT = JsonMapper.builder(JsonFactory.builder()
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .maxNumberLength(64)
+                            .maxNameLength(256)
+                            .build())
+                    .build())
+            .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+
+    private final JsonNode object;
+
+    /** An empty body is an empty object. Fields other than the {@code known} ones are refused. */
+    Body(byte[] bytes, Set<String> known) {
+        object = bytes.length == 0 ? STRICT.createObjectNode() : parse(bytes);
+        for (String name : object.propertyNames()) {
+            if (!known.contains(name)) {
+                throw Refusal.invalid(name, "is not a field of this request");
+            }
+        }
+    }
+
+    private static JsonNode parse(byte[] bytes) {
+        try (JsonParser parser = STRICT.createParser(bytes)) {
+            try {
+                JsonNode root = STRICT.readTree(parser);
+                if (root == null || !root.isObject()) {
+                    throw Refusal.invalid("body", "must be a JSON object");
+                }
+                return root;
+            } catch (JacksonException | NumberFormatException e) {
+                throw Refusal.invalid(fieldAt(parser), problem(e));
+            }
+        } catch (JacksonException _) {
+            throw Refusal.invalid("body", "is not JSON in UTF-8");
+        }
+    }
+
+    /** The parser's own message may quote the text, which may be a pay code. */
+    private static String problem(RuntimeException e) {
+        if (e instanceof StreamConstraintsException) {
+            return "is too long, or is nested more than " + MAX_DEPTH + " deep";
+        }
+        return String.valueOf(e.getMessage()).startsWith("Duplicate") ? "is repeated" : "is not valid JSON";
+    }
+
+    private static String fieldAt(JsonParser parser) {
+        String outermost = null;
+        for (TokenStreamContext at = parser.streamReadContext(); at != null; at = at.getParent()) {
+            outermost = at.currentName() == null ? outermost : at.currentName();
+        }
+        return requireNonNullElse(outermost, "body");
+    }
+
+    public boolean has(String name) {
+        return object.hasNonNull(name);
+    }
+
+    public String text(String name, int maxChars) {
+        return Text.line(name, string(name), maxChars);
+    }
+
+    public @Nullable String textOrNull(String name, int maxChars) {
+        return has(name) ? text(name, maxChars) : null;
+    }
+
+    public String number(String name) {
+        return Text.number(name, string(name));
+    }
+
+    public long amount(String name) {
+        return integer(name, 1, MAX_AMOUNT, "a whole number of minor units");
+    }
+
+    public Duration seconds(String name, Duration otherwise, Duration longest) {
+        return has(name) ? Duration.ofSeconds(integer(name, 0, longest.toSeconds(), "whole seconds")) : otherwise;
+    }
+
+    public boolean flag(String name) {
+        if (has(name) && !object.get(name).isBoolean()) {
+            throw Refusal.invalid(name, "must be true or false");
+        }
+        return has(name) && object.get(name).booleanValue();
+    }
+
+    public @Nullable Instant timeOrNull(String name) {
+        return has(name) ? Text.time(name, string(name)) : null;
+    }
+
+    public <E extends Enum<E>> E choice(String name, Class<E> type) {
+        return Text.choice(name, string(name), type);
+    }
+
+    /** An object of the caller's own making, as JSON text. */
+    public @Nullable String objectOrNull(String name) {
+        if (!has(name)) {
+            return null;
+        }
+        JsonNode value = object.get(name);
+        String json = value.toString();
+        if (!value.isObject() || json.length() > MAX_OBJECT_CHARS) {
+            throw Refusal.invalid(name, "must be a JSON object of at most " + MAX_OBJECT_CHARS + " characters");
+        }
+        if (texts(value).flatMapToInt(String::codePoints).anyMatch(Text::isBroken)) {
+            throw Refusal.invalid(name, "must not hold NUL or broken Unicode");
+        }
+        return json;
+    }
+
+    private static Stream<String> texts(JsonNode node) {
+        return node.isString()
+                ? Stream.of(node.stringValue())
+                : Stream.concat(
+                        node.propertyNames().stream(), node.valueStream().flatMap(Body::texts));
+    }
+
+    private long integer(String name, long least, long most, String what) {
+        JsonNode value = required(name);
+        if (!value.isIntegralNumber()
+                || !value.canConvertToLong()
+                || value.longValue() < least
+                || value.longValue() > most) {
+            throw Refusal.invalid(name, "must be " + what + ", from " + least + " to " + most);
+        }
+        return value.longValue();
+    }
+
+    private String string(String name) {
+        JsonNode value = required(name);
+        if (!value.isString()) {
+            throw Refusal.invalid(name, "must be a string");
+        }
+        return value.stringValue();
+    }
+
+    private JsonNode required(String name) {
+        if (!has(name)) {
+            throw Refusal.invalid(name, "is required");
+        }
+        return object.get(name);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.payonce.gateway.api;
+
+import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.instruction.Flow;
+import dev.payonce.gateway.payment.Method;
+import dev.payonce.gateway.payment.PayRequest;
+import dev.payonce.gateway.payment.PaymentId;
+import dev.payonce.gateway.payment.Sale;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.OrderNo;
+import dev.payonce.gateway.value.PayCode;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.value.WebUrl;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the body of {@code POST /v1/payments}. */
+final class PayRequests {
+    private static final int MAX_URL_CHARS = 512;
+    private static final Set<String> FIELDS = Set.of(
+            "order_no",
+            "amount",
+            "currency",
+            "subject",
+            "pay_code",
+            "provider",
+            "flow",
+            "payer_id",
+            "payer_ip",
+            "return_url",
+            "terminal",
+            "payer_ref",
+            "another_sale",
+            "expires_at",
+            "metadata");
+
+    private PayRequests() {}
+
+    static PayRequest read(Call call) {
+        Body body = call.body(FIELDS);
+        var id = new PaymentId(call.merchant(), new OrderNo(body.number("order_no")));
+        Money amount = Money.fen(body.amount("amount"));
+        if (!body.text("currency", 16).equals(Money.CNY.getCurrencyCode())) {
+            throw new Refusal(
+                    Refusal.Kind.UNPROCESSABLE,
+                    "unsupported_currency",
+                    "currency must be CNY",
+                    Map.of("field", "currency"));
+        }
+        String subject = body.text("subject", 127);
+        String returnUrl = body.has("return_url")
+                ? WebUrl.parse("return_url", body.text("return_url", MAX_URL_CHARS), MAX_URL_CHARS)
+                        .toASCIIString()
+                : null;
+        Method method = method(body, returnUrl);
+        var origin = new Sale.Origin(
+                null, body.textOrNull("terminal", 64), body.textOrNull("payer_ref", 128), body.flag("another_sale"));
+        var sale = new Sale(
+                amount,
+                subject,
+                origin,
+                body.objectOrNull("metadata"),
+                method == null ? new Sale.Checkout(returnUrl) : null);
+        return new PayRequest(id, sale, method, body.timeOrNull("expires_at"));
+    }
+
+    private static @Nullable Method method(Body body, @Nullable String returnUrl) {
+        if (body.has("provider") && !body.has("pay_code")) {
+            return order(body, returnUrl);
+        }
+        for (String field : List.of("flow", "payer_id", "payer_ip")) {
+            if (body.has(field)) {
+                throw Refusal.invalid(field, "goes only with provider, and without pay_code");
+            }
+        }
+        if (!body.has("pay_code")) {
+            return null;
+        }
+        PayCode code = PayCode.parse(body.text("pay_code", 64))
+                .orElseThrow(() -> Refusal.invalid("pay_code", "is not a WeChat Pay, Alipay or UnionPay pay code"));
+        if (body.has("provider") && body.choice("provider", Provider.class) != code.provider()) {
+            throw Refusal.invalid("provider", "is not the one that issued the pay_code");
+        }
+        return new Method.Scan(code);
+    }
+
+    private static Method order(Body body, @Nullable String returnUrl) {
+        Provider provider = body.choice("provider", Provider.class);
+        Flow flow = body.has("flow") ? body.choice("flow", Flow.class) : Flow.QR;
+        boolean needsId = flow == Flow.IN_WALLET || flow == Flow.MINI_PROGRAM;
+        boolean needsIp = flow == Flow.MOBILE_WEB && provider == Provider.WECHAT;
+        var payer = new Ask.Payer(
+                needsId ? body.text("payer_id", 128) : null,
+                needsIp || body.has("payer_ip") ? address(body.text("payer_ip", 45)) : null,
+                returnUrl);
+        return new Method.Order(provider, flow, payer);
+    }
+
+    private static String address(String text) {
+        try {
+            return InetAddress.ofLiteral(text).getHostAddress();
+        } catch (IllegalArgumentException _) {
+            throw Refusal.invalid("payer_ip", "must be an IPv4 or IPv6 address");
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.payonce.gateway.api;
+
+import static dev.payonce.gateway.merchant.Scope.PAY;
+import static dev.payonce.gateway.merchant.Scope.READ;
+
+import dev.payonce.gateway.payment.Closing;
+import dev.payonce.gateway.payment.Payment;
+import dev.payonce.gateway.payment.PaymentId;
+import dev.payonce.gateway.payment.PaymentList;
+import dev.payonce.gateway.payment.PaymentLog;
+import dev.payonce.gateway.payment.Payments;
+import dev.payonce.gateway.payment.Status;
+import dev.payonce.gateway.payment.Views;
+import dev.payonce.gateway.payment.Watches;
+import dev.payonce.gateway.value.Created;
+import dev.payonce.gateway.value.OrderNo;
+import io.helidon.webserver.http.HttpRouting;
+import java.time.Duration;
+import java.util.Set;
+
+/** {@code /v1/payments}. */
+public record PaymentRoutes(
+        Payments payments, Closing closing, Watches watches, PaymentList list, PaymentLog log, Views views) {
+
+    public void register(HttpRouting.Builder routing, Guard guard) {
+        routing.post("/v1/payments", guard.allow(this::pay, PAY))
+                .get("/v1/payments/{order_no}", guard.allow(this::get, PAY, READ))
+                .get("/v1/payments", guard.allow(this::list, READ))
+                .post("/v1/payments/{order_no}/close", guard.allow(this::close, PAY))
+                .get("/v1/payments/{order_no}/log", guard.allow(this::log, PAY, READ));
+    }
+
+    private void pay(Call call) {
+        Created<Payment> created = payments.pay(PayRequests.read(call), call.budget());
+        try {
+            call.answerCreate(created.map(views::of));
+        } finally {
+            if (!created.replayed()) {
+                log.answered(created.resource(), call.budget());
+            }
+        }
+    }
+
+    private void get(Call call) {
+        call.answer(views.of(await(call, call.query("wait").waitFor())));
+    }
+
+    private void list(Call call) {
+        Query query = call.query("status", "store", "terminal", "from", "to", "cursor", "limit");
+        var filter = new PaymentList.Filter(
+                query.choice("status", Status.class),
+                query.text("store"),
+                query.text("terminal"),
+                query.time("from"),
+                query.time("to"));
+        call.answer(list.list(call.merchant(), filter, query.text("cursor"), query.limit())
+                .map(views::of));
+    }
+
+    private void close(Call call) {
+        call.body(Set.of());
+        Payment payment = closing.close(id(call), call.budget());
+        call.answer(payment.status() == Status.ACCEPTED ? 202 : 200, views.of(payment));
+    }
+
+    private void log(Call call) {
+        call.answer(log.of(await(call, Duration.ZERO)));
+    }
+
+    private Payment await(Call call, Duration wait) {
+        return watches.await(id(call), payment -> payment.status() != Status.ACCEPTED, wait);
+    }
+
+    private static PaymentId id(Call call) {
+        return new PaymentId(call.merchant(), new OrderNo(call.path("order_no")));
+    }
+}

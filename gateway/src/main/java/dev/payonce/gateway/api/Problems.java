@@ -1,0 +1,100 @@
+package dev.payonce.gateway.api;
+
+import dev.payonce.gateway.database.DatabaseFailure;
+import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.value.Refusal;
+import io.helidon.http.DirectHandler;
+import io.helidon.http.HeaderNames;
+import io.helidon.http.HttpException;
+import io.helidon.http.RequestException;
+import io.helidon.http.Status;
+import io.helidon.webserver.CloseConnectionException;
+import io.helidon.webserver.http.DirectHandlers;
+import io.helidon.webserver.http.HttpRouting;
+import io.helidon.webserver.http.ServerResponse;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes every error as an RFC 9457 problem. */
+public final class Problems {
+    private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+    private static final String MEDIA_TYPE = "application/problem+json";
+    private static final String ASK_AGAIN =
+            "The outcome of this call is unknown. Send it again unchanged: under the same number it cannot count twice.";
+
+    private Problems() {}
+
+    public static void register(HttpRouting.Builder routing) {
+        routing.error(Throwable.class, (request, response, error) -> {
+            switch (error) {
+                case Refusal refusal -> refuse(response, refusal);
+                case RequestException e ->
+                    send(response, e.status(), "bad_request", e.status().reasonPhrase(), Map.of());
+                case HttpException e ->
+                    send(
+                            response,
+                            e.status(),
+                            e.status().code() == 404 ? "not_found" : "bad_request",
+                            e.status().reasonPhrase(),
+                            Map.of());
+                case CloseConnectionException e -> throw e;
+                case UncheckedIOException e -> throw new CloseConnectionException("The caller went away", e);
+                case DatabaseFailure e -> {
+                    LOG.warn("{} {}", request.prologue().method(), e.getMessage());
+                    send(response, Status.GATEWAY_TIMEOUT_504, "outcome_unknown", ASK_AGAIN, Map.of());
+                }
+                default -> {
+                    LOG.error("A request failed", error);
+                    send(response, Status.INTERNAL_SERVER_ERROR_500, "outcome_unknown", ASK_AGAIN, Map.of());
+                }
+            }
+        });
+    }
+
+    /** For requests that are too broken to be routed. */
+    public static DirectHandlers unrouted() {
+        DirectHandler handler = (_, _, status, _, _) -> DirectHandler.TransportResponse.builder()
+                .status(status)
+                .header(HeaderNames.CONTENT_TYPE, MEDIA_TYPE)
+                .entity(problem(status, "bad_request", status.reasonPhrase(), Map.of()))
+                .build();
+        var handlers = DirectHandlers.builder();
+        for (DirectHandler.EventType type : DirectHandler.EventType.values()) {
+            handlers.addHandler(type, handler);
+        }
+        return handlers.build();
+    }
+
+    private static void refuse(ServerResponse response, Refusal refusal) {
+        if (refusal.kind() == Refusal.Kind.SHED) {
+            response.header(HeaderNames.RETRY_AFTER, "1");
+        } else if (refusal.kind() == Refusal.Kind.UNAUTHENTICATED) {
+            response.header(HeaderNames.WWW_AUTHENTICATE, "Bearer");
+        }
+        send(
+                response,
+                Status.create(refusal.kind().status),
+                refusal.code(),
+                String.valueOf(refusal.getMessage()),
+                refusal.facts());
+    }
+
+    private static void send(
+            ServerResponse response, Status status, String code, String detail, Map<String, String> facts) {
+        response.status(status).header(HeaderNames.CONTENT_TYPE, MEDIA_TYPE).send(problem(status, code, detail, facts));
+    }
+
+    private static byte[] problem(Status status, String code, String detail, Map<String, String> facts) {
+        var problem = new LinkedHashMap<String, Object>();
+        problem.put("type", "urn:payonce:problem:" + code);
+        problem.put("title", status.reasonPhrase());
+        problem.put("status", status.code());
+        problem.put("code", code);
+        problem.put("detail", detail);
+        problem.putAll(facts);
+        return Json.MAPPER.writeValueAsBytes(problem);
+    }
+}

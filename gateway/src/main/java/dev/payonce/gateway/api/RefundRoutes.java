@@ -1,0 +1,44 @@
+package dev.payonce.gateway.api;
+
+import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.merchant.Scope.REFUND;
+
+import dev.payonce.gateway.payment.PaymentId;
+import dev.payonce.gateway.payment.RefundView;
+import dev.payonce.gateway.refund.RefundIndex;
+import dev.payonce.gateway.refund.Refunds;
+import dev.payonce.gateway.value.OrderNo;
+import io.helidon.webserver.http.HttpRouting;
+import java.util.Set;
+
+/** {@code /v1/refunds}. */
+public record RefundRoutes(Refunds refunds, RefundIndex index) {
+    private static final Set<String> FIELDS = Set.of("refund_no", "order_no", "amount", "reason");
+
+    public void register(HttpRouting.Builder routing, Guard guard) {
+        routing.post("/v1/refunds", guard.allow(this::refund, REFUND))
+                .get("/v1/refunds/{refund_no}", guard.allow(this::get, REFUND, READ))
+                .get("/v1/refunds", guard.allow(this::list, READ));
+    }
+
+    private void refund(Call call) {
+        Body body = call.body(FIELDS);
+        var request = new Refunds.Request(
+                body.number("refund_no"),
+                new PaymentId(call.merchant(), new OrderNo(body.number("order_no"))),
+                body.amount("amount"),
+                body.textOrNull("reason", 80));
+        call.answerCreate(refunds.refund(request, call.budget()).map(RefundView::of));
+    }
+
+    private void get(Call call) {
+        call.answer(RefundView.of(refunds.get(
+                call.merchant(), call.path("refund_no"), call.query("wait").waitFor())));
+    }
+
+    private void list(Call call) {
+        Query query = call.query("order_no", "cursor", "limit");
+        call.answer(index.list(call.merchant(), query.text("order_no"), query.text("cursor"), query.limit())
+                .map(RefundView::of));
+    }
+}

@@ -1,0 +1,114 @@
+package dev.payonce.gateway.api;
+
+import static dev.payonce.gateway.merchant.Scope.MANAGE;
+import static dev.payonce.gateway.merchant.Scope.READ;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import dev.payonce.gateway.value.Page;
+import dev.payonce.gateway.webhook.Delivery;
+import dev.payonce.gateway.webhook.Endpoint;
+import dev.payonce.gateway.webhook.Endpoints;
+import dev.payonce.gateway.webhook.Event;
+import dev.payonce.gateway.webhook.EventLog;
+import dev.payonce.gateway.webhook.Webhooks;
+import io.helidon.webserver.http.HttpRouting;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /v1/webhook-endpoints} and {@code /v1/events}. */
+public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webhooks) {
+    private static final Duration DEFAULT_OVERLAP = Duration.ofDays(1);
+    private static final Duration LONGEST_OVERLAP = Duration.ofDays(7);
+
+    /** The secret is shown only to the call that makes or rotates it. */
+    private record EndpointView(
+            String id,
+            URI url,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String secret,
+
+            Instant createdAt) {
+        static EndpointView withSecret(Endpoint endpoint) {
+            return new EndpointView(endpoint.id(), endpoint.url(), endpoint.secret(), endpoint.createdAt());
+        }
+
+        static EndpointView of(Endpoint endpoint) {
+            return new EndpointView(endpoint.id(), endpoint.url(), null, endpoint.createdAt());
+        }
+    }
+
+    private record EventView(
+            String id,
+            String type,
+            String orderNo,
+            @JsonRawValue String payload,
+            List<Delivery> deliveries) {}
+
+    public void register(HttpRouting.Builder routing, Guard guard) {
+        routing.post("/v1/webhook-endpoints", guard.allow(this::add, MANAGE))
+                .get("/v1/webhook-endpoints", guard.allow(this::listEndpoints, MANAGE, READ))
+                .delete("/v1/webhook-endpoints/{id}", guard.allow(this::remove, MANAGE))
+                .post("/v1/webhook-endpoints/{id}/rotate-secret", guard.allow(this::rotate, MANAGE))
+                .get("/v1/events", guard.allow(this::listEvents, READ))
+                .get("/v1/events/{id}", guard.allow(this::getEvent, READ))
+                .post("/v1/events/{id}/replay", guard.allow(this::replay, MANAGE));
+    }
+
+    private void add(Call call) {
+        String url = call.body(Set.of("url")).text("url", 1024);
+        call.answerCreate(endpoints.add(call.merchant(), url).map(EndpointView::withSecret));
+    }
+
+    private void listEndpoints(Call call) {
+        call.answer(new Page<>(endpoints.of(call.merchant()), null).map(EndpointView::of));
+    }
+
+    private void remove(Call call) {
+        endpoints.remove(call.merchant(), call.path("id"));
+        call.response().status(204).send();
+    }
+
+    private void rotate(Call call) {
+        Duration overlap =
+                call.body(Set.of("overlap_seconds")).seconds("overlap_seconds", DEFAULT_OVERLAP, LONGEST_OVERLAP);
+        call.answer(EndpointView.withSecret(endpoints.rotateSecret(call.merchant(), call.path("id"), overlap)));
+    }
+
+    private void listEvents(Call call) {
+        Query query = call.query("order_no", "cursor", "limit");
+        Page<Event> page = events.list(call.merchant(), query.text("order_no"), query.text("cursor"), query.limit());
+        call.answer(new Page<>(views(call, page.data()), page.next()));
+    }
+
+    private void getEvent(Call call) {
+        call.answer(views(call, List.of(events.get(call.merchant(), call.path("id"))))
+                .getFirst());
+    }
+
+    private void replay(Call call) {
+        String endpointId = call.body(Set.of("endpoint_id")).textOrNull("endpoint_id", 64);
+        Event event = webhooks.replay(call.merchant(), call.path("id"), endpointId);
+        call.answer(202, views(call, List.of(event)).getFirst());
+    }
+
+    private List<EventView> views(Call call, List<Event> found) {
+        Map<String, List<Delivery>> tries =
+                events.deliveries(call.merchant(), found).stream().collect(Collectors.groupingBy(Delivery::eventId));
+        return found.stream()
+                .map(event -> new EventView(
+                        event.id(),
+                        event.type(),
+                        event.reference(),
+                        event.payload(),
+                        tries.getOrDefault(event.id(), List.of())))
+                .toList();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.payonce.gateway.merchant;
+
+import java.util.Set;
+
+/** What a key may do. */
+public enum Scope {
+    /** Create and close payments, and follow one by its number. This is all that a till needs. */
+    PAY,
+    /** Create refunds, and follow one by its number. */
+    REFUND,
+    /** Read and list everything of the merchant's, and change nothing. */
+    READ,
+    /** Set up webhook endpoints and stores, and replay events. */
+    MANAGE,
+    /** The operator's own calls. Such a key belongs to no merchant. */
+    ADMIN;
+
+    public static final Set<Scope> MERCHANT = Set.of(PAY, REFUND, READ, MANAGE);
+}

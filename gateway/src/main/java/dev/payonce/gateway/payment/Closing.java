@@ -1,0 +1,112 @@
+package dev.payonce.gateway.payment;
+
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Commits;
+import dev.payonce.gateway.instruction.Evidence;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.Issuer.Pending;
+import dev.payonce.gateway.instruction.Lifecycle;
+import dev.payonce.gateway.instruction.State;
+import dev.payonce.gateway.payment.Watches.Watch;
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.work.DueWork;
+import dev.payonce.gateway.work.Job;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+
+/** Ends payments that are no longer wanted. An open attempt is stopped at the provider first, and may win the race. */
+public final class Closing {
+    private static final String EXPIRY = "expiry";
+    private static final int MAX_RACES = 50;
+
+    private final PaymentTable table;
+    private final PaymentBook book;
+    private final Watches watches;
+    private final Lifecycle<Payment> lifecycle;
+    private final DueWork work;
+    private final Commits commits;
+    private final InstantSource clock;
+
+    public Closing(
+            PaymentTable table,
+            PaymentBook book,
+            Watches watches,
+            Lifecycle<Payment> lifecycle,
+            DueWork work,
+            Commits commits,
+            InstantSource clock) {
+        this.table = table;
+        this.book = book;
+        this.watches = watches;
+        this.lifecycle = lifecycle;
+        this.work = work;
+        this.commits = commits;
+        this.clock = clock;
+        work.handle(EXPIRY, this::expire);
+    }
+
+    /** Closes the order. It is still {@code accepted} if the provider has not confirmed within the budget. */
+    public Payment close(PaymentId id, Budget budget) {
+        try (Watch watch = watches.open(id)) {
+            Payment payment =
+                    watch.until(requestClose(id), latest -> latest.status() != Status.ACCEPTED, budget.left());
+            if (payment.status() == Status.PAID) {
+                throw Refusal.conflict("already_paid", "This order is paid. Refund it instead.");
+            }
+            return payment;
+        }
+    }
+
+    /** Stops the open attempt and leaves the order open, so that the payer can turn to another way once it is over. */
+    public Payment withdraw(Payment known, Budget budget) {
+        try (Watch watch = watches.open(known.id())) {
+            Payment payment = known.openAttempt()
+                    .map(attempt -> stop(known, attempt, Evidence.Source.PAYER))
+                    .orElse(known);
+            return watch.until(payment, latest -> latest.openAttempt().isEmpty(), budget.left());
+        }
+    }
+
+    private Payment requestClose(PaymentId id) {
+        Payment payment = table.get(id);
+        for (int race = 0; race < MAX_RACES; race++) {
+            Instruction attempt = payment.openAttempt().orElse(null);
+            if (attempt != null && (attempt.state() == State.OPEN || !payment.closing())) {
+                payment = stop(payment, attempt, Evidence.Source.MERCHANT);
+            } else if (payment.closing() || payment.status() == Status.PAID || payment.status() == Status.CLOSED) {
+                return payment;
+            } else {
+                Pending<Payment> pending = book.save(payment, payment.close(), List.of(), clock.instant());
+                payment = commits.commit(pending.change()) ? pending.state() : table.get(id);
+            }
+        }
+        throw Refusal.shed("Too many callers are changing this payment at once.");
+    }
+
+    private Payment stop(Payment payment, Instruction attempt, Evidence.Source by) {
+        return lifecycle.receive(payment, attempt.no(), Evidence.withdrawal(by, clock.instant()));
+    }
+
+    /** An attempt expires by itself. A checkout needs this, since it may have none. */
+    void scheduleExpiry(Change change, Payment payment) {
+        PaymentId id = payment.id();
+        work.schedule(
+                change,
+                Job.of(id.merchant(), EXPIRY, EXPIRY, id.orderNo()),
+                Duration.between(payment.times().acceptedAt(), payment.times().expiresAt()));
+    }
+
+    private void expire(Job job) {
+        boolean done = false;
+        for (int race = 0; race < MAX_RACES && !done; race++) {
+            Payment payment = book.load(job.merchant(), job.argument(0));
+            Change change = payment.status() == Status.ACCEPTED
+                    ? book.save(payment, payment.close(), List.of(), clock.instant())
+                            .change()
+                    : new Change();
+            work.finish(change, job);
+            done = commits.commit(change);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.payonce.gateway.payment;
+
+import dev.payonce.gateway.database.Bulk;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Lookup;
+import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Refusal;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the same sale, or the same pay code, under another order number. */
+public final class Duplicates implements AutoCloseable {
+    private record Ringing(
+            MerchantId merchant,
+            @Nullable String terminal,
+            long amount,
+            @Nullable String payerRef) {}
+
+    private static final Bulk<Ringing> OPEN = Bulk.of(Ringing.class)
+            .bigint("merchant_id", Ringing::merchant)
+            .text("terminal", Ringing::terminal)
+            .bigint("amount", Ringing::amount)
+            .text("payer_ref", Ringing::payerRef)
+            .sql("""
+                    SELECT r.*, open.order_no FROM :rows, LATERAL (
+                        (SELECT order_no FROM payment p WHERE p.merchant_id = r.merchant_id
+                            AND p.open_terminal = r.terminal AND p.amount = r.amount LIMIT 2)
+                        UNION ALL
+                        (SELECT order_no FROM payment p WHERE p.merchant_id = r.merchant_id
+                            AND p.open_payer_ref = r.payer_ref LIMIT 2)) open""");
+
+    private final Database database;
+    private final Lookup<Ringing, String> open;
+
+    public Duplicates(Database database) {
+        this.database = database;
+        open = new Lookup<>(
+                database,
+                OPEN,
+                row -> new Ringing(
+                        row.merchant(), row.textOrNull("terminal"), row.number("amount"), row.textOrNull("payer_ref")),
+                row -> row.text("order_no"));
+    }
+
+    /** Refuses a sale while another is open for the same payer, or for the same terminal and amount. */
+    void refuseOpenSale(Payment payment) {
+        Sale.Origin origin = payment.sale().origin();
+        if (origin.anotherSale() || (origin.terminal() == null && origin.payerRef() == null)) {
+            return;
+        }
+        var ringing = new Ringing(
+                payment.id().merchant(),
+                origin.terminal(),
+                payment.sale().amount().minor(),
+                origin.payerRef());
+        for (String other : open.rows(ringing)) {
+            if (!other.equals(payment.id().orderNo().value())) {
+                String message = "Payment " + other + " looks like the same sale and is still open. "
+                        + "Wait for it, close it, or send another_sale: true if this is a different one.";
+                throw new Refusal(Refusal.Kind.CONFLICT, "sale_open", message, Map.of("order_no", other));
+            }
+        }
+    }
+
+    Refusal payCodeUsed(MerchantId merchant, Ask.Scan scan) {
+        String other = database.with(handle -> handle.select(
+                        "SELECT reference FROM instruction WHERE merchant_id = ? AND pay_code_hash = ?::uuid",
+                        merchant.value(),
+                        scan.payCodeHash())
+                .mapTo(String.class)
+                .one());
+        String message = "This pay_code was already sent for payment " + other + ". Look at that payment first.";
+        return new Refusal(
+                Refusal.Kind.CONFLICT, "pay_code_used", message, Map.of("field", "pay_code", "order_no", other));
+    }
+
+    @Override
+    public void close() {
+        open.close();
+    }
+}

@@ -1,0 +1,142 @@
+package dev.payonce.gateway.payment;
+
+import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionNo;
+import dev.payonce.gateway.instruction.State;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reading of a payment with all of its instructions, oldest first. Every change to any of them is stored only if
+ * {@code version} is still current, so the rules below always see the whole truth.
+ *
+ * @param version 0 until it is stored
+ * @param closing whether it was closed to new attempts, by the merchant or by its expiry
+ */
+public record Payment(
+        PaymentId id,
+        int version,
+        Status status,
+        boolean closing,
+        Sale sale,
+        Times times,
+        List<Instruction> instructions) {
+
+    /** {@code paid_at} is not among these: it belongs to the attempt that succeeded. */
+    public record Times(
+            Instant acceptedAt, Instant expiresAt, @Nullable Instant settledAt) {}
+
+    static Payment accept(PaymentId id, Sale sale, Instant now, Instant expiresAt) {
+        return new Payment(id, 0, Status.ACCEPTED, false, sale, new Times(now, expiresAt, null), List.of());
+    }
+
+    public List<Instruction> attempts() {
+        return instructions.stream().filter(each -> !each.isRefund()).toList();
+    }
+
+    /** At most one attempt is open, since a new one starts only when the earlier ones are proven over. */
+    public Optional<Instruction> openAttempt() {
+        return find(each -> !each.isRefund() && each.state().isOpen());
+    }
+
+    public Optional<Instruction> paidAttempt() {
+        return find(each -> !each.isRefund() && each.state() == State.SUCCEEDED);
+    }
+
+    public Optional<Instruction> instruction(InstructionNo no) {
+        return find(each -> each.no().equals(no));
+    }
+
+    /** The refunds that the merchant asked for, as opposed to returns of stray money. */
+    public List<Instruction> refunds() {
+        return instructions.stream().filter(Payment::isMerchantRefund).toList();
+    }
+
+    public long refunded() {
+        return sumOfRefunds(state -> state == State.SUCCEEDED);
+    }
+
+    /** A refund's amount is reserved from when it is recorded until it is proven failed. */
+    public long refundable() {
+        return status == Status.PAID ? sale.amount().minor() - sumOfRefunds(state -> state != State.FAILED) : 0;
+    }
+
+    static boolean isMerchantRefund(Instruction instruction) {
+        return instruction.ask() instanceof Ask.Refund refund && refund.refundNo() != null;
+    }
+
+    /** The payment with this instruction added or brought up to date, and with the status that follows. */
+    Payment with(Instruction changed) {
+        var all = new ArrayList<>(instructions);
+        instruction(changed.no()).ifPresentOrElse(old -> all.set(all.indexOf(old), changed), () -> all.add(changed));
+        return new Payment(id, version, status, closing, sale, times, List.copyOf(all)).restated();
+    }
+
+    /** A new attempt may confirm, as the first could have, that it is no repeat of a sale that is open. */
+    Payment rungUpAs(Sale again) {
+        Sale.Origin was = sale.origin();
+        var origin = new Sale.Origin(
+                was.store(),
+                was.terminal(),
+                was.payerRef(),
+                was.anotherSale() || again.origin().anotherSale());
+        var confirmed = new Sale(sale.amount(), sale.subject(), origin, sale.metadata(), sale.checkout());
+        return new Payment(id, version, status, closing, confirmed, times, instructions);
+    }
+
+    Payment close() {
+        return new Payment(id, version, status, true, sale, times, instructions).restated();
+    }
+
+    Payment nextVersion() {
+        return new Payment(id, version + 1, status, closing, sale, times, instructions);
+    }
+
+    private Payment restated() {
+        return new Payment(id, version, nextStatus(), closing, sale, times, instructions);
+    }
+
+    private Status nextStatus() {
+        if (paidAttempt().isPresent()) {
+            return Status.PAID;
+        }
+        if (openAttempt().isPresent()) {
+            return Status.ACCEPTED;
+        }
+        if (status != Status.ACCEPTED) {
+            return status;
+        }
+        if (closing) {
+            return Status.CLOSED;
+        }
+        if (sale.checkout() != null) {
+            return Status.ACCEPTED;
+        }
+        // An order that the payer was shown ends only by running out.
+        return attempts().getLast().progress().action().isEmpty() ? Status.FAILED : Status.CLOSED;
+    }
+
+    private Optional<Instruction> find(Predicate<Instruction> test) {
+        for (Instruction instruction : instructions) {
+            if (test.test(instruction)) {
+                return Optional.of(instruction);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private long sumOfRefunds(Predicate<State> counts) {
+        long sum = 0;
+        for (Instruction instruction : instructions) {
+            if (isMerchantRefund(instruction) && counts.test(instruction.state())) {
+                sum += instruction.amount().minor();
+            }
+        }
+        return sum;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.payonce.gateway.payment;
+
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.instruction.Decision;
+import dev.payonce.gateway.instruction.Dispatch;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionNo;
+import dev.payonce.gateway.instruction.Issuer;
+import dev.payonce.gateway.ledger.Entry;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.OrderNo;
+import dev.payonce.gateway.webhook.Event;
+import dev.payonce.gateway.webhook.Webhooks;
+import java.time.Instant;
+import java.util.List;
+
+/** Turns each change to a payment into one commit: its new state, its postings and its events together. */
+public final class PaymentBook implements Issuer<Payment> {
+    private final PaymentTable table;
+    private final Views views;
+    private final Webhooks webhooks;
+    private final Watches watches;
+
+    public PaymentBook(PaymentTable table, Views views, Webhooks webhooks, Watches watches) {
+        this.table = table;
+        this.views = views;
+        this.webhooks = webhooks;
+        this.watches = watches;
+    }
+
+    @Override
+    public Payment load(MerchantId merchant, String reference) {
+        return table.get(new PaymentId(merchant, new OrderNo(reference)));
+    }
+
+    @Override
+    public Dispatch dispatch(Payment payment, InstructionNo no) {
+        Instruction instruction = payment.instruction(no).orElseThrow();
+        Instruction charge = instruction.ask() instanceof Ask.Refund refund
+                ? payment.instruction(refund.charge()).orElseThrow()
+                : null;
+        return new Dispatch(instruction, payment.sale().subject(), charge, null);
+    }
+
+    @Override
+    public Pending<Payment> follow(Payment before, Decision decision) {
+        Consequences consequences = Consequences.of(before, decision);
+        Instant now = decision.evidence().at();
+        Pending<Payment> pending = save(before, consequences.payment(), consequences.issued(), now);
+        consequences.entries().forEach(entry -> entry.post(pending.change()));
+        Instruction instruction = decision.after();
+        if (Payment.isMerchantRefund(instruction)
+                && instruction.state() != decision.before().state()) {
+            RefundView refund = RefundView.of(instruction);
+            emit(pending.change(), before.id(), "refund." + refund.status(), now, refund);
+        }
+        return pending;
+    }
+
+    /** The change that adds a new attempt or refund to the payment. */
+    public Pending<Payment> issue(Payment before, Instruction instruction) {
+        Instant now = instruction.recordedAt();
+        Pending<Payment> pending = save(before, before.with(instruction), List.of(instruction), now);
+        if (instruction.isRefund()) {
+            Entry.of(Entry.Kind.REFUND_RESERVED, instruction, now).post(pending.change());
+        }
+        return pending;
+    }
+
+    Pending<Payment> save(Payment before, Payment changed, List<Instruction> issued, Instant now) {
+        Payment after = changed.nextVersion();
+        Change change = PaymentTable.guard(after);
+        if (after.status() != before.status() && after.status() != Status.ACCEPTED) {
+            emit(change, after.id(), "payment." + Names.of(after.status()), now, views.of(after));
+        }
+        if (before.version() > 0) {
+            watches.tell(change, after);
+        }
+        return new Pending<>(after, change, issued);
+    }
+
+    private void emit(Change change, PaymentId id, String type, Instant now, Object data) {
+        webhooks.emit(change, Event.of(id.merchant(), type, id.orderNo().value(), now, data));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.payonce.gateway.payment;
+
+import dev.payonce.gateway.database.Bulk;
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Lookup;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionTable;
+import dev.payonce.gateway.value.OrderNo;
+import dev.payonce.gateway.value.Refusal;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** How payments are stored. Concurrent reads share a statement. */
+public final class PaymentTable implements AutoCloseable {
+    /** The start of the unique keys that keep one sale from being open under two numbers. */
+    static final String OPEN_SALE_KEY = "payment_open_sale";
+
+    private static final Bulk.Columns<Payment> CHANGING = Bulk.of(Payment.class)
+            .bigint("merchant_id", p -> p.id().merchant())
+            .text("order_no", p -> p.id().orderNo())
+            .with("version", "int", Payment::version)
+            .text("status", Payment::status)
+            .with("closing", "boolean", Payment::closing)
+            .time(
+                    "paid_at",
+                    p -> p.paidAttempt().map(paid -> paid.progress().since()).orElse(null))
+            .text(
+                    "open_terminal",
+                    p -> p.status() == Status.ACCEPTED ? p.sale().origin().terminal() : null)
+            .text(
+                    "open_payer_ref",
+                    p -> p.status() == Status.ACCEPTED ? p.sale().origin().payerRef() : null)
+            .text("sale_tag", p -> p.sale().origin().anotherSale() ? p.id().orderNo() : "");
+
+    private static final Bulk<Payment> INSERT = CHANGING.bigint(
+                    "amount", p -> p.sale().amount().minor())
+            .text("currency", p -> p.sale().amount().currency())
+            .text("subject", p -> p.sale().subject())
+            .text("store", p -> p.sale().origin().store())
+            .text("terminal", p -> p.sale().origin().terminal())
+            .text("payer_ref", p -> p.sale().origin().payerRef())
+            .text("metadata", p -> p.sale().metadata())
+            .with("checkout", "boolean", p -> p.sale().checkout() != null)
+            .text(
+                    "return_url",
+                    p -> p.sale().checkout() == null
+                            ? null
+                            : p.sale().checkout().returnUrl())
+            .time("accepted_at", p -> p.times().acceptedAt())
+            .time("expires_at", p -> p.times().expiresAt())
+            .insertInto("payment", "ON CONFLICT (merchant_id, order_no) DO NOTHING RETURNING merchant_id, order_no");
+
+    private static final Bulk<Payment> UPDATE = CHANGING.sql("""
+            UPDATE payment p SET version = r.version, status = r.status, closing = r.closing, paid_at = r.paid_at,
+                open_terminal = r.open_terminal, open_payer_ref = r.open_payer_ref, sale_tag = r.sale_tag
+            FROM :rows WHERE p.merchant_id = r.merchant_id AND p.order_no = r.order_no AND p.version = r.version - 1
+            RETURNING p.merchant_id, p.order_no""");
+
+    private static final Bulk<PaymentId> SELECT = Bulk.of(PaymentId.class)
+            .bigint("merchant_id", PaymentId::merchant)
+            .text("order_no", PaymentId::orderNo)
+            .sql("SELECT p.*, " + InstructionTable.COLUMNS + """
+                     FROM :rows JOIN payment p USING (merchant_id, order_no)
+                    LEFT JOIN instruction i ON i.merchant_id = p.merchant_id AND i.reference = p.order_no""");
+
+    /** Each row is the payment with one of its instructions. */
+    private final Lookup<PaymentId, Payment> rows;
+
+    public PaymentTable(Database database) {
+        rows = new Lookup<>(database, SELECT, PaymentTable::readId, PaymentTable::read);
+    }
+
+    /** A change that happens only if this is the payment's next version. */
+    static Change guard(Payment next) {
+        return Change.guardedBy(next.version() == 1 ? INSERT : UPDATE, next);
+    }
+
+    public Optional<Payment> find(PaymentId id) {
+        return merge(rows.rows(id));
+    }
+
+    public Payment get(PaymentId id) {
+        return find(id).orElseThrow(() -> Refusal.notFound("payment with that order_no"));
+    }
+
+    public List<Payment> getAll(List<PaymentId> ids) {
+        return rows.rows(ids).stream().flatMap(each -> merge(each).stream()).toList();
+    }
+
+    private static Optional<Payment> merge(List<Payment> rows) {
+        if (rows.size() <= 1) {
+            return rows.stream().findFirst();
+        }
+        // Only one attempt is ever open, and it is the newest whatever the nodes' clocks say.
+        List<Instruction> instructions = rows.stream()
+                .map(row -> row.instructions().getFirst())
+                .sorted(Comparator.comparing((Instruction each) ->
+                                !each.isRefund() && each.state().isOpen())
+                        .thenComparing(Instruction::recordedAt)
+                        .thenComparing(each -> each.no().value()))
+                .toList();
+        Payment p = rows.getFirst();
+        return Optional.of(
+                new Payment(p.id(), p.version(), p.status(), p.closing(), p.sale(), p.times(), instructions));
+    }
+
+    static PaymentId readId(Row row) throws SQLException {
+        return new PaymentId(row.merchant(), new OrderNo(row.text("order_no")));
+    }
+
+    private static Payment read(Row row) throws SQLException {
+        var origin = new Sale.Origin(
+                row.textOrNull("store"),
+                row.textOrNull("terminal"),
+                row.textOrNull("payer_ref"),
+                !row.text("sale_tag").isEmpty());
+        var sale = new Sale(
+                row.money("amount"),
+                row.text("subject"),
+                origin,
+                row.textOrNull("metadata"),
+                row.flag("checkout") ? new Sale.Checkout(row.textOrNull("return_url")) : null);
+        return new Payment(
+                readId(row),
+                (int) row.number("version"),
+                row.constant("status", Status.class),
+                row.flag("closing"),
+                sale,
+                new Payment.Times(row.time("accepted_at"), row.time("expires_at"), row.timeOrNull("settled_at")),
+                row.textOrNull("no") == null ? List.of() : List.of(InstructionTable.read(row)));
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.payonce.gateway.payment;
+
+import dev.payonce.gateway.database.Vault;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionTable;
+import dev.payonce.gateway.instruction.State;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Shows payments to their merchants. */
+public final class Views {
+    private static final String QR_CODE = "qr_code";
+    private static final String REDIRECT_URL = "redirect_url";
+
+    private final URI publicUrl;
+    private final Vault vault;
+
+    public Views(URI publicUrl, Vault vault) {
+        this.publicUrl = publicUrl;
+        this.vault = vault;
+    }
+
+    public PaymentView of(Payment payment) {
+        Sale sale = payment.sale();
+        List<Instruction> attempts = payment.attempts();
+        Instruction paid = payment.paidAttempt().orElse(null);
+        Instruction current = paid != null || attempts.isEmpty() ? paid : attempts.getLast();
+        // The means to pay are shown only while paying is wanted.
+        Map<String, String> action = current != null && current.state() == State.OPEN
+                ? current.progress().action()
+                : Map.of();
+        boolean params = !action.isEmpty() && !action.containsKey(QR_CODE) && !action.containsKey(REDIRECT_URL);
+        return new PaymentView(
+                payment.id().orderNo().value(),
+                payment.status(),
+                sale.amount().minor(),
+                sale.amount().currency().getCurrencyCode(),
+                sale.subject(),
+                current == null ? null : current.route().provider(),
+                action.get(QR_CODE),
+                action.get(REDIRECT_URL),
+                params ? action : null,
+                sale.checkout() == null ? null : publicUrl + checkoutPath(payment.id()),
+                current != null && payment.status() == Status.FAILED ? failureCode(current) : null,
+                payment.refunded(),
+                sale.origin().store(),
+                sale.origin().terminal(),
+                sale.origin().payerRef(),
+                sale.metadata(),
+                payment.times().acceptedAt(),
+                payment.times().expiresAt(),
+                paid == null ? null : paid.progress().since(),
+                payment.times().settledAt(),
+                attempts.stream().map(attempt -> attempt(payment, attempt)).toList());
+    }
+
+    /** The hosted page's address. Its last part is a keyed hash of the rest, so it cannot be guessed. */
+    public String checkoutPath(PaymentId id) {
+        return "/checkout/" + id + "/" + vault.fingerprint("checkout " + id);
+    }
+
+    private static PaymentView.Attempt attempt(Payment payment, Instruction attempt) {
+        boolean returned = switch (attempt.state()) {
+            case REVERSED -> attempt.progress().charged();
+            case STRAY ->
+                payment.instruction(attempt.no().forReturn()).orElseThrow().state() == State.SUCCEEDED;
+            default -> false;
+        };
+        return new PaymentView.Attempt(
+                attempt.no().value(),
+                attempt.route().provider(),
+                InstructionTable.kind(attempt.ask()),
+                attempt.state(),
+                attempt.progress().providerRef(),
+                failureCode(attempt),
+                returned ? attempt.amount().minor() : 0,
+                attempt.recordedAt());
+    }
+
+    private static @Nullable String failureCode(Instruction attempt) {
+        return attempt.state().isOpen() || attempt.state() == State.SUCCEEDED
+                ? null
+                : attempt.progress().reason();
+    }
+}

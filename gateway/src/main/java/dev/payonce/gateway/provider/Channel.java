@@ -1,0 +1,123 @@
+package dev.payonce.gateway.provider;
+
+import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.instruction.Dispatch;
+import dev.payonce.gateway.instruction.Look;
+import dev.payonce.gateway.instruction.Outcome;
+import dev.payonce.gateway.instruction.Report;
+import dev.payonce.gateway.instruction.Route;
+import dev.payonce.gateway.instruction.Timing;
+import dev.payonce.gateway.outbound.NeverSentException;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One provider account at one host, with its own bounds and health, so that its troubles stay its own. */
+public final class Channel {
+    private static final Logger LOG = LoggerFactory.getLogger(Channel.class);
+
+    private final Route route;
+    private final ChannelSpec spec;
+    private final Tuning tuning;
+    private final Connector connector;
+    private final Health health = new Health();
+    private final Semaphore sends;
+    private final Rate payCodes;
+    private final Rate orders;
+    private final Rate refunds;
+
+    Channel(long id, ChannelSpec spec, Tuning tuning, Connector connector) {
+        this.route = new Route(id, spec.provider(), connector.payee());
+        this.spec = spec;
+        this.tuning = tuning;
+        this.connector = connector;
+        sends = new Semaphore(tuning.limits().inFlight());
+        payCodes = new Rate(tuning.limits().payCodesPerSecond());
+        orders = new Rate(tuning.limits().ordersPerSecond());
+        refunds = new Rate(tuning.limits().refundsPerSecond());
+    }
+
+    public Route route() {
+        return route;
+    }
+
+    public ChannelSpec spec() {
+        return spec;
+    }
+
+    public Timing timing() {
+        return tuning.timing();
+    }
+
+    public Connector connector() {
+        return connector;
+    }
+
+    /** Tries the credentials with a harmless query. Empty if they work, or else what is wrong. */
+    public Optional<String> check() {
+        try {
+            return connector.check();
+        } catch (IOException e) {
+            return Optional.of("no answer: " + e.getMessage());
+        }
+    }
+
+    boolean healthy() {
+        if (health.good()) {
+            return true;
+        }
+        health.probe(() -> check().isEmpty());
+        return false;
+    }
+
+    boolean holds(Route other) {
+        return route.provider() == other.provider() && route.payee().equals(other.payee());
+    }
+
+    /** Counts a new charge against the provider's rate, if there is room for it. */
+    boolean admits(Ask ask) {
+        return sends.availablePermits() > 0 && (ask instanceof Ask.Scan ? payCodes : orders).tryTake();
+    }
+
+    /** Sends are bounded here. Follow-ups have their own bound, their lane, so hung sends cannot hold them up. */
+    Report call(Look.Step step, Dispatch dispatch) {
+        if (step != Look.Step.SEND) {
+            return exchange(step, dispatch);
+        }
+        if ((dispatch.instruction().isRefund() && !refunds.tryTake()) || !sends.tryAcquire()) {
+            return Report.of(new Outcome.NotSent("the channel is at its limit"));
+        }
+        try {
+            return exchange(step, dispatch);
+        } finally {
+            sends.release();
+        }
+    }
+
+    private Report exchange(Look.Step step, Dispatch dispatch) {
+        Report report;
+        try {
+            report = switch (step) {
+                case SEND -> connector.send(dispatch);
+                case QUERY -> connector.query(dispatch);
+                case CLOSE -> connector.close(dispatch);
+                case REVERSE -> connector.reverse(dispatch);
+            };
+        } catch (NeverSentException e) {
+            report = Report.of(new Outcome.NotSent(String.valueOf(e.getMessage())));
+        } catch (IOException e) {
+            report = Report.of(new Outcome.Unknown(String.valueOf(e.getMessage())));
+        } catch (RuntimeException e) {
+            LOG.error(
+                    "The connector of {} failed on {}",
+                    spec,
+                    dispatch.instruction().no(),
+                    e);
+            report = Report.of(new Outcome.Unknown("the connector failed"));
+        }
+        health.observe(!(report.outcome() instanceof Outcome.Unknown || report.outcome() instanceof Outcome.NotSent));
+        return report;
+    }
+}

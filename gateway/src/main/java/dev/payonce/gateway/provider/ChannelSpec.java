@@ -1,0 +1,29 @@
+package dev.payonce.gateway.provider;
+
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import java.net.URI;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an operator sets up a channel: one provider account, reached at one host.
+ *
+ * @param url the provider's own host if null
+ * @param priority the lowest is the primary, and the rest stand by in order
+ * @param enabled whether it takes new payments; it follows up its old ones either way
+ * @param tuning timeouts and limits that differ from the provider's defaults, by the names in {@link Tuning}
+ */
+public record ChannelSpec(
+        Provider provider,
+        String name,
+        @Nullable URI url,
+        Map<String, String> credentials,
+        int priority,
+        boolean enabled,
+        Map<String, String> tuning) {
+    @Override
+    public String toString() {
+        return Names.of(provider) + "/" + name;
+    }
+}

@@ -1,0 +1,155 @@
+package dev.payonce.gateway.provider;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.database.Broadcasts;
+import dev.payonce.gateway.database.Cache;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.database.Vault;
+import dev.payonce.gateway.outbound.Outbound;
+import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
+import java.net.URI;
+import java.sql.SQLException;
+import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The merchants' channels, stored with their credentials sealed and kept ready in memory. */
+public final class Channels {
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,32}");
+    private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.[0-9]+){3}|\\[::1]");
+
+    private final Map<Provider, Protocol> protocols = new EnumMap<>(Provider.class);
+    private final Cache<List<Channel>> cache;
+    private final Database database;
+    private final Vault vault;
+    private final Outbound outbound;
+    private final URI publicUrl;
+    private final InstantSource clock;
+
+    public Channels(
+            List<Protocol> protocols,
+            Database database,
+            Broadcasts broadcasts,
+            Vault vault,
+            Outbound outbound,
+            URI publicUrl,
+            InstantSource clock) {
+        protocols.forEach(protocol -> this.protocols.put(protocol.provider(), protocol));
+        this.database = database;
+        this.vault = vault;
+        this.outbound = outbound;
+        this.publicUrl = publicUrl;
+        this.clock = clock;
+        cache = new Cache<>(database, broadcasts, "channels", key -> load(new MerchantId(Long.parseLong(key))));
+    }
+
+    /** The merchant's channels, each provider's primary before its standbys. */
+    public List<Channel> of(MerchantId merchant) {
+        return requireNonNullElse(cache.get(merchant.toString()), List.of());
+    }
+
+    public Optional<Channel> find(MerchantId merchant, long id) {
+        return of(merchant).stream()
+                .filter(channel -> channel.route().channel() == id)
+                .findFirst();
+    }
+
+    public Protocol protocol(Provider provider) {
+        Protocol protocol = protocols.get(provider);
+        if (protocol == null) {
+            throw Refusal.invalid("provider", Names.of(provider) + " is not supported");
+        }
+        return protocol;
+    }
+
+    /**
+     * Adds the channel, or changes the one of that provider and name. A channel keeps its account for good, since old
+     * payments are queried and refunded through it.
+     */
+    public Channel put(MerchantId merchant, ChannelSpec spec) {
+        if (!NAME.matcher(spec.name()).matches()) {
+            throw Refusal.invalid("name", "must be 1 to 32 letters, digits, - or _");
+        }
+        URI url = url(spec);
+        boolean local = "http".equals(url.getScheme())
+                && LOOPBACK.matcher(String.valueOf(url.getHost())).matches();
+        if (!local && (!"https".equals(url.getScheme()) || url.getHost() == null)) {
+            throw Refusal.invalid("url", "must be https, or http on loopback");
+        }
+        String payee = open(merchant, 0, spec).route().payee();
+        long id = cache.update(
+                merchant.toString(),
+                handle -> handle.createQuery("""
+                        INSERT INTO channel (merchant_id, name, provider, payee, url, credentials, priority, enabled, tuning)
+                        VALUES (:merchant, :name, :provider, :payee, :url, :credentials, :priority, :enabled, :tuning)
+                        ON CONFLICT (merchant_id, provider, name) DO UPDATE SET url = excluded.url,
+                            credentials = excluded.credentials, priority = excluded.priority,
+                            enabled = excluded.enabled, tuning = excluded.tuning
+                        WHERE channel.payee = excluded.payee RETURNING id""")
+                        .bind("merchant", merchant.value())
+                        .bind("name", spec.name())
+                        .bind("provider", Names.of(spec.provider()))
+                        .bind("payee", payee)
+                        .bind("url", url.toString())
+                        .bind("credentials", vault.seal(Json.write(spec.credentials()), owner(merchant, payee)))
+                        .bind("priority", spec.priority())
+                        .bind("enabled", spec.enabled())
+                        .bind("tuning", Json.write(spec.tuning()))
+                        .mapTo(Long.class)
+                        .findOne()
+                        .orElseThrow(() -> Refusal.conflict(
+                                "account_differs",
+                                "Channel " + spec + " belongs to another account. Use a new name.")));
+        return find(merchant, id).orElseThrow();
+    }
+
+    private @Nullable List<Channel> load(MerchantId merchant) {
+        List<Channel> channels = database.with(handle -> handle.select(
+                        "SELECT * FROM channel WHERE merchant_id = ? ORDER BY priority, id", merchant.value())
+                .map(Row.mapper(row -> open(merchant, row.number("id"), read(merchant, row))))
+                .list());
+        return channels.isEmpty() ? null : channels;
+    }
+
+    private ChannelSpec read(MerchantId merchant, Row row) throws SQLException {
+        return new ChannelSpec(
+                row.constant("provider", Provider.class),
+                row.text("name"),
+                URI.create(row.text("url")),
+                Json.readStrings(vault.unseal(row.text("credentials"), owner(merchant, row.text("payee")))),
+                (int) row.number("priority"),
+                row.flag("enabled"),
+                row.strings("tuning"));
+    }
+
+    private Channel open(MerchantId merchant, long id, ChannelSpec spec) {
+        Protocol protocol = protocol(spec.provider());
+        Tuning tuning = Tuning.of(protocol, spec.tuning());
+        var account = new Account(
+                spec.credentials(),
+                url(spec),
+                URI.create(publicUrl + "/callbacks/" + merchant + "/" + id),
+                (method, url, headers, body) -> outbound.call(
+                        method, url, headers, body, tuning.timing().hardLimit()),
+                clock);
+        return new Channel(id, spec, tuning, protocol.connect().apply(account));
+    }
+
+    private URI url(ChannelSpec spec) {
+        return requireNonNullElse(spec.url(), protocol(spec.provider()).url());
+    }
+
+    private static String owner(MerchantId merchant, String payee) {
+        return "channel " + payee + " of merchant " + merchant;
+    }
+}

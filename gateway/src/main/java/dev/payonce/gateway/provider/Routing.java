@@ -1,0 +1,95 @@
+package dev.payonce.gateway.provider;
+
+import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.instruction.Counterparties;
+import dev.payonce.gateway.instruction.Dispatch;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.Look;
+import dev.payonce.gateway.instruction.Report;
+import dev.payonce.gateway.instruction.Route;
+import dev.payonce.gateway.instruction.Timing;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Chooses channels. A new charge may go to any of its provider's. Once it may have left, it stays with that account:
+ * only another host of the same account will do.
+ */
+public final class Routing implements Counterparties {
+    private final Channels channels;
+
+    public Routing(Channels channels) {
+        this.channels = channels;
+    }
+
+    /** The first healthy channel with room. Unhealthy ones are used only when there is no healthy one. */
+    public Channel choose(MerchantId merchant, Provider provider, Ask ask) {
+        if (ask instanceof Ask.Order order
+                && !channels.protocol(provider).flows().contains(order.flow())) {
+            throw Refusal.invalid("flow", Names.of(order.flow()) + " is not offered by " + Names.of(provider));
+        }
+        List<Channel> candidates = enabled(merchant, provider);
+        if (candidates.isEmpty()) {
+            throw new Refusal(
+                    Refusal.Kind.UNPROCESSABLE,
+                    "no_channel",
+                    "This merchant takes no payments through " + Names.of(provider) + ".",
+                    Map.of("field", ask instanceof Ask.Scan ? "pay_code" : "provider"));
+        }
+        return firstWithRoom(candidates, ask)
+                .orElseThrow(() -> Refusal.shed("Every channel to " + Names.of(provider) + " is at its limit."));
+    }
+
+    @Override
+    public Optional<Route> standby(Instruction charge, Set<Long> tried) {
+        // A payer's id belongs to one account's app, and means nothing to another's.
+        boolean tied = charge.ask() instanceof Ask.Order order && order.payer().id() != null;
+        List<Channel> untried = enabled(charge.no().merchant(), charge.route().provider()).stream()
+                .filter(channel -> !tried.contains(channel.route().channel()))
+                .filter(channel -> !tied || channel.holds(charge.route()))
+                .toList();
+        return firstWithRoom(untried, charge.ask()).map(Channel::route);
+    }
+
+    @Override
+    public Report call(Look.Step step, Dispatch dispatch) {
+        Instruction instruction = dispatch.instruction();
+        Channel own = own(instruction);
+        boolean newCharge = step == Look.Step.SEND && !instruction.isRefund();
+        Channel channel = newCharge || own.healthy()
+                ? own
+                : channels.of(instruction.no().merchant()).stream()
+                        .filter(other -> other.holds(instruction.route()) && other.healthy())
+                        .findFirst()
+                        .orElse(own);
+        return channel.call(step, dispatch);
+    }
+
+    @Override
+    public Timing timing(Instruction instruction) {
+        return own(instruction).timing();
+    }
+
+    private Channel own(Instruction instruction) {
+        return channels.find(instruction.no().merchant(), instruction.route().channel())
+                .orElseThrow();
+    }
+
+    private List<Channel> enabled(MerchantId merchant, Provider provider) {
+        return channels.of(merchant).stream()
+                .filter(channel -> channel.spec().enabled() && channel.route().provider() == provider)
+                .toList();
+    }
+
+    private static Optional<Channel> firstWithRoom(List<Channel> candidates, Ask ask) {
+        List<Channel> healthy = candidates.stream().filter(Channel::healthy).toList();
+        return (healthy.isEmpty() ? candidates : healthy)
+                .stream().filter(channel -> channel.admits(ask)).findFirst();
+    }
+}

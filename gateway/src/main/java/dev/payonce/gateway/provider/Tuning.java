@@ -1,0 +1,49 @@
+package dev.payonce.gateway.provider;
+
+import dev.payonce.gateway.instruction.Timing;
+import dev.payonce.gateway.value.Refusal;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A channel's timeouts and limits: the provider's defaults, with the operator's changes checked and laid over them. */
+public record Tuning(Timing timing, Limits limits) {
+    static Tuning of(Protocol protocol, Map<String, String> changes) {
+        var left = new HashMap<>(changes);
+        Timing timing = protocol.timing();
+        Limits limits = protocol.limits();
+        var tuning = new Tuning(
+                new Timing(
+                        millis(left, "hard_limit_ms", timing.hardLimit()),
+                        millis(left, "first_look_ms", timing.firstLook()),
+                        millis(left, "poll_ms", timing.poll()),
+                        millis(left, "reverse_not_before_ms", timing.reverseNotBefore()),
+                        millis(left, "reverse_after_ms", timing.reverseAfter()),
+                        millis(left, "give_up_after_ms", timing.giveUpAfter()),
+                        millis(left, "linger_ms", timing.linger())),
+                new Limits(
+                        number(left, "in_flight", limits.inFlight()),
+                        number(left, "pay_codes_per_second", limits.payCodesPerSecond()),
+                        number(left, "orders_per_second", limits.ordersPerSecond()),
+                        number(left, "refunds_per_second", limits.refundsPerSecond())));
+        if (!left.isEmpty()) {
+            throw Refusal.invalid(left.keySet().iterator().next(), "is not a timeout or a limit of a channel");
+        }
+        if (tuning.limits().inFlight() == 0) {
+            throw Refusal.invalid("in_flight", "must be at least 1");
+        }
+        return tuning;
+    }
+
+    private static Duration millis(Map<String, String> left, String name, Duration otherwise) {
+        return Duration.ofMillis(number(left, name, Math.toIntExact(otherwise.toMillis())));
+    }
+
+    private static int number(Map<String, String> left, String name, int otherwise) {
+        String text = left.remove(name);
+        if (text != null && !text.matches("[0-9]{1,9}")) {
+            throw Refusal.invalid(name, "must be a whole number");
+        }
+        return text == null ? otherwise : Integer.parseInt(text);
+    }
+}

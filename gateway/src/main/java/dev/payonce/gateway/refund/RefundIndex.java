@@ -1,0 +1,51 @@
+package dev.payonce.gateway.refund;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionTable;
+import dev.payonce.gateway.payment.PaymentId;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.OrderNo;
+import dev.payonce.gateway.value.Page;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds refunds by their own numbers, without their payments. */
+public final class RefundIndex {
+    private final Database database;
+
+    public RefundIndex(Database database) {
+        this.database = database;
+    }
+
+    Optional<PaymentId> paymentOf(MerchantId merchant, String refundNo) {
+        return database.with(handle -> handle.select(
+                        "SELECT reference FROM instruction WHERE merchant_id = ? AND refund_no = ?",
+                        merchant.value(),
+                        refundNo)
+                .mapTo(String.class)
+                .findOne()
+                .map(orderNo -> new PaymentId(merchant, new OrderNo(orderNo))));
+    }
+
+    /** Newest first: all of the merchant's, or one payment's. Their provider numbers start with R and sort by time. */
+    public Page<Instruction> list(MerchantId merchant, @Nullable String orderNo, @Nullable String cursor, int limit) {
+        String about = orderNo == null
+                ? "NOT MATERIALIZED (SELECT * FROM instruction WHERE merchant_id = :merchant)"
+                : "MATERIALIZED (SELECT * FROM instruction WHERE merchant_id = :merchant AND reference = :order)";
+        List<Instruction> rows = database.with(
+                handle -> handle.createQuery("WITH i AS " + about + " SELECT i.currency, " + InstructionTable.COLUMNS
+                                + " FROM i WHERE no > 'R' AND no < :cursor ORDER BY no DESC LIMIT :limit")
+                        .bind("merchant", merchant.value())
+                        .bind("order", orderNo)
+                        .bind("cursor", requireNonNullElse(cursor, "S"))
+                        .bind("limit", limit + 1)
+                        .map(Row.mapper(InstructionTable::read))
+                        .list());
+        return Page.of(rows, limit, refund -> refund.no().value());
+    }
+}

@@ -1,0 +1,156 @@
+package dev.payonce.gateway.refund;
+
+import dev.payonce.gateway.database.DatabaseFailure;
+import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionNo;
+import dev.payonce.gateway.instruction.Lifecycle;
+import dev.payonce.gateway.payment.Budget;
+import dev.payonce.gateway.payment.Payment;
+import dev.payonce.gateway.payment.PaymentBook;
+import dev.payonce.gateway.payment.PaymentId;
+import dev.payonce.gateway.payment.PaymentTable;
+import dev.payonce.gateway.payment.Watches;
+import dev.payonce.gateway.payment.Watches.Watch;
+import dev.payonce.gateway.provider.Routing;
+import dev.payonce.gateway.value.Created;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refunds payments. A refund is recorded as the payment's next version, so however many arrive at once, each sees the
+ * amounts that the others have reserved.
+ */
+public final class Refunds {
+    private static final int MAX_RACES = 100;
+    /** The strictest provider's limit. */
+    private static final int MAX_PER_PAYMENT = 50;
+
+    public record Request(
+            String refundNo,
+            PaymentId payment,
+            long amount,
+            @Nullable String reason) {}
+
+    private final RefundIndex index;
+    private final PaymentTable payments;
+    private final PaymentBook book;
+    private final Watches watches;
+    private final Lifecycle<Payment> lifecycle;
+    private final Routing routing;
+    private final InstantSource clock;
+
+    public Refunds(
+            RefundIndex index,
+            PaymentTable payments,
+            PaymentBook book,
+            Watches watches,
+            Lifecycle<Payment> lifecycle,
+            Routing routing,
+            InstantSource clock) {
+        this.index = index;
+        this.payments = payments;
+        this.book = book;
+        this.watches = watches;
+        this.lifecycle = lifecycle;
+        this.routing = routing;
+        this.clock = clock;
+    }
+
+    /** Reserves the amount, sends the refund and waits for its outcome for as long as the budget allows. */
+    public Created<Instruction> refund(Request request, Budget budget) {
+        try (Watch watch = watches.open(request.payment())) {
+            for (int race = 0; race < MAX_RACES; race++) {
+                Payment payment = payments.find(request.payment()).orElse(null);
+                Instruction known = payment == null
+                        ? null
+                        : find(payment, request.refundNo()).orElse(null);
+                if (payment != null && known != null) {
+                    Refusal.unlessSame("amount", known.amount().minor(), request.amount());
+                    return new Created<>(await(watch, payment, request.refundNo(), budget.leftFor(known)), true);
+                }
+                Optional<Payment> recorded = start(payment, request);
+                if (recorded.isPresent()) {
+                    return new Created<>(await(watch, recorded.get(), request.refundNo(), budget.left()), false);
+                }
+            }
+        }
+        throw Refusal.shed("Too many callers are changing this payment at once.");
+    }
+
+    /** The refund once it has ended, or as it stands after {@code wait}. */
+    public Instruction get(MerchantId merchant, String refundNo, Duration wait) {
+        PaymentId id =
+                index.paymentOf(merchant, refundNo).orElseThrow(() -> Refusal.notFound("refund with that refund_no"));
+        try (Watch watch = watches.open(id)) {
+            return await(watch, payments.get(id), refundNo, wait);
+        }
+    }
+
+    private Optional<Payment> start(@Nullable Payment payment, Request request) {
+        try {
+            if (payment == null) {
+                throw new Refusal(
+                        Refusal.Kind.NOT_FOUND,
+                        "not_found",
+                        "There is no payment with that order_no.",
+                        Map.of("field", "order_no"));
+            }
+            return lifecycle.start(book.issue(payment, draft(payment, request)), null);
+        } catch (Refusal | DatabaseFailure e) {
+            // The number may be another payment's refund, which matters more than whatever else is wrong.
+            index.paymentOf(request.payment().merchant(), request.refundNo())
+                    .ifPresent(other -> Refusal.unlessSame(
+                            "order_no", other.orderNo(), request.payment().orderNo()));
+            throw e;
+        }
+    }
+
+    private Instruction draft(Payment payment, Request request) {
+        Instruction charge = payment.paidAttempt()
+                .orElseThrow(() -> Refusal.conflict(
+                        "not_paid",
+                        "Only a paid order can be refunded. This one is " + Names.of(payment.status()) + "."));
+        if (request.amount() > payment.refundable()) {
+            throw new Refusal(
+                    Refusal.Kind.CONFLICT,
+                    "exceeds_payment",
+                    "amount is more than the " + payment.refundable() + " that is left to refund.",
+                    Map.of("field", "amount"));
+        }
+        if (payment.refunds().size() >= MAX_PER_PAYMENT) {
+            throw Refusal.conflict("too_many_refunds", "A payment may have " + MAX_PER_PAYMENT + " refunds.");
+        }
+        Instant now = clock.instant();
+        var ask = new Ask.Refund(charge.no(), request.refundNo(), request.reason());
+        return Instruction.draft(
+                InstructionNo.forRefund(payment.id().merchant(), now),
+                charge.reference(),
+                ask,
+                new Money(request.amount(), charge.amount().currency()),
+                charge.route(),
+                now,
+                routing.timing(charge).firstLook(ask, now));
+    }
+
+    private static Instruction await(Watch watch, Payment known, String refundNo, Duration limit) {
+        Predicate<Payment> ended =
+                payment -> !find(payment, refundNo).orElseThrow().state().isOpen();
+        return find(watch.until(known, ended, limit), refundNo).orElseThrow();
+    }
+
+    private static Optional<Instruction> find(Payment payment, String refundNo) {
+        return payment.refunds().stream()
+                .filter(each -> each.ask() instanceof Ask.Refund ask && refundNo.equals(ask.refundNo()))
+                .findFirst();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.payonce.gateway.value;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+
+/** Checks a URL that a caller gives us to call or to link to. */
+public final class WebUrl {
+    private WebUrl() {}
+
+    public static URI parse(String field, String text, int maxChars) {
+        try {
+            URI url = new URI(text);
+            if (text.length() <= maxChars
+                    && ("https".equals(url.getScheme()) || "http".equals(url.getScheme()))
+                    && url.getHost() != null
+                    && url.getPort() <= 65_535
+                    && url.getUserInfo() == null) {
+                return url;
+            }
+        } catch (URISyntaxException _) {
+            // Refused below, in the same words.
+        }
+        throw Refusal.invalid(
+                field, "must be an http or https URL of at most " + maxChars + " characters, with no user name");
+    }
+}

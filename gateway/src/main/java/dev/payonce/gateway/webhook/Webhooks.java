@@ -1,0 +1,132 @@
+package dev.payonce.gateway.webhook;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.standardwebhooks.Webhook;
+import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
+import com.standardwebhooks.exceptions.WebhookSigningException;
+import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.alert.Alerts;
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Commits;
+import dev.payonce.gateway.outbound.Outbound;
+import dev.payonce.gateway.outbound.Reply;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.work.DueWork;
+import dev.payonce.gateway.work.Job;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The outbox. An event is committed with a job for each endpoint, and is delivered at least once under one id. */
+public final class Webhooks {
+    private static final String JOB = "webhook";
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
+
+    private final Endpoints endpoints;
+    private final EventLog events;
+    private final Outbound outbound;
+    private final Commits commits;
+    private final DueWork work;
+    private final InstantSource clock;
+
+    public Webhooks(
+            Endpoints endpoints,
+            EventLog events,
+            Outbound outbound,
+            Commits commits,
+            DueWork work,
+            InstantSource clock) {
+        this.endpoints = endpoints;
+        this.events = events;
+        this.outbound = outbound;
+        this.commits = commits;
+        this.work = work;
+        this.clock = clock;
+        work.handle(JOB, job -> deliver(job, events.get(job.merchant(), job.argument(0))));
+    }
+
+    /** Adds the event to the change that causes it. */
+    public void emit(Change change, Event event) {
+        EventLog.append(change, event);
+        enqueue(change, event, endpoints.of(event.merchant()));
+    }
+
+    /** Sends a stored event again, under its own id and with three more days of retries: to one endpoint, or to all. */
+    public Event replay(MerchantId merchant, String eventId, @Nullable String endpointId) {
+        Event event = events.get(merchant, eventId);
+        var change = new Change();
+        enqueue(
+                change,
+                event,
+                endpointId == null ? endpoints.of(merchant) : List.of(endpoints.get(merchant, endpointId)));
+        commits.commit(change);
+        return event;
+    }
+
+    private void enqueue(Change change, Event event, List<Endpoint> to) {
+        for (Endpoint endpoint : to) {
+            Job job = Job.of(event.merchant(), endpoint.id(), JOB, event.id(), endpoint.id(), clock.millis());
+            work.scheduleNow(change, job, () -> deliver(job, event));
+        }
+    }
+
+    private void deliver(Job job, Event event) {
+        var change = new Change();
+        Optional<Duration> retry = Optional.empty();
+        Optional<Endpoint> endpoint = endpoints.find(job.merchant(), job.argument(1));
+        if (endpoint.isPresent()) {
+            Delivery delivery = post(endpoint.get(), event);
+            EventLog.append(change, job.merchant(), delivery);
+            if (!delivery.delivered()) {
+                Instant firstTry = Instant.ofEpochMilli(Long.parseLong(job.argument(2)));
+                retry = Retries.after(Duration.between(firstTry, delivery.endedAt()));
+                if (retry.isEmpty()) {
+                    Alerts.raise(change, abandoned(event, delivery));
+                }
+            }
+        }
+        retry.ifPresentOrElse(delay -> work.schedule(change, job, delay), () -> work.finish(change, job));
+        // Losing this commit costs only a repeat, so the lane is not held for it.
+        var _ = commits.submit(change);
+    }
+
+    private Delivery post(Endpoint endpoint, Event event) {
+        Instant now = clock.instant();
+        Map<String, String> headers = Map.of(
+                "content-type", "application/json",
+                "webhook-id", event.id(),
+                "webhook-timestamp", Long.toString(now.getEpochSecond()),
+                "webhook-signature",
+                        endpoint.secretsAt(now).stream()
+                                .map(secret -> sign(secret, event, now))
+                                .collect(Collectors.joining(" ")));
+        try {
+            Reply reply = outbound.call(
+                    "POST", endpoint.url(), headers, event.payload().getBytes(UTF_8), TIME_LIMIT);
+            return new Delivery(
+                    event.id(), endpoint.id(), now, clock.instant(), reply.successful(), "HTTP " + reply.status());
+        } catch (IOException e) {
+            return new Delivery(event.id(), endpoint.id(), now, clock.instant(), false, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static String sign(String secret, Event event, Instant now) {
+        try {
+            return new Webhook(secret).sign(event.id(), now.getEpochSecond(), event.payload());
+        } catch (EmptyWebhookSecretException | WebhookSigningException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Alert abandoned(Event event, Delivery last) {
+        String subject = event.id() + "/" + last.endpointId();
+        return new Alert(event.merchant(), Alert.Kind.WEBHOOK_ABANDONED, subject, last.result(), last.endedAt());
+    }
+}

@@ -1,0 +1,204 @@
+-- Every growing table starts its primary and unique keys with merchant_id, so it can be distributed by merchant.
+-- The tables on the payment path have no foreign keys, which would cost a look-up a row: `audit` checks those links.
+
+CREATE TABLE installation (
+    only_row         boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    master_key_proof text NOT NULL
+);
+
+CREATE TABLE merchant (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name       text NOT NULL UNIQUE,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE api_key (
+    id             text COLLATE "C" PRIMARY KEY,
+    merchant_id    bigint REFERENCES merchant, -- null for an operator's key
+    label          text NOT NULL,
+    scopes         text NOT NULL,
+    hash           text NOT NULL,
+    signing_secret text, -- sealed; present if requests must be signed
+    created_at     timestamptz NOT NULL DEFAULT now(),
+    expires_at     timestamptz,
+    revoked        boolean NOT NULL DEFAULT false
+);
+
+CREATE TABLE channel (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    merchant_id bigint NOT NULL REFERENCES merchant,
+    name        text NOT NULL,
+    provider    text NOT NULL,
+    payee       text NOT NULL,
+    url         text NOT NULL,
+    credentials text NOT NULL, -- sealed
+    priority    integer NOT NULL,
+    enabled     boolean NOT NULL,
+    tuning      text NOT NULL,
+    UNIQUE (merchant_id, provider, name)
+);
+
+CREATE TABLE webhook_endpoint (
+    merchant_id    bigint NOT NULL REFERENCES merchant,
+    id             text COLLATE "C" NOT NULL,
+    url            text NOT NULL,
+    secret         text NOT NULL, -- sealed
+    old_secret     text,          -- sealed; signs beside the new one until old_expires_at
+    old_expires_at timestamptz,
+    created_at     timestamptz NOT NULL,
+    PRIMARY KEY (merchant_id, id),
+    UNIQUE (merchant_id, url)
+);
+
+-- Updates touch no indexed column on the usual path, and the spare room keeps them on their page.
+CREATE TABLE payment (
+    merchant_id    bigint NOT NULL,
+    order_no       text COLLATE "C" NOT NULL,
+    version        integer NOT NULL, -- guards every change to the payment and to its instructions
+    status         text NOT NULL,
+    closing        boolean NOT NULL,
+    amount         bigint NOT NULL,
+    currency       text NOT NULL,
+    subject        text NOT NULL,
+    store          text COLLATE "C",
+    terminal       text COLLATE "C",
+    payer_ref      text COLLATE "C",
+    metadata       text,
+    checkout       boolean NOT NULL,
+    return_url     text,
+    accepted_at    timestamptz NOT NULL,
+    expires_at     timestamptz NOT NULL,
+    paid_at        timestamptz,
+    settled_at     timestamptz,
+    -- Set only while the payment is open. sale_tag is empty unless the caller confirmed that it is another sale.
+    open_terminal  text COLLATE "C",
+    open_payer_ref text COLLATE "C",
+    sale_tag       text COLLATE "C" NOT NULL,
+    PRIMARY KEY (merchant_id, order_no)
+) WITH (fillfactor = 90);
+CREATE INDEX payment_by_time ON payment (merchant_id, accepted_at);
+CREATE UNIQUE INDEX payment_open_sale_terminal ON payment (merchant_id, open_terminal, amount, sale_tag)
+    WHERE open_terminal IS NOT NULL;
+CREATE UNIQUE INDEX payment_open_sale_payer ON payment (merchant_id, open_payer_ref, sale_tag)
+    WHERE open_payer_ref IS NOT NULL;
+
+CREATE TABLE instruction (
+    merchant_id   bigint NOT NULL,
+    no            text COLLATE "C" NOT NULL,
+    reference     text COLLATE "C" NOT NULL,
+    ask           text NOT NULL,
+    pay_code_hash uuid,
+    expires_at    timestamptz,
+    charge_no     text COLLATE "C",
+    refund_no     text COLLATE "C",
+    details       text,
+    amount        bigint NOT NULL,
+    currency      text NOT NULL,
+    channel_id    bigint NOT NULL,
+    provider      text NOT NULL,
+    payee         text NOT NULL,
+    recorded_at   timestamptz NOT NULL,
+    state         text NOT NULL,
+    since         timestamptz NOT NULL,
+    next_step     text,
+    next_at       timestamptz,
+    charged       boolean NOT NULL DEFAULT false,
+    provider_ref  text,
+    reason        text,
+    action        text,
+    PRIMARY KEY (merchant_id, no)
+) WITH (fillfactor = 90);
+CREATE INDEX instruction_by_reference ON instruction (merchant_id, reference);
+CREATE UNIQUE INDEX instruction_pay_code ON instruction (merchant_id, pay_code_hash) WHERE pay_code_hash IS NOT NULL;
+CREATE UNIQUE INDEX instruction_refund_no ON instruction (merchant_id, refund_no) WHERE refund_no IS NOT NULL;
+
+CREATE TABLE evidence (
+    merchant_id    bigint NOT NULL,
+    reference      text COLLATE "C" NOT NULL,
+    id             bigserial,
+    instruction_no text COLLATE "C" NOT NULL,
+    source         text NOT NULL,
+    asked_at       timestamptz NOT NULL,
+    heard_at       timestamptz NOT NULL,
+    outcome        text NOT NULL,
+    discrepancy    text,
+    state          text NOT NULL,
+    raw            text NOT NULL,
+    PRIMARY KEY (merchant_id, reference, id)
+);
+
+-- The hops of a request that made a payment or an attempt. Written after the answer, so a crash can lose one.
+CREATE TABLE request_trace (
+    merchant_id bigint NOT NULL,
+    order_no    text COLLATE "C" NOT NULL,
+    received_at timestamptz NOT NULL,
+    verified_at timestamptz NOT NULL,
+    routed_at   timestamptz,
+    recorded_at timestamptz NOT NULL,
+    answered_at timestamptz NOT NULL,
+    status      text NOT NULL
+);
+CREATE INDEX request_trace_by_order ON request_trace (merchant_id, order_no);
+
+-- One row is one debit and its equal credit, so no entry can be unbalanced. The key lets each be posted once.
+CREATE TABLE ledger_entry (
+    merchant_id    bigint NOT NULL,
+    instruction_no text COLLATE "C" NOT NULL,
+    kind           text COLLATE "C" NOT NULL,
+    debit          text NOT NULL,
+    credit         text NOT NULL,
+    amount         bigint NOT NULL,
+    currency       text NOT NULL,
+    posted_at      timestamptz NOT NULL,
+    PRIMARY KEY (merchant_id, instruction_no, kind)
+);
+
+CREATE TABLE event (
+    merchant_id bigint NOT NULL,
+    id          text COLLATE "C" NOT NULL,
+    type        text NOT NULL,
+    reference   text COLLATE "C" NOT NULL,
+    payload     text NOT NULL,
+    PRIMARY KEY (merchant_id, id)
+);
+CREATE INDEX event_by_reference ON event (merchant_id, reference);
+
+CREATE TABLE delivery (
+    merchant_id bigint NOT NULL,
+    event_id    text COLLATE "C" NOT NULL,
+    endpoint_id text COLLATE "C" NOT NULL,
+    sent_at     timestamptz NOT NULL,
+    ended_at    timestamptz NOT NULL,
+    delivered   boolean NOT NULL,
+    result      text NOT NULL
+);
+CREATE INDEX delivery_by_event ON delivery (merchant_id, event_id);
+
+CREATE TABLE alert (
+    merchant_id bigint NOT NULL,
+    kind        text COLLATE "C" NOT NULL,
+    subject     text COLLATE "C" NOT NULL,
+    id          text COLLATE "C" NOT NULL,
+    detail      text NOT NULL,
+    raised_at   timestamptz NOT NULL,
+    PRIMARY KEY (merchant_id, kind, subject)
+);
+CREATE INDEX alert_by_id ON alert (id);
+
+-- Rows live for milliseconds. Truncating the emptied file would lock out the payment path.
+CREATE TABLE due_work (
+    merchant_id bigint NOT NULL,
+    subject     text COLLATE "C" NOT NULL,
+    lane        text COLLATE "C" NOT NULL,
+    due_at      timestamptz NOT NULL,
+    PRIMARY KEY (merchant_id, subject)
+) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000, vacuum_truncate = false);
+CREATE INDEX due_work_by_time ON due_work (due_at, lane);
+
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION '% is append-only', TG_TABLE_NAME;
+END
+$$;
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON ledger_entry EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON evidence EXECUTE FUNCTION refuse_change();
