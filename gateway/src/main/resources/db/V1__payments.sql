@@ -159,6 +159,7 @@ CREATE TABLE event (
     type        text NOT NULL,
     reference   text COLLATE "C" NOT NULL,
     payload     text NOT NULL,
+    created_at  timestamptz NOT NULL,
     PRIMARY KEY (merchant_id, id)
 );
 CREATE INDEX event_by_reference ON event (merchant_id, reference);

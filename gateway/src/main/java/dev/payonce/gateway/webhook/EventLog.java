@@ -26,6 +26,7 @@ public final class EventLog implements AutoCloseable {
             .text("type", Event::type)
             .text("reference", Event::reference)
             .text("payload", Event::payload)
+            .time("created_at", Event::at)
             .insertInto("event");
     private static final Bulk<Tried> INSERT_DELIVERY = Bulk.of(Tried.class)
             .bigint("merchant_id", Tried::merchant)
@@ -99,7 +100,13 @@ public final class EventLog implements AutoCloseable {
     }
 
     private static Event read(Row row) throws SQLException {
-        return new Event(row.merchant(), row.text("id"), row.text("type"), row.text("reference"), row.text("payload"));
+        return new Event(
+                row.merchant(),
+                row.text("id"),
+                row.text("type"),
+                row.text("reference"),
+                row.text("payload"),
+                row.time("created_at"));
     }
 
     @Override

@@ -1,0 +1,62 @@
+package dev.payonce.gateway.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Row;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Runs the checks in {@code audit/checks.sql} over one snapshot, so it can run beside a busy gateway. Each is a query
+ * for what breaks a promise, written apart from the code that keeps it.
+ */
+public final class Audit {
+    private static final int EXAMPLES = 5;
+
+    /** {@code examples} name a few of the violations, each as the merchant's id and a number. */
+    public record Finding(String check, long violations, List<String> examples) {
+        public boolean holds() {
+            return violations == 0;
+        }
+    }
+
+    private final Database database;
+
+    public Audit(Database database) {
+        this.database = database;
+    }
+
+    public List<Finding> run() {
+        return database.snapshot(handle -> Arrays.stream(checks().split("-- check: ", -1))
+                .skip(1)
+                .map(check -> run(handle, check.split("\\R", 2)))
+                .toList());
+    }
+
+    private static Finding run(Handle handle, String[] nameAndQuery) {
+        record Violation(String what, long total) {}
+        String query = nameAndQuery[1].substring(0, nameAndQuery[1].lastIndexOf(';'));
+        List<Violation> found = handle.createQuery("SELECT *, count(*) OVER () AS total FROM (\n" + query
+                        + ") v (merchant_id, number) LIMIT " + EXAMPLES)
+                .map(Row.mapper(row -> new Violation(row.merchant() + "/" + row.text("number"), row.number("total"))))
+                .list();
+        return new Finding(
+                nameAndQuery[0],
+                found.isEmpty() ? 0 : found.getFirst().total(),
+                found.stream().map(Violation::what).toList());
+    }
+
+    private static String checks() {
+        try (InputStream file = requireNonNull(Audit.class.getResourceAsStream("/audit/checks.sql"))) {
+            return new String(file.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

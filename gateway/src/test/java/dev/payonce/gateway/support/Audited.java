@@ -1,0 +1,30 @@
+package dev.payonce.gateway.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.gateway.audit.Audit;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Marks an integration test: after each of its cases, the audit must hold over the shared database. */
+@Inherited
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@ExtendWith(Audited.AfterEachCase.class)
+public @interface Audited {
+    final class AfterEachCase implements AfterEachCallback {
+        @Override
+        public void afterEach(ExtensionContext context) {
+            assertThat(new Audit(Stage.FIRST.services().database).run())
+                    .isNotEmpty()
+                    .filteredOn(finding -> !finding.holds())
+                    .isEmpty();
+        }
+    }
+}

@@ -1,0 +1,233 @@
+package dev.payonce.gateway.support;
+
+import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.Stage.SANDBOX;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.gateway.Services;
+import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.alert.Alerts;
+import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.provider.Channel;
+import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Tokens;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Phaser;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+import tools.jackson.databind.JsonNode;
+
+/** A new merchant with a key, a sandbox account at each given provider, and a webhook receiver. */
+public final class Shop implements AutoCloseable {
+    /** The providers' timeouts, shortened. The wait for the provider, 1.1 s, is still below the hard limit. */
+    public static final Map<String, String> QUICK = Map.of(
+            "hard_limit_ms", "2500",
+            "first_look_ms", "1500",
+            "poll_ms", "200",
+            "reverse_not_before_ms", "3000",
+            "reverse_after_ms", "4000",
+            "give_up_after_ms", "5000",
+            "linger_ms", "15000",
+            "pay_codes_per_second", "0");
+
+    public final Services services;
+    public final MerchantId id;
+    public final Http api;
+    public final Receiver receiver = new Receiver();
+    public final String webhookSecret;
+
+    private final Map<Provider, String> payees = new EnumMap<>(Provider.class);
+
+    public Shop(Provider... providers) {
+        this(Stage.FIRST, providers);
+    }
+
+    public Shop(Stage.Node node, Provider... providers) {
+        services = node.services();
+        id = services.merchants.create("Shop " + Tokens.random(10)).id();
+        api = new Http(
+                node.url(),
+                services.keys.create(id, "test", Scope.MERCHANT, false).key());
+        for (Provider provider : providers) {
+            payees.put(provider, put(account(provider, "main", "key")).route().payee());
+        }
+        webhookSecret = api.post("/v1/webhook-endpoints", fields("url", receiver.url()))
+                .expect(201)
+                .get("secret");
+    }
+
+    /** Enrols an account of this shop's at the sandbox. It is no channel until it is {@link #put}. */
+    public ChannelSpec account(Provider provider, String name, String mode) {
+        Answer account = SANDBOX.send(
+                        "PUT",
+                        "/sandbox/accounts/" + Names.of(provider) + "/" + name + "-" + Tokens.random(10),
+                        Json.write(fields("mode", mode)).getBytes(UTF_8))
+                .expect(200);
+        Map<String, String> credentials =
+                Json.readStrings(account.json().required("credentials").toString());
+        return new ChannelSpec(provider, name, URI.create(account.get("url")), credentials, 1, true, QUICK);
+    }
+
+    public Channel put(ChannelSpec spec) {
+        return services.channels.put(id, spec);
+    }
+
+    public String payee(Provider provider) {
+        return payees.get(provider);
+    }
+
+    public Http at(Stage.Node node) {
+        return new Http(node.url(), api.key());
+    }
+
+    /** An 18.50 yuan milk tea, with the given fields added or replaced. */
+    public static Map<String, Object> sale(String orderNo, Object... more) {
+        Object[] usual = {"order_no", orderNo, "amount", 1850, "currency", "CNY", "subject", "奶茶"};
+        return fields(Stream.concat(Arrays.stream(usual), Arrays.stream(more)).toArray());
+    }
+
+    public Answer pay(String orderNo, Object... more) {
+        return api.post("/v1/payments", sale(orderNo, more));
+    }
+
+    /** Pays with a good code, and waits until that is known. */
+    public Answer paid(String orderNo, Provider provider, Object... more) {
+        Map<String, Object> sale = sale(orderNo, more);
+        sale.put("pay_code", payCode(provider, "pay"));
+        api.post("/v1/payments", sale).expect(201);
+        return await(orderNo, "paid");
+    }
+
+    /** Opens a QR payment, and waits for its code. */
+    public Answer qr(String orderNo, Provider provider, Object... more) {
+        Map<String, Object> sale = sale(orderNo, more);
+        sale.put("provider", Names.of(provider));
+        api.post("/v1/payments", sale).expect(201);
+        eventually(() -> assertThat(payment(orderNo).get("qr_code")).isNotNull());
+        return payment(orderNo);
+    }
+
+    public Answer payment(String orderNo) {
+        return api.get("/v1/payments/" + orderNo).expect(200);
+    }
+
+    /** Waits for the payment to leave {@code accepted}, and asserts where it ended. */
+    public Answer await(String orderNo, String status) {
+        Answer payment = api.get("/v1/payments/" + orderNo + "?wait=40").expect(200);
+        assertThat(payment.get("status")).as(() -> log(orderNo).text()).isEqualTo(status);
+        return payment;
+    }
+
+    public Answer log(String orderNo) {
+        return api.get("/v1/payments/" + orderNo + "/log").expect(200);
+    }
+
+    /** Waits until exactly these events about the order have arrived, in any order, each signed. */
+    public List<Receiver.Received> awaitEvents(String orderNo, String... types) {
+        eventually(() -> assertThat(receiver.taken(orderNo))
+                .extracting(Receiver.Received::type)
+                .containsExactlyInAnyOrder(types));
+        assertThat(receiver.taken(orderNo)).allMatch(event -> event.signedWith(webhookSecret));
+        return receiver.taken(orderNo);
+    }
+
+    public List<Alert.Kind> alerts() {
+        return services.alerts.list(null, 10_000).data().stream()
+                .filter(alert -> alert.merchant() == id.value())
+                .map(Alerts.View::kind)
+                .toList();
+    }
+
+    /** Scripts a fault on this shop's account, for the next {@code times} such calls, or with -1 until cleared. */
+    public void fault(Provider provider, String operation, String fault, int times, Object... more) {
+        Map<String, Object> script =
+                fields("payee", payee(provider), "operation", operation, "fault", fault, "times", times);
+        script.putAll(fields(more));
+        SANDBOX.post("/sandbox/faults", script).expect(200);
+    }
+
+    public void clearFaults(Provider provider) {
+        SANDBOX.send("DELETE", "/sandbox/faults?payee=" + payee(provider), new byte[0])
+                .expect(200);
+    }
+
+    /** The provider's own books for this shop's account. */
+    public List<JsonNode> trades(Provider provider) {
+        return SANDBOX.get("/sandbox/trades?payee=" + payee(provider))
+                .expect(200)
+                .list("data");
+    }
+
+    /** What the payers are out of pocket, by the providers' books. */
+    public long kept() {
+        return payees.keySet().stream()
+                .flatMap(provider -> trades(provider).stream())
+                .mapToLong(trade -> trade.required("charged").asLong()
+                        - trade.required("returned").asLong())
+                .sum();
+    }
+
+    public static String payCode(Provider provider, String behaviour, Object... more) {
+        Map<String, Object> script = fields("provider", Names.of(provider), "behaviour", behaviour);
+        script.putAll(fields(more));
+        return SANDBOX.post("/sandbox/pay-codes", script).expect(200).get("pay_code");
+    }
+
+    /** The payer scans the payment's QR code. */
+    public static Answer scan(Answer payment, Object... more) {
+        Map<String, Object> scan = fields("qr_code", payment.get("qr_code"));
+        scan.putAll(fields(more));
+        return SANDBOX.post("/sandbox/scans", scan);
+    }
+
+    public static void eventually(ThrowingRunnable assertion) {
+        Awaitility.await()
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100))
+                .atMost(Duration.ofSeconds(40))
+                .untilAsserted(assertion);
+    }
+
+    /** Runs the calls at the same moment, and returns their results in order. */
+    public static <T> List<T> atOnce(int count, IntFunction<T> call) {
+        var start = new Phaser(count);
+        try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            return IntStream.range(0, count)
+                    .mapToObj(i -> CompletableFuture.supplyAsync(
+                            () -> {
+                                start.arriveAndAwaitAdvance();
+                                return call.apply(i);
+                            },
+                            threads))
+                    .toList()
+                    .stream()
+                    .map(CompletableFuture::join)
+                    .toList();
+        }
+    }
+
+    /** Removes the shop's endpoints, so that nothing is retried against a port that another test may get. */
+    @Override
+    public void close() {
+        services.endpoints.of(id).forEach(endpoint -> services.endpoints.remove(id, endpoint.id()));
+        receiver.close();
+    }
+}

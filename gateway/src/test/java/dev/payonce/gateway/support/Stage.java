@@ -1,0 +1,113 @@
+package dev.payonce.gateway.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.gateway.Gateway;
+import dev.payonce.gateway.Services;
+import dev.payonce.gateway.database.Vault;
+import dev.payonce.gateway.postgres.PrivatePostgres;
+import dev.payonce.gateway.value.Tokens;
+import dev.payonce.gateway.webhook.Network;
+import dev.payonce.gateway.webhook.Targets;
+import dev.payonce.sandbox.Sandbox;
+import io.helidon.webserver.http.HttpRouting;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * One real PostgreSQL, one sandbox and two gateway nodes, started once and shared by all the tests in the JVM. Tests
+ * stay apart by each having a {@link Shop} of its own.
+ */
+public final class Stage {
+    public static final Targets LOOPBACK = new Targets(List.of(Network.parse("127.0.0.0/8")));
+    private static final byte[] MASTER_KEY = Tokens.random(Vault.KEY_BYTES).getBytes(UTF_8);
+
+    private static final Path FOLDER = temporaryFolder();
+    private static final PrivatePostgres POSTGRES = PrivatePostgres.start(FOLDER);
+    private static final Sandbox SANDBOX_SERVER = Sandbox.start(0, null);
+
+    public static final Http SANDBOX = new Http(SANDBOX_SERVER.url(), null);
+    public static final Node FIRST = Node.start(POSTGRES.jdbcUrl(), LOOPBACK, _ -> _ -> {});
+    public static final Node SECOND = Node.start(POSTGRES.jdbcUrl(), LOOPBACK, _ -> _ -> {});
+
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(Stage::stop));
+    }
+
+    /** A gateway in this JVM. */
+    public record Node(Services services, Gateway gateway, URI url) implements AutoCloseable {
+        public static Node start(
+                String jdbcUrl, Targets targets, Function<Services, Consumer<HttpRouting.Builder>> extraRoutes) {
+            var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), freePort());
+            URI url = URI.create("http://127.0.0.1:" + address.getPort());
+            var services = new Services(jdbcUrl, MASTER_KEY, url, targets);
+            return new Node(services, Gateway.start(services, address, null, extraRoutes.apply(services)), url);
+        }
+
+        @Override
+        public void close() {
+            gateway.close();
+        }
+    }
+
+    private Stage() {}
+
+    public static String jdbcUrl() {
+        return POSTGRES.jdbcUrl();
+    }
+
+    /** The URL of a new, empty database, for a test that must damage one or have its due work to itself. */
+    public static String newDatabase() {
+        String name = "test_" + Tokens.random(10).toLowerCase(Locale.ROOT);
+        try (Connection connection = DriverManager.getConnection(jdbcUrl());
+                Statement statement = connection.createStatement()) {
+            statement.execute("CREATE DATABASE " + name);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+        return jdbcUrl().replace("/postgres?", "/" + name + "?");
+    }
+
+    /** A loopback port that nothing is listening on. */
+    public static int freePort() {
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Path temporaryFolder() {
+        try {
+            return Files.createTempDirectory("payonce-test");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void stop() {
+        POSTGRES.close();
+        try (Stream<Path> files = Files.walk(FOLDER)) {
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
