@@ -22,6 +22,8 @@ import dev.payonce.gateway.payment.Watches;
 import dev.payonce.gateway.provider.Channels;
 import dev.payonce.gateway.provider.Protocol;
 import dev.payonce.gateway.provider.Routing;
+import dev.payonce.gateway.provider.alipay.Alipay;
+import dev.payonce.gateway.provider.unionpay.UnionPay;
 import dev.payonce.gateway.provider.wechat.WeChatPay;
 import dev.payonce.gateway.refund.RefundIndex;
 import dev.payonce.gateway.refund.Refunds;
@@ -41,7 +43,7 @@ import java.util.function.Consumer;
 
 /** Every feature, wired by hand in one place. Nothing here listens or claims work: {@link Gateway} starts that. */
 public final class Services implements AutoCloseable {
-    private static final List<Protocol> PROTOCOLS = List.of(WeChatPay.PROTOCOL);
+    private static final List<Protocol> PROTOCOLS = List.of(WeChatPay.PROTOCOL, Alipay.PROTOCOL, UnionPay.PROTOCOL);
 
     /** Times are kept to the millisecond, so that what is stored equals what was decided on. */
     public final InstantSource clock = Clock.tickMillis(ZoneOffset.UTC);

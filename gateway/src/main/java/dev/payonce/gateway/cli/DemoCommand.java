@@ -1,0 +1,133 @@
+package dev.payonce.gateway.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.gateway.Gateway;
+import dev.payonce.gateway.Services;
+import dev.payonce.gateway.demo.DemoMerchant;
+import dev.payonce.gateway.demo.DemoState;
+import dev.payonce.gateway.demo.Enrolment;
+import dev.payonce.gateway.demo.SandboxProcess;
+import dev.payonce.gateway.postgres.DataFolder;
+import dev.payonce.gateway.postgres.PrivatePostgres;
+import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.value.Tokens;
+import dev.payonce.gateway.value.WebUrl;
+import dev.payonce.gateway.webhook.Network;
+import dev.payonce.gateway.webhook.Targets;
+import io.helidon.webserver.http.HttpRouting;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/** The whole product with pretend money. It reads no settings, so it cannot stray into a production database. */
+@Command(name = "demo", description = "Runs a gateway, its database and the sandbox, with a ready merchant.")
+final class DemoCommand implements Callable<Integer> {
+    private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
+    private static final Targets WEBHOOKS = new Targets(List.of(Network.parse("127.0.0.0/8"), Network.parse("::1")));
+
+    /** The contents of demo.json, which is there only while the demo is ready. */
+    private record Ready(URI url, String apiKey, String adminKey, URI sandboxUrl, long pid) {}
+
+    @Option(names = "--data", paramLabel = "DIR", description = "The data folder. Default: ${DEFAULT-VALUE}.")
+    private Path data = Path.of(Folder.DEMO);
+
+    @Option(names = "--port", paramLabel = "N", description = "0 takes any free port. Default: ${DEFAULT-VALUE}.")
+    private String port = Integer.toString(Port.DEFAULT);
+
+    @Option(names = "--sandbox", paramLabel = "URL", description = "Use the sandbox that is running there.")
+    private @Nullable String sandbox;
+
+    @Override
+    public Integer call() throws IOException {
+        var folder = new Folder(data);
+        int wanted = Port.parse(port);
+        URI given = sandbox == null ? null : WebUrl.parse("--sandbox", sandbox.replaceFirst("/+$", ""), 200);
+        if (folder.isProduction()) {
+            throw Refusal.conflict("not_demo", data + " holds a real installation. Give the demo another --data.");
+        }
+        try (var lifetime = new Lifetime()) {
+            lifetime.own(DataFolder.lock(data), DataFolder::close);
+            Path readyFile = data.resolve("demo.json");
+            Files.deleteIfExists(readyFile);
+            Ready ready = start(lifetime, folder, lifetime.own(new Port(LOOPBACK, wanted), Port::close), given);
+            folder.write(readyFile, Json.write(ready));
+            System.out.print(welcome(ready, recall(folder).tillKey()));
+            lifetime.awaitStop();
+            Files.deleteIfExists(readyFile);
+        }
+        return ExitCode.OK;
+    }
+
+    private static Ready start(Lifetime lifetime, Folder folder, Port port, @Nullable URI givenSandbox)
+            throws IOException {
+        DemoState state = recall(folder);
+        SandboxProcess child = givenSandbox == null ? lifetime.own(spawn(folder, state), SandboxProcess::close) : null;
+        String jdbcUrl = lifetime.own(PrivatePostgres.start(folder.path()), PrivatePostgres::close)
+                .jdbcUrl();
+        URI url = URI.create("http://127.0.0.1:" + port.number());
+        Services services = lifetime.own(new Services(jdbcUrl, MasterKey.of(folder), url, WEBHOOKS), Services::close);
+
+        // A fresh sandbox has new keys, so the channels must have them before any due work is claimed.
+        URI sandboxUrl = child == null ? requireNonNull(givenSandbox) : child.awaitUrl();
+        var merchant = new DemoMerchant(services);
+        Enrolment.everywhere(sandboxUrl, state.account()).forEach(merchant::connect);
+        state = merchant.withKeys(child == null ? state : state.withSandboxPort(sandboxUrl.getPort()));
+        folder.write(folder.demoState(), Json.write(state));
+
+        Consumer<HttpRouting.Builder> extraRoutes = _ -> {};
+        lifetime.own(Gateway.start(services, port.release(), null, extraRoutes), Gateway::close);
+        return new Ready(
+                url,
+                state.apiKey(),
+                state.adminKey(),
+                sandboxUrl,
+                ProcessHandle.current().pid());
+    }
+
+    private static DemoState recall(Folder folder) throws IOException {
+        if (!folder.isDemo()) {
+            folder.write(folder.demoState(), Json.write(DemoState.fresh()));
+        }
+        return Json.MAPPER.readValue(Files.readString(folder.demoState()), DemoState.class);
+    }
+
+    private static SandboxProcess spawn(Folder folder, DemoState state) throws IOException {
+        String launcher = System.getProperty("payonce.launcher");
+        if (launcher == null) {
+            throw Refusal.invalid("--sandbox", "is needed when the demo is not started by ./payonce");
+        }
+        Path books = folder.path().resolve("sandbox").toAbsolutePath();
+        return new SandboxProcess(launcher, books, Port.ifFree(LOOPBACK, state.sandboxPort()));
+    }
+
+    private static String welcome(Ready ready, String tillKey) {
+        String payCode = String.format(
+                Locale.ROOT, "13%016d", ThreadLocalRandom.current().nextLong(10_000_000_000_000_000L));
+        return """
+                PayOnce demo on %1$s, with pretend money. Ctrl-C stops it.
+
+                  Till     %1$s/till#key=%2$s
+                  API key  %3$s
+                  Sandbox  %4$s
+
+                Pay 18.50 yuan for a milk tea. Send it twice, and it is still charged once:
+
+                  curl %1$s/v1/payments -H 'Authorization: Bearer %3$s' -H 'Content-Type: application/json' \
+                -d '{"order_no":"tea-%5$s","amount":1850,"currency":"CNY","subject":"Milk tea","pay_code":"%6$s"}'
+
+                """.formatted(ready.url(), tillKey, ready.apiKey(), ready.sandboxUrl(), Tokens.random(8), payCode);
+    }
+}

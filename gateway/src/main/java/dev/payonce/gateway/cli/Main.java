@@ -1,0 +1,79 @@
+package dev.payonce.gateway.cli;
+
+import dev.payonce.gateway.database.DatabaseFailure;
+import dev.payonce.gateway.postgres.DataFolderException;
+import dev.payonce.gateway.value.Refusal;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import org.flywaydb.core.api.FlywayException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. Exit status 0 is success, 1 is a failure, and 2 is a command that was not understood. */
+@Command(
+        name = "payonce",
+        description = "A gateway for WeChat Pay, Alipay and UnionPay QR payments that moves money exactly once.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        subcommands = {DemoCommand.class})
+public final class Main {
+    private static final String LAUNCHER_COMMANDS = """
+              sandbox   Runs the pretend providers alone.
+              bench     Measures payments a second, latency and CPU.
+              test      Runs every check that CI runs.
+            """;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.setProperty("java.util.logging.manager", Logging.class.getName());
+        Lifetime.exit(() -> commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        var line = new CommandLine(Main.class)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((mistake, _) -> misused(mistake))
+                .setExecutionExceptionHandler((failure, command, _) -> failed(failure, command));
+        line.getCommandSpec().usageMessage().footer(LAUNCHER_COMMANDS.split("\n", -1));
+        return line;
+    }
+
+    private static int misused(ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        command.getErr()
+                .println(mistake.getMessage() + ". See: "
+                        + command.getCommandSpec().qualifiedName() + " --help");
+        return ExitCode.USAGE;
+    }
+
+    /** What an operator can put right is told in one line. Anything else is a bug, and keeps its stack trace. */
+    private static int failed(Exception failure, CommandLine command) throws Exception {
+        String message = switch (failure) {
+            case NoSuchFileException missing -> missing.getFile() + " is missing.";
+            case AccessDeniedException denied -> "Permission denied on " + denied.getFile() + ".";
+            case Refusal _, DataFolderException _, DatabaseFailure _, FlywayException _, IOException _ ->
+                String.valueOf(failure.getMessage());
+            default -> throw failure;
+        };
+        command.getErr().println(message.strip().replaceAll("\\s*\\p{Cc}+\\s*", " "));
+        return ExitCode.SOFTWARE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"PayOnce " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

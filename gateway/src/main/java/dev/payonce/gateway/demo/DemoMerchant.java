@@ -1,0 +1,65 @@
+package dev.payonce.gateway.demo;
+
+import dev.payonce.gateway.Services;
+import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.provider.Channel;
+import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Provider;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The demo's ready merchant. Setting it up again changes nothing that still works. */
+public final class DemoMerchant {
+    private static final String NAME = "demo";
+    private static final String CHANNEL = "sandbox";
+    private static final Map<String, String> UNLIMITED = Map.of(
+            "in_flight", "4096", "pay_codes_per_second", "0", "orders_per_second", "0", "refunds_per_second", "0");
+
+    private final Services services;
+    private final MerchantId id;
+
+    public DemoMerchant(Services services) {
+        this.services = services;
+        id = services.merchants
+                .named(NAME)
+                .orElseGet(() -> services.merchants.create(NAME))
+                .id();
+    }
+
+    /** Points the provider's channel at this account. The channel keeps whatever else an operator has changed. */
+    public void connect(Provider provider, Enrolment account) {
+        ChannelSpec old = services.channels.of(id).stream()
+                .map(Channel::spec)
+                .filter(spec -> spec.provider() == provider && spec.name().equals(CHANNEL))
+                .findFirst()
+                .orElse(new ChannelSpec(provider, CHANNEL, null, Map.of(), 0, true, UNLIMITED));
+        services.channels.put(
+                id,
+                new ChannelSpec(
+                        provider,
+                        CHANNEL,
+                        account.url(),
+                        account.credentials(),
+                        old.priority(),
+                        old.enabled(),
+                        old.tuning()));
+    }
+
+    /** The state, with a new key in place of each that is missing or no longer works. */
+    public DemoState withKeys(DemoState state) {
+        return new DemoState(
+                state.account(),
+                state.sandboxPort(),
+                working(state.apiKey(), id, Scope.MERCHANT),
+                working(state.tillKey(), id, Set.of(Scope.PAY)),
+                working(state.adminKey(), null, Set.of(Scope.ADMIN)));
+    }
+
+    private String working(String key, @Nullable MerchantId owner, Set<Scope> scopes) {
+        return services.keys.authenticate(key).isPresent()
+                ? key
+                : services.keys.create(owner, NAME, scopes, false).key();
+    }
+}

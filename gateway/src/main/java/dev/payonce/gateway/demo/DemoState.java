@@ -1,0 +1,24 @@
+package dev.payonce.gateway.demo;
+
+import dev.payonce.gateway.value.Tokens;
+
+/**
+ * What the demo remembers from one start to the next. The keys are empty until they are issued.
+ *
+ * @param account the merchant's name at the sandbox, which no other data folder has
+ * @param sandboxPort where its own sandbox last listened, or 0; QR codes handed out earlier point there
+ */
+public record DemoState(String account, int sandboxPort, String apiKey, String tillKey, String adminKey) {
+    public static DemoState fresh() {
+        return new DemoState("demo-" + Tokens.random(12), 0, "", "", "");
+    }
+
+    public DemoState withSandboxPort(int port) {
+        return new DemoState(account, port, apiKey, tillKey, adminKey);
+    }
+
+    @Override
+    public String toString() {
+        return account;
+    }
+}
