@@ -8,6 +8,7 @@ import dev.payonce.gateway.api.Problems;
 import dev.payonce.gateway.api.RefundRoutes;
 import dev.payonce.gateway.api.WebhookRoutes;
 import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.web.Assets;
 import io.helidon.common.tls.Tls;
 import io.helidon.webserver.WebServer;
 import io.helidon.webserver.http.HttpRouting;
@@ -67,6 +68,7 @@ public final class Gateway implements AutoCloseable {
         new RefundRoutes(s.refunds, s.refundIndex).register(routing, guard);
         new WebhookRoutes(s.endpoints, s.events, s.webhooks).register(routing, guard);
         new OperatorRoutes(s.database, s.alerts).register(routing, guard);
+        Assets.register(routing);
         Problems.register(routing);
     }
 
