@@ -101,6 +101,19 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.alipay.sdk</groupId>
+      <artifactId>alipay-sdk-java</artifactId>
+      <version>4.40.734.ALL</version>
+      <scope>test</scope>
+      <!-- Only its signing and verifying are used, as a second opinion on the connector's. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

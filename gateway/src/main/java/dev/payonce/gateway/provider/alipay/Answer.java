@@ -35,7 +35,12 @@ record Answer(Form fields, String text, @Nullable String doubt) {
     /** The code of a business outcome, such as {@code ACQ.PAYMENT_FAIL}, or else the gateway's general one. */
     String result() {
         String code = fields.get("code");
-        return code.equals("40004") ? fields.get("sub_code") : code;
+        if (!code.equals("40004")) {
+            return code;
+        }
+        // Some calls leave the prefix off.
+        String subCode = fields.get("sub_code");
+        return subCode.startsWith("ACQ.") ? subCode : "ACQ." + subCode;
     }
 
     /** Whether Alipay's gateway turned the call away for its keys, parameters or permissions. */

@@ -147,8 +147,13 @@ final class Keyring {
         List<X509Certificate> intermediates =
                 Stream.concat(chain.stream(), configured.stream()).toList();
         return certificate.getPublicKey() instanceof RSAKey
-                && Pem.commonName(certificate).equals(Pem.commonName(configured.getFirst()))
+                && owner(certificate).equals(owner(configured.getFirst()))
                 && Pem.chains(certificate, intermediates, roots, clock.instant());
+    }
+
+    /** Alipay's certificates are named for its company and a number, and an application's by numbers alone. */
+    private static String owner(X509Certificate certificate) {
+        return Pem.commonName(certificate).replaceAll("[0-9]", "");
     }
 
     private static void requireAlipays(String field, PublicKey key, PrivateKey ours) {

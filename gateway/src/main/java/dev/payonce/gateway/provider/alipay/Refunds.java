@@ -98,7 +98,7 @@ record Refunds(Client client) {
                     case "" -> new NotFound();
                     default -> new Unknown("refund_status " + answer.fields().quote("refund_status"));
                 };
-            case Outcomes.NO_SUCH_TRADE, "TRADE_NOT_EXIST" -> new NotFound();
+            case Outcomes.NO_SUCH_TRADE -> new NotFound();
             default -> answer.unknown();
         };
     }

@@ -24,7 +24,7 @@ final class Outcomes {
     enum Code {
         OK("00"),
         OK_WITH_DEFECT("A6"),
-        IN_PROGRESS("03", "04", "05", "70", "83"),
+        IN_PROGRESS("05", "70", "83"),
         /** The gateway is closed, or the request's format or signature is wrong. */
         TURNED_AWAY("02", "10", "11", "13"),
         /** The merchant's state, permissions or hours. */

@@ -1,0 +1,56 @@
+package dev.payonce.gateway.provider.unionpay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.gateway.instruction.Dispatch;
+import dev.payonce.gateway.instruction.Flow;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.Outcome.Succeeded;
+import dev.payonce.gateway.instruction.Progress;
+import dev.payonce.gateway.instruction.State;
+import dev.payonce.gateway.provider.FormRoundTrips;
+import dev.payonce.gateway.provider.TestAuthority;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RoundTripTest extends FormRoundTrips {
+    RoundTripTest() throws IOException {
+        super(UnionPay.PROTOCOL, "key");
+    }
+
+    @Test
+    void survivesARotation() throws IOException, InterruptedException {
+        assertSurvivesRotation();
+    }
+
+    @Test
+    void aRefundNamesItsPurchaseByQueryIdAndIsSettledByItsCallback() throws IOException, InterruptedException {
+        Dispatch order = make.order(Flow.QR);
+        post("scans", open(order));
+        String queryId = ((Succeeded) nextCallback().orElseThrow().outcome()).providerRef();
+        Instruction was = order.instruction();
+        var paid = new Progress(State.SUCCEEDED, was.recordedAt(), null, true, queryId, null, Map.of());
+        var charge = new Instruction(
+                was.no(), was.reference(), was.ask(), was.amount(), was.route(), was.recordedAt(), paid);
+        Dispatch refund = make.refund(new Dispatch(charge, order.subject(), null, null), 1990);
+
+        assertThat(connector.send(refund).raw()).contains("origQryId=" + queryId);
+
+        assertPaid(nextCallback().orElseThrow(), refund);
+    }
+
+    @Test
+    void theCheckSaysWhichSideIsWrong() throws IOException {
+        TestAuthority stranger = TestAuthority.root("stranger");
+
+        assertThat(connect(Map.of("pkcs12", stranger.pkcs12("pw"), "pkcs12_password", "pw"))
+                        .check()
+                        .orElseThrow())
+                .contains("pkcs12");
+        assertThat(connect(Map.of("mer_id", "777290000000000")).check().orElseThrow())
+                .contains("mer_id");
+        assertThat(connect(Map.of("root_certificate", stranger.pem())).check().orElseThrow())
+                .contains("root_certificate");
+    }
+}
