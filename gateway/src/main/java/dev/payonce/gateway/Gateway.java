@@ -60,7 +60,7 @@ public final class Gateway implements AutoCloseable {
         return new Gateway(services, server);
     }
 
-    private static void route(Services s, HttpRouting.Builder routing) {
+    static void route(Services s, HttpRouting.Builder routing) {
         var guard = new Guard(s.keys, s.clock);
         new PaymentRoutes(s.payments, s.closing, s.watches, s.paymentList, s.paymentLog, s.views)
                 .register(routing, guard);

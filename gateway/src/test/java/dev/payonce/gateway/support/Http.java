@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.concurrent.Executors;
 import tools.jackson.databind.JsonNode;
 
-/** A JSON client for the gateway or the sandbox, as a merchant's developer would write one. */
+/** A JSON client for the gateway or the sandbox. Every exchange under {@code /v1} is held to {@link OpenApi}. */
 public record Http(URI base, String key) {
     private static final HttpClient CLIENT = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -74,7 +74,11 @@ public record Http(URI base, String key) {
         }
         try {
             var response = CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString());
-            return new Answer(response.statusCode(), response.headers(), response.body());
+            var answer = new Answer(response.statusCode(), response.headers(), response.body());
+            if (path.startsWith("/v1/")) {
+                OpenApi.checkExchange(method, response.uri().getRawPath(), body, answer);
+            }
+            return answer;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {

@@ -100,8 +100,10 @@ public final class Receiver implements AutoCloseable {
         }
     }
 
+    /** Fails if any event that came was not as {@link OpenApi} describes it. */
     @Override
     public void close() {
         server.stop(0);
+        received.forEach(each -> OpenApi.checkEvent(each.body()));
     }
 }
