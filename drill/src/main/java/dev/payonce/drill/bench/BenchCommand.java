@@ -1,0 +1,132 @@
+package dev.payonce.drill.bench;
+
+import dev.payonce.drill.bench.Bench.Phase;
+import dev.payonce.drill.rig.Deployment;
+import dev.payonce.drill.rig.Deployment.Demo;
+import dev.payonce.drill.rig.Json;
+import dev.payonce.drill.rig.Receiver;
+import dev.payonce.drill.rig.Trade;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code payonce bench}. It prints figures only for a run whose every operation was right. */
+@Command(name = "bench", description = "Times a gateway and database of its own through the public API.")
+public final class BenchCommand implements Callable<Integer> {
+    private static final int MAX_SECONDS = 120;
+    private static final int COLD_WARM_UP_FACTOR = 5;
+    private static final int MAX_FAULTS_SHOWN = 10;
+
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Scenario.ALL.stream().map(Scenario::name).iterator();
+        }
+    }
+
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "NAME",
+            completionCandidates = Names.class,
+            description = "Run these scenarios, in this order. Default: ${COMPLETION-CANDIDATES}.")
+    private List<String> only = new ArrayList<>();
+
+    @Option(
+            names = "--seconds",
+            paramLabel = "N",
+            defaultValue = "8",
+            description = "How long to measure each scenario. Default: ${DEFAULT-VALUE}.")
+    private int seconds;
+
+    @Option(
+            names = "--warm-up",
+            paramLabel = "N",
+            defaultValue = "12",
+            description = "The most seconds that a scenario may warm up. The first starts cold, and may take "
+                    + COLD_WARM_UP_FACTOR + " times as long. Default: ${DEFAULT-VALUE}.")
+    private int warmUpSeconds;
+
+    @Option(names = "--json", description = "Print the figures as JSON.")
+    private boolean json;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException, GeneralSecurityException {
+        requireSeconds("--seconds", seconds, 1);
+        requireSeconds("--warm-up", warmUpSeconds, 0);
+        List<Scenario> scenarios =
+                only.isEmpty() ? Scenario.ALL : only.stream().map(this::named).toList();
+        if (!Files.isDirectory(Meter.PROC)) {
+            throw new IOException("the benchmark needs Linux, whose /proc it reads CPU time from");
+        }
+        try (var receiver = new Receiver();
+                var deployment = new Deployment()) {
+            return run(scenarios, deployment, receiver);
+        }
+    }
+
+    private int run(List<Scenario> scenarios, Deployment deployment, Receiver receiver)
+            throws IOException, InterruptedException, GeneralSecurityException {
+        System.err.println("Starting the sandbox, the gateway and its database in " + deployment.data());
+        Demo demo = deployment.startDemo(deployment.startSandbox());
+        var meter = new Meter(demo.pid(), deployment.postmasterPid());
+        System.err.println(
+                "Gateway pid " + demo.pid() + " on " + demo.url() + ", postmaster pid " + meter.postmasterPid());
+        receiver.subscribe(demo);
+
+        var load = new Load(demo);
+        var bench = new Bench(load, receiver, meter);
+        var yardstick = new Yardstick();
+        var phases = new ArrayList<Phase>();
+        yardstick.sample();
+        for (Scenario scenario : scenarios) {
+            Duration warmUp =
+                    Duration.ofSeconds(warmUpSeconds).multipliedBy(phases.isEmpty() ? COLD_WARM_UP_FACTOR : 1);
+            phases.add(bench.measure(scenario, warmUp, Duration.ofSeconds(seconds)));
+            yardstick.sample();
+        }
+
+        System.err.println("Checking the webhooks, the providers' books and the audit");
+        var checks = new Checks(load.paid, load.refunded);
+        List<Trade> trades = Trade.all(demo.sandboxUrl());
+        var faults = new ArrayList<String>();
+        deployment.auditFailure().ifPresent(output -> faults.add("the audit failed: " + output));
+        faults.addAll(checks.bookFaults(trades));
+        faults.addAll(checks.webhookFaults(receiver.heard()));
+        if (!faults.isEmpty()) {
+            System.err.println("The run was wrong, so it has no figures. Faults: " + faults.size());
+            faults.stream().limit(MAX_FAULTS_SHOWN).forEach(fault -> System.err.println("  " + fault));
+            return ExitCode.SOFTWARE;
+        }
+        Report report = Report.of(phases, yardstick.reading(), meter.gatewayPeakBytes(), checks, trades);
+        System.out.print(json ? Json.MAPPER.writeValueAsString(report) + "\n" : report.text());
+        return ExitCode.OK;
+    }
+
+    private Scenario named(String name) {
+        return Scenario.ALL.stream()
+                .filter(scenario -> scenario.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new ParameterException(spec.commandLine(), "--only: there is no scenario " + name));
+    }
+
+    private void requireSeconds(String option, int value, int least) {
+        if (value < least || value > MAX_SECONDS) {
+            throw new ParameterException(spec.commandLine(), option + " must be from " + least + " to " + MAX_SECONDS);
+        }
+    }
+}
