@@ -6,6 +6,8 @@ import dev.payonce.gateway.api.OperatorRoutes;
 import dev.payonce.gateway.api.PaymentRoutes;
 import dev.payonce.gateway.api.Problems;
 import dev.payonce.gateway.api.RefundRoutes;
+import dev.payonce.gateway.api.SignInRoutes;
+import dev.payonce.gateway.api.StoreRoutes;
 import dev.payonce.gateway.api.WebhookRoutes;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.web.Assets;
@@ -64,6 +66,8 @@ public final class Gateway implements AutoCloseable {
         var guard = new Guard(s.keys, s.clock);
         new PaymentRoutes(s.payments, s.closing, s.watches, s.paymentList, s.paymentLog, s.views)
                 .register(routing, guard);
+        new SignInRoutes(s.signIns).register(routing, guard);
+        new StoreRoutes(s.stores, s.feed, s.table, s.views, s.publicUrl).register(routing, guard);
         new CallbackRoutes(s.callbacks).register(routing);
         new RefundRoutes(s.refunds, s.refundIndex).register(routing, guard);
         new WebhookRoutes(s.endpoints, s.events, s.webhooks).register(routing, guard);
@@ -76,6 +80,7 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void close() {
         services.watches.close();
+        services.feed.close();
         server.stop();
         services.close();
     }

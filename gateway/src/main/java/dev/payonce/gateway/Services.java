@@ -22,11 +22,14 @@ import dev.payonce.gateway.payment.Watches;
 import dev.payonce.gateway.provider.Channels;
 import dev.payonce.gateway.provider.Protocol;
 import dev.payonce.gateway.provider.Routing;
+import dev.payonce.gateway.provider.SignIns;
 import dev.payonce.gateway.provider.alipay.Alipay;
 import dev.payonce.gateway.provider.unionpay.UnionPay;
 import dev.payonce.gateway.provider.wechat.WeChatPay;
 import dev.payonce.gateway.refund.RefundIndex;
 import dev.payonce.gateway.refund.Refunds;
+import dev.payonce.gateway.store.StoreFeed;
+import dev.payonce.gateway.store.Stores;
 import dev.payonce.gateway.webhook.Endpoints;
 import dev.payonce.gateway.webhook.EventLog;
 import dev.payonce.gateway.webhook.Targets;
@@ -56,11 +59,15 @@ public final class Services implements AutoCloseable {
     public final Channels channels;
     public final Endpoints endpoints;
     public final Alerts alerts;
+    public final Stores stores;
 
     final DueWork work;
     final EventLog events;
     final Webhooks webhooks;
     final Watches watches;
+    final StoreFeed feed;
+    final SignIns signIns;
+    final PaymentTable table;
     final Views views;
     final Payments payments;
     final Closing closing;
@@ -87,7 +94,7 @@ public final class Services implements AutoCloseable {
         Outbound toProviders = owned(new Outbound(_ -> true), Outbound::close);
         Outbound toMerchants = owned(new Outbound(webhookTargets::allows), Outbound::close);
         events = owned(new EventLog(database), EventLog::close);
-        PaymentTable table = owned(new PaymentTable(database), PaymentTable::close);
+        table = owned(new PaymentTable(database), PaymentTable::close);
         Duplicates duplicates = owned(new Duplicates(database), Duplicates::close);
         work = owned(new DueWork(database, commits), DueWork::close);
 
@@ -99,12 +106,15 @@ public final class Services implements AutoCloseable {
         webhooks = new Webhooks(endpoints, events, toMerchants, commits, work, clock);
 
         var routing = new Routing(channels);
+        signIns = new SignIns(routing);
+        stores = new Stores(database, broadcasts, clock);
+        feed = new StoreFeed(database, broadcasts);
         watches = new Watches(table, broadcasts);
         views = new Views(publicUrl, vault);
-        var book = new PaymentBook(table, views, webhooks, watches);
+        var book = new PaymentBook(table, views, webhooks, watches, feed);
         var lifecycle = new Lifecycle<>("payment", book, routing, commits, work, clock);
         closing = new Closing(table, book, watches, lifecycle, work, commits, clock);
-        payments = new Payments(table, book, duplicates, watches, lifecycle, closing, routing, vault, clock);
+        payments = new Payments(table, book, duplicates, watches, lifecycle, closing, routing, stores, vault, clock);
         paymentList = new PaymentList(database, table);
         paymentLog = new PaymentLog(database, commits, events, clock);
         callbacks = owned(new Callbacks(channels, database, book, lifecycle, commits, clock), Callbacks::close);

@@ -32,6 +32,7 @@ final class PayRequests {
             "payer_id",
             "payer_ip",
             "return_url",
+            "store",
             "terminal",
             "payer_ref",
             "another_sale",
@@ -58,7 +59,10 @@ final class PayRequests {
                 : null;
         Method method = method(body, returnUrl);
         var origin = new Sale.Origin(
-                null, body.textOrNull("terminal", 64), body.textOrNull("payer_ref", 128), body.flag("another_sale"));
+                body.has("store") ? body.number("store") : null,
+                body.textOrNull("terminal", 64),
+                body.textOrNull("payer_ref", 128),
+                body.flag("another_sale"));
         var sale = new Sale(
                 amount,
                 subject,

@@ -84,6 +84,7 @@ final class DemoCommand implements Callable<Integer> {
         URI sandboxUrl = child == null ? requireNonNull(givenSandbox) : child.awaitUrl();
         var merchant = new DemoMerchant(services);
         Enrolment.everywhere(sandboxUrl, state.account()).forEach(merchant::connect);
+        merchant.openStore();
         state = merchant.withKeys(child == null ? state : state.withSandboxPort(sandboxUrl.getPort()));
         folder.write(folder.demoState(), Json.write(state));
 

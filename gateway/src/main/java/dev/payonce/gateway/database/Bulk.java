@@ -21,11 +21,12 @@ public final class Bulk<R> {
 
     private static final AtomicInteger DECLARED = new AtomicInteger();
 
-    private final int rank = DECLARED.getAndIncrement();
+    private final int rank;
     private final String sql;
     private final List<Column<R>> columns;
 
-    private Bulk(String sql, List<Column<R>> columns) {
+    private Bulk(int rank, String sql, List<Column<R>> columns) {
+        this.rank = rank;
         this.sql = sql;
         this.columns = columns;
     }
@@ -63,7 +64,10 @@ public final class Bulk<R> {
 
         public Bulk<R> sql(String sql) {
             String arrays = join(column -> "?::" + column.type() + "[]");
-            return new Bulk<>(sql.replace(":rows", "unnest(" + arrays + ") r(" + join(Column::name) + ")"), columns);
+            return new Bulk<>(
+                    DECLARED.getAndIncrement(),
+                    sql.replace(":rows", "unnest(" + arrays + ") r(" + join(Column::name) + ")"),
+                    columns);
         }
 
         public Bulk<R> insertInto(String table) {
@@ -77,6 +81,11 @@ public final class Bulk<R> {
         private String join(Function<Column<R>, String> part) {
             return columns.stream().map(part).collect(Collectors.joining(", "));
         }
+    }
+
+    /** The same statement, run after all the usual ones of its transaction. It is for rows that commits contend for. */
+    public Bulk<R> runLast() {
+        return new Bulk<>(Integer.MAX_VALUE - rank, sql, columns);
     }
 
     int rank() {

@@ -4,8 +4,11 @@ import dev.payonce.gateway.Services;
 import dev.payonce.gateway.merchant.Scope;
 import dev.payonce.gateway.provider.Channel;
 import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.store.Place;
+import dev.payonce.gateway.store.PlaceId;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Provider;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,14 @@ public final class DemoMerchant {
                         old.priority(),
                         old.enabled(),
                         old.tuning()));
+    }
+
+    /** Opens the store {@code demo}, with two tables. */
+    public void openStore() {
+        services.stores.create(new PlaceId(id, NAME, null), Place.Kind.STORE, "PayOnce 茶馆 Tea House");
+        for (String table : List.of("A1", "A2")) {
+            services.stores.create(new PlaceId(id, NAME, "table-" + table), Place.Kind.TABLE, table);
+        }
     }
 
     /** The state, with a new key in place of each that is missing or no longer works. */

@@ -8,6 +8,7 @@ import dev.payonce.gateway.instruction.Instruction;
 import dev.payonce.gateway.instruction.InstructionNo;
 import dev.payonce.gateway.instruction.Issuer;
 import dev.payonce.gateway.ledger.Entry;
+import dev.payonce.gateway.store.StoreFeed;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.OrderNo;
@@ -22,12 +23,14 @@ public final class PaymentBook implements Issuer<Payment> {
     private final Views views;
     private final Webhooks webhooks;
     private final Watches watches;
+    private final StoreFeed feed;
 
-    public PaymentBook(PaymentTable table, Views views, Webhooks webhooks, Watches watches) {
+    public PaymentBook(PaymentTable table, Views views, Webhooks webhooks, Watches watches, StoreFeed feed) {
         this.table = table;
         this.views = views;
         this.webhooks = webhooks;
         this.watches = watches;
+        this.feed = feed;
     }
 
     @Override
@@ -74,6 +77,10 @@ public final class PaymentBook implements Issuer<Payment> {
         Change change = PaymentTable.guard(after);
         if (after.status() != before.status() && after.status() != Status.ACCEPTED) {
             emit(change, after.id(), "payment." + Names.of(after.status()), now, views.of(after));
+        }
+        String store = after.sale().origin().store();
+        if (store != null && after.status() == Status.PAID && before.status() != Status.PAID) {
+            feed.append(change, after.id().merchant(), store, after.id().orderNo());
         }
         if (before.version() > 0) {
             watches.tell(change, after);

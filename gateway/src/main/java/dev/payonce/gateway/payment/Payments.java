@@ -11,6 +11,7 @@ import dev.payonce.gateway.instruction.Lifecycle;
 import dev.payonce.gateway.payment.Watches.Watch;
 import dev.payonce.gateway.provider.Channel;
 import dev.payonce.gateway.provider.Routing;
+import dev.payonce.gateway.store.Stores;
 import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.PayCode;
@@ -33,6 +34,7 @@ public final class Payments {
     private final Lifecycle<Payment> lifecycle;
     private final Closing closing;
     private final Routing routing;
+    private final Stores stores;
     private final Vault vault;
     private final InstantSource clock;
 
@@ -44,6 +46,7 @@ public final class Payments {
             Lifecycle<Payment> lifecycle,
             Closing closing,
             Routing routing,
+            Stores stores,
             Vault vault,
             InstantSource clock) {
         this.table = table;
@@ -53,6 +56,7 @@ public final class Payments {
         this.lifecycle = lifecycle;
         this.closing = closing;
         this.routing = routing;
+        this.stores = stores;
         this.vault = vault;
         this.clock = clock;
     }
@@ -68,8 +72,7 @@ public final class Payments {
                 if (known != null && Admission.repeats(known, request, scan)) {
                     return new Created<>(answer(watch, known, budget), true);
                 }
-                Payment payment =
-                        known == null ? Admission.accept(request, clock.instant()) : known.rungUpAs(request.sale());
+                Payment payment = known == null ? accept(request) : known.rungUpAs(request.sale());
                 Optional<Payment> recorded = start(payment, request.method(), budget);
                 if (recorded.isPresent()) {
                     return new Created<>(answer(watch, recorded.get(), budget), false);
@@ -85,6 +88,14 @@ public final class Payments {
         try (Watch watch = watches.open(known.id())) {
             return start(known, method, budget).map(recorded -> answer(watch, recorded, budget));
         }
+    }
+
+    /** The store is checked only here, so a repeat still finds its payment after the store has been disabled. */
+    private Payment accept(PayRequest request) {
+        Sale.Origin origin = request.sale().origin();
+        String store = stores.of(request.id().merchant()).storeOfSale(origin.store(), origin.terminal());
+        var placed = new PayRequest(request.id(), request.sale().inStore(store), request.method(), request.expiresAt());
+        return Admission.accept(placed, clock.instant());
     }
 
     private Optional<Payment> start(Payment payment, @Nullable Method method, Budget budget) {

@@ -24,4 +24,9 @@ public record Sale(
             boolean anotherSale) {}
 
     public record Checkout(@Nullable String returnUrl) {}
+
+    Sale inStore(@Nullable String store) {
+        var placed = new Origin(store, origin.terminal(), origin.payerRef(), origin.anotherSale());
+        return new Sale(amount, subject, placed, metadata, checkout);
+    }
 }

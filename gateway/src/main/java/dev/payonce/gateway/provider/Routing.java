@@ -36,23 +36,26 @@ public final class Routing implements Counterparties {
         }
         List<Channel> candidates = enabled(merchant, provider);
         if (candidates.isEmpty()) {
-            throw new Refusal(
-                    Refusal.Kind.UNPROCESSABLE,
-                    "no_channel",
-                    "This merchant takes no payments through " + Names.of(provider) + ".",
-                    Map.of("field", ask instanceof Ask.Scan ? "pay_code" : "provider"));
+            throw noChannel(provider, ask instanceof Ask.Scan ? "pay_code" : "provider");
         }
-        return firstWithRoom(candidates, ask)
+        return firstWithRoom(tied(ask) ? primaryAccount(candidates) : candidates, ask)
                 .orElseThrow(() -> Refusal.shed("Every channel to " + Names.of(provider) + " is at its limit."));
+    }
+
+    /** A host of the first enabled account, which is the one that signs payers in and takes their orders. */
+    Channel primary(MerchantId merchant, Provider provider) {
+        List<Channel> hosts = primaryAccount(enabled(merchant, provider));
+        if (hosts.isEmpty()) {
+            throw noChannel(provider, "provider");
+        }
+        return hosts.stream().filter(Channel::healthy).findFirst().orElse(hosts.getFirst());
     }
 
     @Override
     public Optional<Route> standby(Instruction charge, Set<Long> tried) {
-        // A payer's id belongs to one account's app, and means nothing to another's.
-        boolean tied = charge.ask() instanceof Ask.Order order && order.payer().id() != null;
         List<Channel> untried = enabled(charge.no().merchant(), charge.route().provider()).stream()
                 .filter(channel -> !tried.contains(channel.route().channel()))
-                .filter(channel -> !tied || channel.holds(charge.route()))
+                .filter(channel -> !tied(charge.ask()) || channel.holds(charge.route()))
                 .toList();
         return firstWithRoom(untried, charge.ask()).map(Channel::route);
     }
@@ -85,6 +88,22 @@ public final class Routing implements Counterparties {
         return channels.of(merchant).stream()
                 .filter(channel -> channel.spec().enabled() && channel.route().provider() == provider)
                 .toList();
+    }
+
+    /** A payer's id belongs to one account's app, and means nothing to another's. */
+    private static boolean tied(Ask ask) {
+        return ask instanceof Ask.Order order && order.payer().id() != null;
+    }
+
+    private static List<Channel> primaryAccount(List<Channel> enabled) {
+        return enabled.stream()
+                .filter(channel -> channel.holds(enabled.getFirst().route()))
+                .toList();
+    }
+
+    private static Refusal noChannel(Provider provider, String field) {
+        String message = "This merchant takes no payments through " + Names.of(provider) + ".";
+        return new Refusal(Refusal.Kind.UNPROCESSABLE, "no_channel", message, Map.of("field", field));
     }
 
     private static Optional<Channel> firstWithRoom(List<Channel> candidates, Ask ask) {

@@ -1,0 +1,142 @@
+package dev.payonce.gateway.store;
+
+import dev.payonce.gateway.database.Broadcasts;
+import dev.payonce.gateway.database.Bulk;
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.OrderNo;
+import dev.payonce.gateway.value.Page;
+import dev.payonce.gateway.value.Refusal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each store's paid payments, in the order of their commits. A payment takes its position in the commit that makes it
+ * paid, under a lock on the store's last position, so none can later appear behind one that a follower has seen.
+ */
+public final class StoreFeed implements AutoCloseable {
+    private static final String TOPIC = "feed";
+    private static final int LATEST = 10;
+    private static final int PAGE = 100;
+    private static final Pattern CURSOR = Pattern.compile("[0-9]{1,18}");
+
+    private record Paid(MerchantId merchant, String storeNo, OrderNo orderNo) {}
+
+    // Run last and in key order, so that the locks are held only for the commit itself and cannot deadlock.
+    private static final Bulk<Paid> APPEND = Bulk.of(Paid.class)
+            .bigint("merchant_id", Paid::merchant)
+            .text("store_no", Paid::storeNo)
+            .text("order_no", Paid::orderNo)
+            .sql("""
+                    WITH paid AS (
+                        SELECT *, row_number() OVER (PARTITION BY merchant_id, store_no) - 1 AS behind FROM :rows),
+                    ends AS (
+                        INSERT INTO store_feed_end (merchant_id, store_no, position)
+                        SELECT merchant_id, store_no, count(*) FROM paid GROUP BY 1, 2 ORDER BY 1, 2
+                        ON CONFLICT (merchant_id, store_no)
+                        DO UPDATE SET position = store_feed_end.position + excluded.position RETURNING *)
+                    INSERT INTO store_feed (merchant_id, store_no, position, order_no)
+                    SELECT merchant_id, store_no, position - behind, order_no
+                    FROM paid JOIN ends USING (merchant_id, store_no)""")
+            .runLast();
+
+    /** One for each store that is being followed. It rings once, and is then replaced. */
+    private final Map<String, CountDownLatch> bells = new ConcurrentHashMap<>();
+
+    private final Database database;
+    private final Broadcasts broadcasts;
+    private volatile boolean closed;
+
+    public StoreFeed(Database database, Broadcasts broadcasts) {
+        this.database = database;
+        this.broadcasts = broadcasts;
+        broadcasts.subscribe(TOPIC, this::ring, this::ringAll);
+    }
+
+    /** Adds the payment to the feed, with the change that makes it paid. */
+    public void append(Change change, MerchantId merchant, String storeNo, OrderNo orderNo) {
+        String key = key(merchant, storeNo);
+        broadcasts.announce(change, TOPIC, key);
+        change.add(APPEND, new Paid(merchant, storeNo, orderNo)).afterCommit(() -> ring(key));
+    }
+
+    /**
+     * The payments after the cursor, oldest first, waiting up to {@code wait} for one. With no cursor it is the latest
+     * few, at once. The page always has a {@code next}.
+     */
+    public Page<OrderNo> follow(PlaceId store, @Nullable String cursor, Duration wait) {
+        if (cursor != null && !CURSOR.matcher(cursor).matches()) {
+            throw Refusal.invalid("after", "is not a cursor that this call returned");
+        }
+        long seen = cursor == null ? Long.MAX_VALUE : Long.parseLong(cursor);
+        long deadline = System.nanoTime() + wait.toNanos();
+        long end;
+        CountDownLatch bell;
+        do {
+            // The bell is taken before the read, so that no payment can fall between the two.
+            bell = bells.computeIfAbsent(key(store.merchant(), store.storeNo()), _ -> new CountDownLatch(1));
+            end = end(store);
+        } while (end == seen && !closed && rings(bell, deadline));
+        // A cursor past the end was issued before a restore from backup. Its follower starts afresh.
+        long from = seen > end ? Math.max(0, end - LATEST) : seen;
+        long to = Math.min(end, from + PAGE);
+        return new Page<>(from == to ? List.of() : between(store, from, to), Long.toString(to));
+    }
+
+    private long end(PlaceId store) {
+        return database.with(handle -> handle.select(
+                        "SELECT position FROM store_feed_end WHERE merchant_id = ? AND store_no = ?",
+                        store.merchant().value(),
+                        store.storeNo())
+                .mapTo(Long.class)
+                .findOne()
+                .orElse(0L));
+    }
+
+    private List<OrderNo> between(PlaceId store, long after, long last) {
+        return database.with(handle -> handle.select("""
+                        SELECT order_no FROM store_feed
+                        WHERE merchant_id = ? AND store_no = ? AND position > ? AND position <= ? ORDER BY position""", store.merchant().value(), store.storeNo(), after, last)
+                .map(Row.mapper(row -> new OrderNo(row.text("order_no"))))
+                .list());
+    }
+
+    private static boolean rings(CountDownLatch bell, long deadlineNanos) {
+        try {
+            return bell.await(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private void ring(String key) {
+        CountDownLatch bell = bells.remove(key);
+        if (bell != null) {
+            bell.countDown();
+        }
+    }
+
+    private void ringAll() {
+        bells.keySet().forEach(this::ring);
+    }
+
+    private static String key(MerchantId merchant, String storeNo) {
+        return merchant + "/" + storeNo;
+    }
+
+    /** Answers everyone who is waiting. */
+    @Override
+    public void close() {
+        closed = true;
+        ringAll();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.payonce.gateway.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.database.Broadcasts;
+import dev.payonce.gateway.database.Cache;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.Created;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.value.Tokens;
+import java.sql.SQLException;
+import java.time.InstantSource;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The merchants' stores and terminals. Each merchant's are kept in memory whole, so a payment reads none of them. */
+public final class Stores {
+    private static final int MAX_PLACES = 20_000;
+    private static final int CODE_CHARS = 24;
+
+    private final Cache<Directory> cache;
+    private final InstantSource clock;
+
+    public Stores(Database database, Broadcasts broadcasts, InstantSource clock) {
+        this.clock = clock;
+        cache = new Cache<>(
+                database,
+                broadcasts,
+                "stores",
+                key -> database.with(handle -> load(handle, new MerchantId(Long.parseLong(key))))
+                        .orElse(null));
+    }
+
+    /** Empty if there is no such merchant. */
+    public Optional<Directory> find(MerchantId merchant) {
+        return Optional.ofNullable(cache.get(merchant.toString()));
+    }
+
+    public Directory of(MerchantId merchant) {
+        return find(merchant).orElseThrow();
+    }
+
+    public Place get(PlaceId id) {
+        return of(id.merchant()).get(id);
+    }
+
+    /** Creates the place, or finds that an earlier call with the same terms did. */
+    public Created<Place> create(PlaceId id, Place.Kind kind, String name) {
+        return cache.update(id.merchant().toString(), handle -> {
+            handle.execute(
+                    "SELECT FROM merchant WHERE id = ? FOR NO KEY UPDATE",
+                    id.merchant().value());
+            Directory directory = load(handle, id.merchant()).orElseThrow();
+            Optional<Place> existing =
+                    kind == Place.Kind.STORE ? directory.store(id.storeNo()) : directory.terminal(id.terminalNo());
+            if (kind != Place.Kind.STORE) {
+                var _ = directory.get(id.store());
+            }
+            if (existing.isPresent()) {
+                Place first = existing.get();
+                Refusal.unlessSame("store_no", first.id().storeNo(), id.storeNo());
+                Refusal.unlessSame("kind", Names.of(first.kind()), Names.of(kind));
+                Refusal.unlessSame("name", first.firstName(), name);
+                return new Created<>(first, true);
+            }
+            if (directory.size() >= MAX_PLACES) {
+                throw Refusal.conflict(
+                        "too_many_stores", "A merchant may have " + MAX_PLACES + " stores and terminals in all.");
+            }
+            String code = kind == Place.Kind.TILL ? null : Tokens.random(CODE_CHARS);
+            var place = new Place(id, kind, name, name, true, code, clock.instant());
+            insert(handle, place);
+            return new Created<>(place, false);
+        });
+    }
+
+    /** Changes whichever of the two is not null. */
+    public Place change(PlaceId id, @Nullable String name, @Nullable Boolean enabled) {
+        return update(get(id), name, enabled, null);
+    }
+
+    /** Gives the place a new printed code. The old one stops working at once. */
+    public Place replaceCode(PlaceId id) {
+        Place place = get(id);
+        if (place.code() == null) {
+            throw Refusal.notFound("printed code for a till");
+        }
+        return update(place, null, null, Tokens.random(CODE_CHARS));
+    }
+
+    private Place update(Place place, @Nullable String name, @Nullable Boolean enabled, @Nullable String code) {
+        PlaceId id = place.id();
+        return cache.update(
+                id.merchant().toString(),
+                handle -> handle.createQuery("""
+                        UPDATE place SET name = coalesce(:name, name), enabled = coalesce(:enabled, enabled),
+                            code = coalesce(:code, code)
+                        WHERE merchant_id = :merchant AND store_no = :store AND terminal_no = :terminal RETURNING *""")
+                        .bind("name", name)
+                        .bind("enabled", enabled)
+                        .bind("code", code)
+                        .bind("merchant", id.merchant().value())
+                        .bind("store", id.storeNo())
+                        .bind("terminal", requireNonNullElse(id.terminalNo(), ""))
+                        .map(Row.mapper(Stores::read))
+                        .one());
+    }
+
+    private static void insert(Handle handle, Place place) {
+        handle.createUpdate("""
+                        INSERT INTO place (merchant_id, store_no, terminal_no, kind, name, first_name, enabled, code, created_at)
+                        VALUES (:merchant, :store, :terminal, :kind, :name, :name, true, :code, :at)""")
+                .bind("merchant", place.id().merchant().value())
+                .bind("store", place.id().storeNo())
+                .bind("terminal", requireNonNullElse(place.id().terminalNo(), ""))
+                .bind("kind", Names.of(place.kind()))
+                .bind("name", place.name())
+                .bind("code", place.code())
+                .bind("at", place.createdAt())
+                .execute();
+    }
+
+    private static Optional<Directory> load(Handle handle, MerchantId merchant) {
+        return handle.select("SELECT name FROM merchant WHERE id = ?", merchant.value())
+                .mapTo(String.class)
+                .findOne()
+                .map(name -> new Directory(
+                        name,
+                        handle.select("SELECT * FROM place WHERE merchant_id = ?", merchant.value())
+                                .map(Row.mapper(Stores::read))
+                                .list()));
+    }
+
+    private static Place read(Row row) throws SQLException {
+        String terminalNo = row.text("terminal_no");
+        return new Place(
+                new PlaceId(row.merchant(), row.text("store_no"), terminalNo.isEmpty() ? null : terminalNo),
+                row.constant("kind", Place.Kind.class),
+                row.text("name"),
+                row.text("first_name"),
+                row.flag("enabled"),
+                row.textOrNull("code"),
+                row.time("created_at"));
+    }
+}
