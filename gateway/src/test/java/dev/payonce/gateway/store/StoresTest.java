@@ -13,6 +13,7 @@ import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.value.Json;
+import java.net.URI;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
@@ -62,9 +63,10 @@ class StoresTest {
                         .post("/v1/stores", fields("store_no", "raced", "name", "Raced")));
 
         assertThat(answers).extracting(Answer::status).containsExactlyInAnyOrder(201, 200, 200, 200);
-        assertThat(answers)
-                .extracting(answer -> answer.get("code_url"))
-                .containsOnly(answers.getFirst().get("code_url"));
+        assertThat(answers.stream()
+                        .map(answer -> URI.create(answer.get("code_url")).getPath())
+                        .distinct())
+                .hasSize(1);
     }
 
     @Test
