@@ -4,9 +4,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.URI;
-import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -14,8 +12,6 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.apache.hc.client5.http.DnsResolver;
-import org.apache.hc.client5.http.SystemDefaultDnsResolver;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
@@ -26,7 +22,9 @@ import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.io.HttpClientResponseHandler;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
@@ -36,6 +34,7 @@ import org.apache.hc.core5.util.Timeout;
 /** An HTTP client that sends a request once: no retry, no redirect, no proxy, and a limit on the whole exchange. */
 public final class Outbound implements AutoCloseable {
     private static final int MAX_BODY_BYTES = 1 << 20;
+    private static final int MAX_SKIPPED_BYTES = 8192;
     private static final String LEFT = "payonce.request-left";
 
     private final ScheduledThreadPoolExecutor deadlines =
@@ -47,7 +46,7 @@ public final class Outbound implements AutoCloseable {
         deadlines.setRemoveOnCancelPolicy(true);
         client = HttpClients.custom()
                 .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
-                        .setDnsResolver(resolver(allowed))
+                        .setDnsResolver(new Resolver(allowed))
                         .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
                                 .http1Config(Http1Config.custom()
                                         .setMaxHeaderCount(100)
@@ -82,51 +81,65 @@ public final class Outbound implements AutoCloseable {
      */
     public Reply call(String method, URI url, Map<String, String> headers, byte[] body, Duration limit)
             throws IOException {
+        return exchange(request(method, url, headers, body), limit, Outbound::reply);
+    }
+
+    /** Posts, and returns the answer's status, which stands however its body goes on or breaks off. */
+    public int post(URI url, Map<String, String> headers, byte[] body, Duration limit) throws IOException {
+        return exchange(request("POST", url, headers, body), limit, Outbound::status);
+    }
+
+    private static HttpUriRequestBase request(String method, URI url, Map<String, String> headers, byte[] body) {
         var request = new HttpUriRequestBase(method, url);
         headers.forEach(request::addHeader);
         if (body.length > 0) {
             request.setEntity(new ByteArrayEntity(body, null));
         }
+        return request;
+    }
+
+    private <T> T exchange(HttpUriRequestBase request, Duration limit, HttpClientResponseHandler<T> reader)
+            throws IOException {
         var context = HttpClientContext.create();
         ScheduledFuture<?> deadline = deadlines.schedule(request::cancel, limit.toMillis(), TimeUnit.MILLISECONDS);
         try {
-            return client.execute(request, context, response -> read(request, response));
-        } catch (IOException | IllegalStateException e) {
-            IOException failure = deadline.isDone()
+            return reader.handleResponse(client.executeOpen(null, request, context));
+        } catch (IOException | HttpException | IllegalStateException | IllegalArgumentException e) {
+            IOException failure = request.isCancelled()
                     ? new InterruptedIOException("No answer within " + limit.toMillis() + " ms")
                     : e instanceof IOException io ? io : new IOException(e.getMessage(), e);
             throw context.getAttribute(LEFT) == null ? new NeverSentException(failure) : failure;
         } finally {
             deadline.cancel(false);
+            // An answer that was read to its end has already given its connection back. Any other loses it here.
+            request.cancel();
         }
     }
 
-    private static Reply read(HttpUriRequestBase request, ClassicHttpResponse response) throws IOException {
+    private static Reply reply(ClassicHttpResponse response) throws IOException {
         var headers = new HashMap<String, String>();
         for (Header header : response.getHeaders()) {
             headers.put(header.getName().toLowerCase(Locale.ROOT), header.getValue());
         }
-        HttpEntity entity = response.getEntity();
-        byte[] body = entity == null ? new byte[0] : entity.getContent().readNBytes(MAX_BODY_BYTES + 1);
+        byte[] body = read(response, MAX_BODY_BYTES + 1);
         if (body.length > MAX_BODY_BYTES) {
-            request.cancel();
             throw new IOException("The answer is longer than " + MAX_BODY_BYTES + " bytes");
         }
         return new Reply(response.getCode(), headers, body);
     }
 
-    private static DnsResolver resolver(Predicate<InetAddress> allowed) {
-        return new SystemDefaultDnsResolver() {
-            @Override
-            public InetAddress[] resolve(String host) throws UnknownHostException {
-                InetAddress[] addresses =
-                        Arrays.stream(super.resolve(host)).filter(allowed).toArray(InetAddress[]::new);
-                if (addresses.length == 0) {
-                    throw new UnknownHostException(host + " has no address that may be called");
-                }
-                return addresses;
-            }
-        };
+    private static int status(ClassicHttpResponse response) {
+        try {
+            read(response, MAX_SKIPPED_BYTES);
+        } catch (IOException _) {
+            // The body is read only so that the connection can be used again.
+        }
+        return response.getCode();
+    }
+
+    private static byte[] read(ClassicHttpResponse response, int maxBytes) throws IOException {
+        HttpEntity entity = response.getEntity();
+        return entity == null ? new byte[0] : entity.getContent().readNBytes(maxBytes);
     }
 
     @Override

@@ -3,16 +3,17 @@ package dev.payonce.gateway.value;
 import java.net.URI;
 import java.net.URISyntaxException;
 
-/** Checks a URL that a caller gives us to call or to link to. */
+/** Checks a URL that a caller gives us to call or to link to, and percent-encodes what is not ASCII. */
 public final class WebUrl {
     private WebUrl() {}
 
     public static URI parse(String field, String text, int maxChars) {
         try {
-            URI url = new URI(text);
-            if (text.length() <= maxChars
+            URI url = new URI(new URI(text).toASCIIString());
+            if (url.toString().length() <= maxChars
                     && ("https".equals(url.getScheme()) || "http".equals(url.getScheme()))
                     && url.getHost() != null
+                    && url.getPort() != 0
                     && url.getPort() <= 65_535
                     && url.getUserInfo() == null) {
                 return url;

@@ -10,7 +10,6 @@ import dev.payonce.gateway.alert.Alerts;
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Commits;
 import dev.payonce.gateway.outbound.Outbound;
-import dev.payonce.gateway.outbound.Reply;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.work.DueWork;
 import dev.payonce.gateway.work.Job;
@@ -28,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Webhooks {
     private static final String JOB = "webhook";
     private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
+    private static final int MAX_CAUSE_CHARS = 200;
 
     private final Endpoints endpoints;
     private final EventLog events;
@@ -108,13 +108,17 @@ public final class Webhooks {
                                 .map(secret -> sign(secret, event, now))
                                 .collect(Collectors.joining(" ")));
         try {
-            Reply reply = outbound.call(
-                    "POST", endpoint.url(), headers, event.payload().getBytes(UTF_8), TIME_LIMIT);
-            return new Delivery(
-                    event.id(), endpoint.id(), now, clock.instant(), reply.successful(), "HTTP " + reply.status());
+            int status = outbound.post(endpoint.url(), headers, event.payload().getBytes(UTF_8), TIME_LIMIT);
+            return new Delivery(event.id(), endpoint.id(), now, clock.instant(), status / 100 == 2, "HTTP " + status);
         } catch (IOException e) {
-            return new Delivery(event.id(), endpoint.id(), now, clock.instant(), false, String.valueOf(e.getMessage()));
+            return new Delivery(event.id(), endpoint.id(), now, clock.instant(), false, cause(e));
         }
+    }
+
+    /** The message may quote whatever the endpoint sent. */
+    private static String cause(IOException failure) {
+        String printable = String.valueOf(failure.getMessage()).replaceAll("[^ -~]", "?");
+        return printable.substring(0, Math.min(printable.length(), MAX_CAUSE_CHARS));
     }
 
     private static String sign(String secret, Event event, Instant now) {

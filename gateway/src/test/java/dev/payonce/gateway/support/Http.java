@@ -12,6 +12,8 @@ import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +51,19 @@ public record Http(URI base, String key) {
 
     public Answer get(String path) {
         return send("GET", path, new byte[0]);
+    }
+
+    /** Every item of a list, page after page. {@code path} must already have a query. */
+    public List<JsonNode> all(String path) {
+        Answer page = get(path).expect(200);
+        var items = new ArrayList<>(page.list("data"));
+        var cursors = new HashSet<String>();
+        while (page.get("next") != null) {
+            assertThat(cursors.add(page.get("next"))).as("a new cursor").isTrue();
+            page = get(path + "&cursor=" + page.get("next")).expect(200);
+            items.addAll(page.list("data"));
+        }
+        return items;
     }
 
     /** {@code body} is sent as it is if it is a string, and as JSON otherwise. */
