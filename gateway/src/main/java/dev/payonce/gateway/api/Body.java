@@ -1,8 +1,11 @@
 package dev.payonce.gateway.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.value.Refusal;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -40,7 +43,7 @@ public final class Body {
 
     /** An empty body is an empty object. Fields other than the {@code known} ones are refused. */
     Body(byte[] bytes, Set<String> known) {
-        object = bytes.length == 0 ? STRICT.createObjectNode() : parse(bytes);
+        object = bytes.length == 0 ? STRICT.createObjectNode() : parse(decode(bytes));
         for (String name : object.propertyNames()) {
             if (!known.contains(name)) {
                 throw Refusal.invalid(name, "is not a field of this request");
@@ -48,8 +51,17 @@ public final class Body {
         }
     }
 
-    private static JsonNode parse(byte[] bytes) {
-        try (JsonParser parser = STRICT.createParser(bytes)) {
+    /** Given bytes, the parser would guess at UTF-16 and let over-long sequences through. */
+    private static String decode(byte[] bytes) {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (CharacterCodingException _) {
+            throw Refusal.invalid("body", "is not UTF-8");
+        }
+    }
+
+    private static JsonNode parse(String text) {
+        try (JsonParser parser = STRICT.createParser(text)) {
             try {
                 JsonNode root = STRICT.readTree(parser);
                 if (root == null || !root.isObject()) {
@@ -59,8 +71,6 @@ public final class Body {
             } catch (JacksonException | NumberFormatException e) {
                 throw Refusal.invalid(fieldAt(parser), problem(e));
             }
-        } catch (JacksonException _) {
-            throw Refusal.invalid("body", "is not JSON in UTF-8");
         }
     }
 

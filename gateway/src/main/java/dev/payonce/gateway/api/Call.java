@@ -7,20 +7,23 @@ import dev.payonce.gateway.payment.Budget;
 import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Refusal;
+import io.helidon.common.buffers.DataReader.IncorrectNewLineException;
+import io.helidon.common.buffers.DataReader.InsufficientDataAvailableException;
+import io.helidon.http.DirectHandler;
 import io.helidon.http.Header;
 import io.helidon.http.HeaderValues;
+import io.helidon.http.RequestException;
+import io.helidon.http.Status;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Map;
 import java.util.Set;
 
 /** One authenticated request, and the means to answer it. */
 public final class Call {
-    private static final int MAX_BODY_BYTES = 64 * 1024;
+    static final int MAX_BODY_BYTES = 64 * 1024;
     private static final Header REPLAYED = HeaderValues.createCached("Idempotent-Replayed", "true");
     private static final Header NO_STORE = HeaderValues.createCached("Cache-Control", "no-store");
 
@@ -38,23 +41,33 @@ public final class Call {
         this.budget = budget;
     }
 
-    /** Reads a body, refusing one that is past the limit. */
+    /** Reads a body, refusing one that is past the limit, cut short or badly chunked. */
     public static byte[] read(ServerRequest request) throws IOException {
         if (!request.content().hasEntity()) {
             return new byte[0];
         }
-        InputStream stream = request.content().inputStream();
-        byte[] bytes = stream.readNBytes(MAX_BODY_BYTES + 1);
-        if (bytes.length > MAX_BODY_BYTES) {
-            // A caller who is still writing would get a reset instead of the answer. The server bounds how much.
-            stream.transferTo(OutputStream.nullOutputStream());
-            throw new Refusal(
-                    Refusal.Kind.TOO_LARGE,
-                    "too_large",
-                    "body is longer than " + MAX_BODY_BYTES + " bytes",
-                    Map.of("field", "body"));
+        try {
+            InputStream stream = request.content().inputStream();
+            byte[] bytes = stream.readNBytes(MAX_BODY_BYTES + 1);
+            if (bytes.length > MAX_BODY_BYTES) {
+                // A caller who is still writing would get a reset instead of the answer. The server bounds how much.
+                stream.transferTo(OutputStream.nullOutputStream());
+                throw unreadable(Status.REQUEST_ENTITY_TOO_LARGE_413);
+            }
+            return bytes;
+        } catch (InsufficientDataAvailableException | IncorrectNewLineException | NumberFormatException _) {
+            throw unreadable(Status.BAD_REQUEST_400);
         }
-        return bytes;
+    }
+
+    /** Answered by {@link Problems#unrouted}, after which the connection is closed. */
+    private static RequestException unreadable(Status status) {
+        return RequestException.builder()
+                .type(DirectHandler.EventType.BAD_REQUEST)
+                .status(status)
+                .message(status.reasonPhrase())
+                .setKeepAlive(false)
+                .build();
     }
 
     public MerchantId merchant() {
@@ -69,6 +82,7 @@ public final class Call {
         return new Body(body, fields);
     }
 
+    /** Refuses any other parameter. Every GET route starts with this; no other route takes any. */
     public Query query(String... parameters) {
         return new Query(request.query(), Set.of(parameters));
     }

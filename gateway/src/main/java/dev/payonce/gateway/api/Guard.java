@@ -9,6 +9,7 @@ import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.http.HeaderName;
 import io.helidon.http.HeaderNames;
+import io.helidon.http.Method;
 import io.helidon.webserver.http.Handler;
 import io.helidon.webserver.http.ServerRequest;
 import java.time.InstantSource;
@@ -41,7 +42,11 @@ public final class Guard {
                 throw new Refusal(
                         Refusal.Kind.FORBIDDEN, "forbidden", "This call needs a key with the scope " + needed + ".");
             }
-            route.accept(new Call(request, response, key, body, budget));
+            var call = new Call(request, response, key, body, budget);
+            if (!request.prologue().method().equals(Method.GET)) {
+                call.query();
+            }
+            route.accept(call);
         };
     }
 

@@ -36,7 +36,7 @@ public record OperatorRoutes(Database database, Alerts alerts) {
 
     private void listAlerts(Call call) {
         Query query = call.query("cursor", "limit");
-        call.answer(alerts.list(query.text("cursor"), query.limit()));
+        call.answer(alerts.list(query.cursor("alr_"), query.limit()));
     }
 
     private static void status(ServerResponse response, int code, String status) {

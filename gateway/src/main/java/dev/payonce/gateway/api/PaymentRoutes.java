@@ -64,6 +64,7 @@ public record PaymentRoutes(
     }
 
     private void log(Call call) {
+        call.query();
         call.answer(log.of(await(call, Duration.ZERO)));
     }
 

@@ -6,7 +6,6 @@ import dev.payonce.gateway.value.Refusal;
 import io.helidon.http.DirectHandler;
 import io.helidon.http.HeaderNames;
 import io.helidon.http.HttpException;
-import io.helidon.http.RequestException;
 import io.helidon.http.Status;
 import io.helidon.webserver.CloseConnectionException;
 import io.helidon.webserver.http.DirectHandlers;
@@ -22,6 +21,8 @@ import org.slf4j.LoggerFactory;
 public final class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
     private static final String MEDIA_TYPE = "application/problem+json";
+    private static final String TOO_LARGE = "body is longer than " + Call.MAX_BODY_BYTES + " bytes";
+    private static final String MALFORMED = "The request is not well-formed HTTP/1.1, or was cut short.";
     private static final String ASK_AGAIN =
             "The outcome of this call is unknown. Send it again unchanged: under the same number it cannot count twice.";
 
@@ -31,24 +32,16 @@ public final class Problems {
         routing.error(Throwable.class, (request, response, error) -> {
             switch (error) {
                 case Refusal refusal -> refuse(response, refusal);
-                case RequestException e ->
-                    send(response, e.status(), "bad_request", e.status().reasonPhrase(), Map.of());
-                case HttpException e ->
-                    send(
-                            response,
-                            e.status(),
-                            e.status().code() == 404 ? "not_found" : "bad_request",
-                            e.status().reasonPhrase(),
-                            Map.of());
+                case HttpException e -> send(response, e.status(), unserved(e.status()));
                 case CloseConnectionException e -> throw e;
                 case UncheckedIOException e -> throw new CloseConnectionException("The caller went away", e);
                 case DatabaseFailure e -> {
                     LOG.warn("{} {}", request.prologue().method(), e.getMessage());
-                    send(response, Status.GATEWAY_TIMEOUT_504, "outcome_unknown", ASK_AGAIN, Map.of());
+                    send(response, Status.GATEWAY_TIMEOUT_504, unserved(Status.GATEWAY_TIMEOUT_504));
                 }
                 default -> {
                     LOG.error("A request failed", error);
-                    send(response, Status.INTERNAL_SERVER_ERROR_500, "outcome_unknown", ASK_AGAIN, Map.of());
+                    send(response, Status.INTERNAL_SERVER_ERROR_500, unserved(Status.INTERNAL_SERVER_ERROR_500));
                 }
             }
         });
@@ -59,7 +52,7 @@ public final class Problems {
         DirectHandler handler = (_, _, status, _, _) -> DirectHandler.TransportResponse.builder()
                 .status(status)
                 .header(HeaderNames.CONTENT_TYPE, MEDIA_TYPE)
-                .entity(problem(status, "bad_request", status.reasonPhrase(), Map.of()))
+                .entity(unserved(status))
                 .build();
         var handlers = DirectHandlers.builder();
         for (DirectHandler.EventType type : DirectHandler.EventType.values()) {
@@ -74,17 +67,22 @@ public final class Problems {
         } else if (refusal.kind() == Refusal.Kind.UNAUTHENTICATED) {
             response.header(HeaderNames.WWW_AUTHENTICATE, "Bearer");
         }
-        send(
-                response,
-                Status.create(refusal.kind().status),
-                refusal.code(),
-                String.valueOf(refusal.getMessage()),
-                refusal.facts());
+        Status status = Status.create(refusal.kind().status);
+        send(response, status, problem(status, refusal.code(), String.valueOf(refusal.getMessage()), refusal.facts()));
     }
 
-    private static void send(
-            ServerResponse response, Status status, String code, String detail, Map<String, String> facts) {
-        response.status(status).header(HeaderNames.CONTENT_TYPE, MEDIA_TYPE).send(problem(status, code, detail, facts));
+    private static void send(ServerResponse response, Status status, byte[] problem) {
+        response.status(status).header(HeaderNames.CONTENT_TYPE, MEDIA_TYPE).send(problem);
+    }
+
+    /** The problem for a request that no route answered, of which only the status is known. */
+    private static byte[] unserved(Status status) {
+        return switch (status.code()) {
+            case 404 -> problem(status, "not_found", "No route has this method and path. See /openapi.json.", Map.of());
+            case 413 -> problem(status, "too_large", TOO_LARGE, Map.of("field", "body"));
+            case 500, 504 -> problem(status, "outcome_unknown", ASK_AGAIN, Map.of());
+            default -> problem(status, "bad_request", MALFORMED, Map.of());
+        };
     }
 
     private static byte[] problem(Status status, String code, String detail, Map<String, String> facts) {

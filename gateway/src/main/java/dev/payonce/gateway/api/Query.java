@@ -2,6 +2,7 @@ package dev.payonce.gateway.api;
 
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.common.uri.UriQuery;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -13,7 +14,8 @@ public final class Query {
     private static final int DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 200;
     private static final int MAX_WAIT_SECONDS = 120;
-    private static final Pattern DIGITS = Pattern.compile("[0-9]{1,9}");
+    private static final Pattern DIGITS = Pattern.compile("[0-9]+");
+    private static final BigInteger LARGEST = BigInteger.valueOf(Integer.MAX_VALUE);
 
     private final UriQuery query;
 
@@ -53,19 +55,33 @@ public final class Query {
     }
 
     public int limit() {
-        return integer("limit", 1, MAX_LIMIT, DEFAULT_LIMIT);
-    }
-
-    public Duration waitFor() {
-        return Duration.ofSeconds(integer("wait", 0, MAX_WAIT_SECONDS, 0));
-    }
-
-    private int integer(String name, int least, int most, int otherwise) {
-        String text = text(name);
-        int value = text == null ? otherwise : DIGITS.matcher(text).matches() ? Integer.parseInt(text) : -1;
-        if (value < least || value > most) {
-            throw Refusal.invalid(name, "must be a whole number from " + least + " to " + most);
+        String rule = "must be a whole number from 1 to " + MAX_LIMIT;
+        int limit = whole("limit", DEFAULT_LIMIT, rule);
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw Refusal.invalid("limit", rule);
         }
-        return value;
+        return limit;
+    }
+
+    /** A longer wait than the limit is cut to it: the caller gets the same answer, and asks again. */
+    public Duration waitFor() {
+        return Duration.ofSeconds(Math.min(whole("wait", 0, "must be a whole number of seconds"), MAX_WAIT_SECONDS));
+    }
+
+    /** The cursor of a list that is ordered by id, where every id starts with {@code prefix}. */
+    public @Nullable String cursor(String prefix) {
+        String cursor = text("cursor");
+        if (cursor != null && !cursor.matches(prefix + "[0-9A-Z]{20,40}")) {
+            throw Refusal.invalid("cursor", "is not one that this list returned");
+        }
+        return cursor;
+    }
+
+    private int whole(String name, int otherwise, String rule) {
+        String text = text(name);
+        if (text != null && !DIGITS.matcher(text).matches()) {
+            throw Refusal.invalid(name, rule);
+        }
+        return text == null ? otherwise : new BigInteger(text).min(LARGEST).intValue();
     }
 }

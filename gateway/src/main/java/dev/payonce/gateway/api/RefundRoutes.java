@@ -38,7 +38,7 @@ public record RefundRoutes(Refunds refunds, RefundIndex index) {
 
     private void list(Call call) {
         Query query = call.query("order_no", "cursor", "limit");
-        call.answer(index.list(call.merchant(), query.text("order_no"), query.text("cursor"), query.limit())
+        call.answer(index.list(call.merchant(), query.text("order_no"), query.cursor("R"), query.limit())
                 .map(RefundView::of));
     }
 }

@@ -62,7 +62,7 @@ public record StoreRoutes(Stores stores, StoreFeed feed, PaymentTable payments, 
     private void register(HttpRouting.Builder routing, Guard guard, String path, Function<Call, PlaceId> id) {
         Consumer<Call> png = call -> draw(call, id.apply(call), QrCodes.PNG, QrCodes::png);
         Consumer<Call> svg = call -> draw(call, id.apply(call), QrCodes.SVG, QrCodes::svg);
-        routing.get(path, guard.allow(call -> call.answer(view(stores.get(id.apply(call)))), PAY, READ, MANAGE))
+        routing.get(path, guard.allow(call -> show(call, id.apply(call)), PAY, READ, MANAGE))
                 .patch(path, guard.allow(call -> change(call, id.apply(call)), MANAGE))
                 .post(path + "/replace-code", guard.allow(call -> replaceCode(call, id.apply(call)), MANAGE))
                 .get(path + "/code.png", guard.allow(png, PAY, READ, MANAGE))
@@ -103,6 +103,11 @@ public record StoreRoutes(Stores stores, StoreFeed feed, PaymentTable payments, 
                 .map(this::view));
     }
 
+    private void show(Call call, PlaceId id) {
+        call.query();
+        call.answer(view(stores.get(id)));
+    }
+
     private void change(Call call, PlaceId id) {
         Body body = call.body(Set.of("name", "enabled"));
         Boolean enabled = body.has("enabled") ? body.flag("enabled") : null;
@@ -115,6 +120,7 @@ public record StoreRoutes(Stores stores, StoreFeed feed, PaymentTable payments, 
     }
 
     private void draw(Call call, PlaceId id, String mediaType, Function<String, byte[]> picture) {
+        call.query();
         String url = codeUrl(stores.get(id)).orElseThrow(() -> Refusal.notFound("printed code for a till"));
         Pages.send(call.response(), mediaType, picture.apply(url));
     }

@@ -68,6 +68,7 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
     }
 
     private void listEndpoints(Call call) {
+        call.query();
         call.answer(new Page<>(endpoints.of(call.merchant()), null).map(EndpointView::of));
     }
 
@@ -84,11 +85,12 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
 
     private void listEvents(Call call) {
         Query query = call.query("order_no", "cursor", "limit");
-        Page<Event> page = events.list(call.merchant(), query.text("order_no"), query.text("cursor"), query.limit());
+        Page<Event> page = events.list(call.merchant(), query.text("order_no"), query.cursor("evt_"), query.limit());
         call.answer(new Page<>(views(call, page.data()), page.next()));
     }
 
     private void getEvent(Call call) {
+        call.query();
         call.answer(views(call, List.of(events.get(call.merchant(), call.path("id"))))
                 .getFirst());
     }

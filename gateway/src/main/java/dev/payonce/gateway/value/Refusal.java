@@ -13,7 +13,6 @@ public final class Refusal extends RuntimeException {
         FORBIDDEN(403),
         NOT_FOUND(404),
         CONFLICT(409),
-        TOO_LARGE(413),
         UNPROCESSABLE(422),
         SHED(503);
 
