@@ -11,6 +11,7 @@ import dev.payonce.gateway.api.StoreRoutes;
 import dev.payonce.gateway.api.WebhookRoutes;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.web.Assets;
+import dev.payonce.gateway.web.TillPage;
 import io.helidon.common.tls.Tls;
 import io.helidon.webserver.WebServer;
 import io.helidon.webserver.http.HttpRouting;
@@ -32,7 +33,7 @@ public final class Gateway implements AutoCloseable {
         this.server = server;
     }
 
-    /** Starts serving. {@code extraRoutes} is for the demo's own pages; production adds none. */
+    /** Starts serving. {@code extraRoutes} is for the demo's own pages, and is matched first. Production adds none. */
     public static Gateway start(
             Services services,
             InetSocketAddress address,
@@ -48,8 +49,8 @@ public final class Gateway implements AutoCloseable {
                 .shutdownGracePeriod(GRACE)
                 .directHandlers(Problems.unrouted())
                 .routing(routing -> {
-                    route(services, routing);
                     extraRoutes.accept(routing);
+                    route(services, routing);
                 });
         if (tls != null) {
             config.tls(tls);
@@ -72,6 +73,7 @@ public final class Gateway implements AutoCloseable {
         new RefundRoutes(s.refunds, s.refundIndex).register(routing, guard);
         new WebhookRoutes(s.endpoints, s.events, s.webhooks).register(routing, guard);
         new OperatorRoutes(s.database, s.alerts).register(routing, guard);
+        TillPage.register(routing);
         Assets.register(routing);
         Problems.register(routing);
     }

@@ -14,6 +14,9 @@ import dev.payonce.gateway.payment.Views;
 import dev.payonce.gateway.payment.Watches;
 import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.OrderNo;
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.web.Pages;
+import dev.payonce.gateway.web.QrCodes;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Duration;
 import java.util.Set;
@@ -27,6 +30,7 @@ public record PaymentRoutes(
                 .get("/v1/payments/{order_no}", guard.allow(this::get, PAY, READ))
                 .get("/v1/payments", guard.allow(this::list, READ))
                 .post("/v1/payments/{order_no}/close", guard.allow(this::close, PAY))
+                .get("/v1/payments/{order_no}/qr.svg", guard.allow(this::drawQr, PAY, READ))
                 .get("/v1/payments/{order_no}/log", guard.allow(this::log, PAY, READ));
     }
 
@@ -61,6 +65,14 @@ public record PaymentRoutes(
         call.body(Set.of());
         Payment payment = closing.close(id(call), call.budget());
         call.answer(payment.status() == Status.ACCEPTED ? 202 : 200, views.of(payment));
+    }
+
+    private void drawQr(Call call) {
+        String qrCode = views.of(await(call, Duration.ZERO)).qrCode();
+        if (qrCode == null) {
+            throw Refusal.notFound("QR code that can pay this order now");
+        }
+        Pages.send(call.response(), QrCodes.SVG, QrCodes.svg(qrCode));
     }
 
     private void log(Call call) {

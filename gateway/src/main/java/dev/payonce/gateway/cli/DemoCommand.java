@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.payonce.gateway.Gateway;
 import dev.payonce.gateway.Services;
 import dev.payonce.gateway.demo.DemoMerchant;
+import dev.payonce.gateway.demo.DemoPhone;
 import dev.payonce.gateway.demo.DemoState;
 import dev.payonce.gateway.demo.Enrolment;
 import dev.payonce.gateway.demo.SandboxProcess;
@@ -16,7 +17,6 @@ import dev.payonce.gateway.value.Tokens;
 import dev.payonce.gateway.value.WebUrl;
 import dev.payonce.gateway.webhook.Network;
 import dev.payonce.gateway.webhook.Targets;
-import io.helidon.webserver.http.HttpRouting;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -88,8 +87,8 @@ final class DemoCommand implements Callable<Integer> {
         state = merchant.withKeys(child == null ? state : state.withSandboxPort(sandboxUrl.getPort()));
         folder.write(folder.demoState(), Json.write(state));
 
-        Consumer<HttpRouting.Builder> extraRoutes = _ -> {};
-        lifetime.own(Gateway.start(services, port.release(), null, extraRoutes), Gateway::close);
+        DemoPhone phone = lifetime.own(new DemoPhone(services, sandboxUrl), DemoPhone::close);
+        lifetime.own(Gateway.start(services, port.release(), null, phone::register), Gateway::close);
         return new Ready(
                 url,
                 state.apiKey(),

@@ -28,7 +28,7 @@ public final class Assets {
     }
 
     /** Answers with the resource that has the request's path. */
-    static void serve(ServerRequest request, ServerResponse response) throws IOException {
+    public static void serve(ServerRequest request, ServerResponse response) throws IOException {
         Matcher path = PATH.matcher(request.path().absolute().path());
         if (!path.matches()) {
             throw Refusal.notFound("such file");

@@ -1,0 +1,85 @@
+package dev.payonce.gateway.demo;
+
+import static dev.payonce.gateway.merchant.Scope.PAY;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.gateway.Services;
+import dev.payonce.gateway.api.Body;
+import dev.payonce.gateway.api.Call;
+import dev.payonce.gateway.api.Guard;
+import dev.payonce.gateway.outbound.Outbound;
+import dev.payonce.gateway.outbound.Reply;
+import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.web.Assets;
+import dev.payonce.gateway.web.Pages;
+import dev.payonce.gateway.web.TillPage;
+import io.helidon.webserver.http.HttpRouting;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Puts a pretend phone beside the till, and passes its three calls, and no others, on to the sandbox. */
+public final class DemoPhone implements AutoCloseable {
+    private static final Duration LIMIT = Duration.ofSeconds(4);
+    private static final int MAX_FIELD_CHARS = 512;
+    private static final String HEAD_END = "</head>";
+    private static final String PHONE = """
+            <link rel="stylesheet" href="/demo/demo.css">
+            <script type="module" src="/demo/phone.js"></script>
+            """;
+
+    private final Services services;
+    private final URI sandbox;
+    private final Outbound outbound = new Outbound(_ -> true);
+
+    public DemoPhone(Services services, URI sandbox) {
+        this.services = services;
+        this.sandbox = sandbox;
+    }
+
+    public void register(HttpRouting.Builder routing) {
+        var guard = new Guard(services.keys, services.clock);
+        routing.get(TillPage.PATH, (_, response) -> Pages.sendHtml(response, page()))
+                .post("/demo/pay-codes", guard.allow(call -> post(call, "pay-codes", "provider", "behaviour"), PAY))
+                .post("/demo/scans", guard.allow(call -> post(call, "scans", "qr_code", "callback"), PAY))
+                .get("/demo/trades/{number}", guard.allow(this::trades, PAY))
+                .get("/demo/{file}", Assets::serve);
+        new DemoWebhooks(services.endpoints, services.publicUrl).register(routing, guard);
+    }
+
+    private static String page() throws IOException {
+        return TillPage.html().replace(HEAD_END, PHONE + HEAD_END);
+    }
+
+    private void post(Call call, String resource, String... names) {
+        Set<String> known = Set.of(names);
+        Body body = call.body(known);
+        Map<String, String> fields =
+                known.stream().collect(Collectors.toMap(name -> name, name -> body.text(name, MAX_FIELD_CHARS)));
+        passOn(call, "POST", resource, Json.MAPPER.writeValueAsBytes(fields));
+    }
+
+    private void trades(Call call) {
+        passOn(call, "GET", "trades?number=" + URLEncoder.encode(call.path("number"), UTF_8), new byte[0]);
+    }
+
+    private void passOn(Call call, String method, String resource, byte[] body) {
+        Reply reply;
+        try {
+            reply = outbound.call(method, URI.create(sandbox + "/sandbox/" + resource), Map.of(), body, LIMIT);
+        } catch (IOException _) {
+            throw new Refusal(Refusal.Kind.SHED, "no_sandbox", "The sandbox does not answer.");
+        }
+        call.answer(reply.status(), Json.MAPPER.readTree(reply.body()));
+    }
+
+    @Override
+    public void close() {
+        outbound.close();
+    }
+}

@@ -1,0 +1,168 @@
+// What the cashier can do: ring up an amount, take a code or show one, cancel, and turn to another sale.
+
+import { call, paymentPath } from "./api.js";
+import { byId } from "./dom.js";
+import { onScreen, putOnScreen, recall, remember, sales, tell } from "./memory.js";
+import { toFen, withKey } from "./money.js";
+import { recordOf, Sale } from "./sale.js";
+import { say } from "./language.js";
+import { isPayCode } from "./wedge.js";
+
+const LONGEST_PAY_CODE = 24;
+
+/** `typed` is the amount, `armed` is whether Charge was pressed, and `code` is a pay code being keyed in by hand. */
+const state = { typed: "", armed: false, code: "", sale: null };
+/** The sales that this page is following, on screen or not. */
+const followed = new Map();
+
+/** A sale that is over stays on screen until the next amount is begun. */
+export const shownSale = () => (state.sale?.isOver && state.typed ? null : state.sale);
+const openSale = () => (state.sale?.isOver ? null : state.sale);
+const wantsCode = () => openSale()?.takesCode ?? state.armed;
+
+export const snapshot = () => ({
+  typed: state.typed,
+  codeLength: state.code.length,
+  wantsCode: wantsCode(),
+  open: openSale(),
+  sale: shownSale(),
+});
+
+function update(changes) {
+  Object.assign(state, changes);
+  tell("counter");
+}
+
+const notify = (name) => tell("notice", { text: say(name) });
+
+function onChange(sale) {
+  if (sale.record.status === "accepted") followed.set(sale.record.order_no, sale);
+  else followed.delete(sale.record.order_no);
+  if (sale === state.sale) tell("counter");
+}
+
+function show(sale) {
+  if (state.sale) state.sale.onScreen = false;
+  if (sale) sale.onScreen = true;
+  putOnScreen(sale?.record.order_no ?? "");
+  byId("subject").value = "";
+  update({ typed: "", armed: false, code: "", sale });
+}
+
+function hasAmount() {
+  if (toFen(state.typed) > 0) return true;
+  notify(shownSale()?.phase === "paid" ? "alreadyPaid" : "amountFirst");
+  return false;
+}
+
+function pay(means) {
+  if (!openSale()) {
+    if (!hasAmount()) return;
+    const subject = byId("subject").value.replace(/\p{Cc}|\p{Cs}/gu, " ").trim() || say("defaultSubject");
+    show(Sale.ringUp(toFen(state.typed), subject, onChange));
+  }
+  state.code = "";
+  state.sale.pay(means);
+}
+
+const refuseWhileOpen = () => notify(openSale().phase === "qr" ? "qrIsOpen" : "locked");
+
+export function scan(payCode) {
+  if (byId("settings").open) notify("closeSettings");
+  else if (openSale() && !wantsCode()) refuseWhileOpen();
+  else pay({ pay_code: payCode });
+}
+
+/** Part of a broken scan may have passed for typing, so an amount that is not locked in is not to be trusted. */
+export function misread() {
+  const doubtful = state.typed !== "" && !state.armed;
+  update(doubtful ? { typed: "" } : { code: "" });
+  notify(doubtful ? "misreadAmount" : "misread");
+}
+
+export function showQr(provider) {
+  if (openSale()) notify("finishFirst");
+  else pay({ provider });
+}
+
+export function charge() {
+  if (openSale() && !wantsCode()) refuseWhileOpen();
+  else if (!wantsCode()) update({ armed: hasAmount() });
+  else if (isPayCode(state.code)) scan(state.code);
+  else if (state.code) misread();
+  else notify("scanNow");
+}
+
+export function cancel() {
+  const sale = openSale();
+  if (!sale) update({ armed: false, code: "" });
+  else if (sale.record.status) sale.cancel();
+  else show(null);
+}
+
+/** A sale that is still open is followed from the list, and announced if it is paid. */
+export const nextSale = () => show(null);
+
+export async function turnTo(orderNo) {
+  let sale = followed.get(orderNo);
+  if (!sale) {
+    const { value } = recall(orderNo) ? {} : await call(paymentPath(orderNo));
+    const record = recall(orderNo) ?? (value && recordOf(value));
+    if (!record) return notify("unreachable");
+    remember(record);
+    sale = new Sale(record, onChange);
+    sale.resume();
+  }
+  show(sale);
+}
+
+export function pick(orderNo) {
+  if (!openSale()) turnTo(orderNo);
+  else if (openSale().record.order_no !== orderNo) notify("finishFirst");
+}
+
+/** Takes a payment from the store's feed. One that this browser knows to be paid is not announced again. */
+export function hear(payment, quietly) {
+  const sale = state.sale?.record.order_no === payment.order_no ? state.sale : followed.get(payment.order_no);
+  if (sale) {
+    sale.take(payment);
+  } else if (recall(payment.order_no)?.status !== "paid") {
+    remember(recordOf(payment));
+    if (!quietly) tell("paid", payment);
+  }
+}
+
+export function resumeSales() {
+  const current = onScreen();
+  for (const record of sales().filter((each) => each.status === "accepted" || each.order_no === current)) {
+    const sale = new Sale(record, onChange);
+    if (record.order_no === current) show(sale);
+    onChange(sale);
+    sale.resume();
+  }
+}
+
+export const keypad = {
+  /** While a code is wanted the amount is locked, and every digit belongs to the code. */
+  isScan: (text) => !wantsCode() && (text.length > 9 || /\d{7}/.test(text)),
+  save() {
+    const { typed } = state;
+    return () => typed === state.typed || update({ typed });
+  },
+  type(text) {
+    if (byId("settings").open) return;
+    if (wantsCode()) update({ code: (state.code + text).slice(0, LONGEST_PAY_CODE + 1) });
+    else if (openSale()) refuseWhileOpen();
+    else update({ typed: [...text.replace(/[,。]/g, ".")].reduce(withKey, state.typed) });
+  },
+  press(key) {
+    if (key === "Enter") {
+      charge();
+    } else if (key === "Backspace") {
+      update(wantsCode() ? { code: state.code.slice(0, -1) } : { typed: state.typed.slice(0, -1) });
+    } else if (key === "Escape") {
+      if (wantsCode()) cancel();
+      else if (!openSale()) nextSale();
+    }
+  },
+};

@@ -1,0 +1,58 @@
+// Wires the page. Start reading at counter.js, then sale.js.
+
+import * as counter from "./counter.js";
+import { byId } from "./dom.js";
+import { followStore } from "./feed.js";
+import { say, translate } from "./language.js";
+import { configure, news, settings } from "./memory.js";
+import { price } from "./money.js";
+import { setUp } from "./settings.js";
+import { announce, wake } from "./sound.js";
+import { drawCounter, drawHeader, drawNotice, drawSales } from "./view.js";
+import { listen } from "./wedge.js";
+
+const on = (name, listener) => news.addEventListener(name, (event) => listener(event.detail));
+
+function onButton(id, listener) {
+  byId(id).onclick = ({ target }) => target.closest("button") && listener(target.closest("button"));
+}
+
+on("settings", () => {
+  translate();
+  drawCounter();
+  drawSales();
+  followStore();
+});
+on("counter", drawCounter);
+on("sales", drawSales);
+on("feed", drawHeader);
+on("sound", drawHeader);
+on("notice", drawNotice);
+on("paid", (payment) => {
+  announce(payment);
+  if (payment.order_no === counter.shownSale()?.record.order_no) return;
+  const slots = { price: price(payment.amount), provider: say(payment.provider), subject: payment.subject };
+  drawNotice({ text: say("received", slots), status: "paid" });
+});
+
+onButton("pad", ({ value }) => (value.length === 1 ? counter.keypad.type(value) : counter.keypad.press(value)));
+onButton("providers", ({ dataset }) => counter.showQr(dataset.provider));
+onButton("sales", ({ value }) => counter.pick(value));
+onButton("charge", counter.charge);
+onButton("cancel", counter.cancel);
+onButton("next", counter.nextSale);
+onButton("aside", counter.nextSale);
+onButton("another", () => counter.shownSale().insist());
+onButton("show-other", () => counter.turnTo(counter.shownSale().problem.order_no));
+onButton("language", () => configure({ language: settings.language === "zh" ? "en" : "zh" }));
+
+addEventListener("keydown", wake, true);
+addEventListener("click", wake, true);
+// A button that kept the focus after a click would be pressed again by the next Enter.
+addEventListener("click", ({ detail, target }) => detail > 0 && target.closest("button")?.blur());
+// The buttons under a sale change as it moves on, so the second half of a double click would land on another.
+byId("actions").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+
+listen(counter.keypad, counter.scan, counter.misread);
+setUp();
+counter.resumeSales();

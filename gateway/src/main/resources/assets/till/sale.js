@@ -1,0 +1,197 @@
+import { call, pause, paymentPath } from "./api.js";
+import { forget, randomText, recall, remember, settings, tell } from "./memory.js";
+
+/** A wallet changes its code every minute, and by then the payer may have paid some other way. */
+const REPEAT_FOR_MS = 60_000;
+const PAUSE_MS = 1000;
+const WAIT_SECONDS = 20;
+const LOOKS_BEFORE_UNRECORDED = 3;
+
+const STATUS_OF_PHASE = { paid: "paid", failed: "failed", closed: "closed" };
+
+export const newOrderNo = () => `T${new Date().toISOString().slice(2, 10).replaceAll("-", "")}-${randomText(10)}`;
+
+export function recordOf({ order_no, amount, subject, terminal, store, status, provider, paid_at, accepted_at }) {
+  const at = Date.parse(paid_at ?? accepted_at);
+  return { order_no, amount, subject, terminal, store, status, provider, at, attemptsExpected: 0 };
+}
+
+/**
+ * One order number, followed until the gateway says how it ended. Its `phase` is one of:
+ *
+ *   sending, qr              under way
+ *   confirming, cancelling   the outcome is unknown
+ *   unrecorded               the gateway has not seen the request, which may yet arrive
+ *   refused                  the gateway turned the request away; `problem` says why
+ *   paid, failed, closed     on the gateway's word alone
+ */
+export class Sale {
+  /** The gateway's latest word, if it has given one. */
+  payment = null;
+  problem = null;
+  unreachable = false;
+  onScreen = false;
+  /** Sends a request that was refused with `sale_open` again, as another sale. */
+  insist = null;
+
+  #job = new AbortController();
+  #onChange;
+
+  constructor(record, onChange) {
+    this.record = record;
+    this.phase = record.status === "paid" || record.status === "closed" ? record.status : "confirming";
+    this.#onChange = onChange;
+  }
+
+  static ringUp(amount, subject, onChange) {
+    const { terminal, store } = settings;
+    return new Sale({ order_no: newOrderNo(), amount, subject, terminal, store: store || null, at: Date.now() }, onChange);
+  }
+
+  get isOver() {
+    return this.phase === "paid" || this.phase === "closed";
+  }
+
+  /** A code is safe in these phases because it goes under the same number, which is charged once at most. */
+  get takesCode() {
+    return ["failed", "refused", "unrecorded"].includes(this.phase);
+  }
+
+  /** `means` holds `pay_code` or `provider`. It is never put in the record, so a reload forgets it. */
+  async pay(means) {
+    const signal = this.#newJob();
+    const until = Date.now() + REPEAT_FOR_MS;
+    const attemptsBefore = this.payment?.attempts.length ?? 0;
+    const { terminal, store } = this.record;
+    let mayHaveArrived = this.phase === "unrecorded";
+    this.record.attemptsExpected = attemptsBefore + 1;
+    this.record.provider = means.provider;
+    this.record.showsQr = Boolean(means.provider);
+    this.#enter("sending");
+    while (!signal.aborted && Date.now() < until) {
+      const body = { ...this.#terms(), terminal, store, ...means };
+      const { value, problem } = await call("/v1/payments", { body, signal });
+      if (signal.aborted) return;
+      if (value) {
+        const sameCode = value.status === "failed" && value.attempts.length === attemptsBefore;
+        this.record.attemptsExpected = 0;
+        this.take(value, sameCode ? { code: "same_code" } : null);
+        break;
+      }
+      if (problem) {
+        const open = problem.code === "attempt_open";
+        if (!mayHaveArrived && !open) return this.#refuse(problem, means);
+        this.#enter("confirming", { problem: open ? problem : null });
+        break;
+      }
+      mayHaveArrived = true;
+      this.#enter("confirming", { unreachable: true });
+      await pause(PAUSE_MS);
+    }
+    if (!signal.aborted && this.record.status === "accepted") this.#follow(signal);
+  }
+
+  async cancel() {
+    const signal = this.#newJob();
+    this.record.cancelled = true;
+    this.#enter("cancelling");
+    while (!signal.aborted) {
+      const { value, problem } = await call(`${paymentPath(this.record.order_no)}/close`, { body: {}, signal });
+      if (signal.aborted) return;
+      if (value || problem?.code === "already_paid") {
+        this.record.attemptsExpected = 0;
+        if (value) this.take(value);
+        return this.#follow(signal);
+      }
+      if (problem?.code === "not_found" && (await this.#occupyNumber(signal))) continue;
+      if (!signal.aborted) this.#enter("cancelling", { unreachable: true });
+      await pause(PAUSE_MS);
+    }
+  }
+
+  /** Takes up a remembered sale where it stood. */
+  resume() {
+    if (this.record.cancelled && !this.isOver) this.cancel();
+    else this.#follow(this.#newJob());
+  }
+
+  /** Takes the gateway's word. Paid is final, and is announced the first time that this browser hears it. */
+  take(payment, problem = null) {
+    if (this.phase === "paid" && payment.status !== "paid") return;
+    const isNews = payment.status === "paid" && recall(payment.order_no)?.status !== "paid";
+    this.payment = payment;
+    this.record.provider = payment.provider;
+    if (payment.status !== "accepted") this.#job.abort();
+    this.#enter(this.#phaseOf(payment), { problem });
+    if (isNews) tell("paid", payment);
+  }
+
+  #phaseOf({ status, qr_code }) {
+    if (status === "failed" && this.record.cancelled) return "closed";
+    if (status !== "accepted") return status;
+    if (this.record.cancelled) return "cancelling";
+    if (qr_code) return "qr";
+    return this.record.showsQr ? "sending" : "confirming";
+  }
+
+  async #follow(signal) {
+    let misses = 0;
+    let heard = false;
+    while (!signal.aborted) {
+      // A held call ends only with an outcome, so it would miss a QR code. A browser has few connections to hold.
+      const holds = heard && this.onScreen && this.phase !== "sending";
+      const query = holds ? { wait: WAIT_SECONDS } : {};
+      const { value, problem } = await call(paymentPath(this.record.order_no), { query, signal });
+      if (signal.aborted) return;
+      // A failure with too few attempts is the last code's: the newest has not been recorded yet.
+      const stale = value?.status === "failed" && value.attempts.length < this.record.attemptsExpected;
+      heard = Boolean(value) && !stale;
+      if (heard) {
+        this.take(value, value.status === "accepted" ? this.problem : null);
+      } else if (this.isOver) {
+        return;
+      } else if (stale || problem?.code === "not_found") {
+        this.payment = value ?? null;
+        const unrecorded = ++misses >= LOOKS_BEFORE_UNRECORDED;
+        if (unrecorded && !this.onScreen) return this.cancel();
+        this.#enter(unrecorded ? "unrecorded" : "confirming");
+      } else {
+        this.#enter(this.record.cancelled ? "cancelling" : "confirming", { unreachable: true });
+      }
+      if (!(heard && this.onScreen && !holds && this.phase !== "sending")) await pause(PAUSE_MS);
+    }
+  }
+
+  /** Records the number with no means to pay. Once that is closed, a request still on its way can charge nobody. */
+  async #occupyNumber(signal) {
+    const body = { ...this.#terms(), terminal: this.record.terminal, another_sale: true };
+    return Boolean((await call("/v1/payments", { body, signal })).value);
+  }
+
+  #refuse(problem, means) {
+    this.record.attemptsExpected = 0;
+    if (problem.code === "sale_open") this.insist = () => this.pay({ ...means, another_sale: true });
+    this.#enter("refused", { problem });
+  }
+
+  #terms() {
+    const { order_no, amount, subject } = this.record;
+    return { order_no, amount, currency: "CNY", subject };
+  }
+
+  #newJob() {
+    this.insist = null;
+    this.#job.abort();
+    this.#job = new AbortController();
+    return this.#job.signal;
+  }
+
+  /** The record is stored before any request leaves, so a reload always knows the number to ask about. */
+  #enter(phase, { problem = null, unreachable = false } = {}) {
+    Object.assign(this, { phase, problem, unreachable });
+    this.record.status = phase === "refused" ? this.payment?.status : (STATUS_OF_PHASE[phase] ?? "accepted");
+    if (this.record.status) remember(this.record);
+    else forget(this.record.order_no);
+    this.#onChange(this);
+  }
+}

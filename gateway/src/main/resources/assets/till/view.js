@@ -1,0 +1,128 @@
+// Draws the counter. It decides nothing.
+
+import { call, pause, paymentPath } from "./api.js";
+import { snapshot } from "./counter.js";
+import { byId, element, write } from "./dom.js";
+import { feed } from "./feed.js";
+import { locale, say } from "./language.js";
+import { sales, settings } from "./memory.js";
+import { price, toFen } from "./money.js";
+import { isAsleep } from "./sound.js";
+import { REASONS, TEXTS } from "./texts.js";
+
+const SALES_LISTED = 20;
+const NOTICE_MS = 5000;
+const QR_RETRY_MS = 1000;
+
+const TONES = {
+  confirming: "accepted",
+  cancelling: "accepted",
+  unrecorded: "accepted",
+  refused: "accepted",
+  paid: "paid",
+  failed: "failed",
+  closed: "closed",
+};
+const FEED_TONES = { live: "paid", connecting: "accepted", missing: "failed" };
+
+let qrOrderNo = null;
+let noticeTimer;
+
+function advice({ phase, problem, unreachable, payment, record }, provider) {
+  if (unreachable) return say("offline");
+  if (problem) return say(`problem.${problem.code}` in TEXTS ? `problem.${problem.code}` : "otherProblem", problem);
+  if (phase === "paid" && record.cancelled) return say("paidFirst", { provider });
+  const [reason] = REASONS.find(([, codes]) => codes.test(payment?.failure_code));
+  return say(`advice.${phase}`, { provider, reason: say(`reason.${reason}`) });
+}
+
+/** The picture needs the key, which an `img` cannot send. One sale's picture is never left up for another. */
+async function drawQr(orderNo) {
+  if (orderNo === qrOrderNo) return;
+  qrOrderNo = orderNo;
+  const picture = byId("qr");
+  picture.hidden = true;
+  URL.revokeObjectURL(picture.src);
+  while (orderNo && orderNo === qrOrderNo && picture.hidden) {
+    const { value } = await call(`${paymentPath(orderNo)}/qr.svg`, { read: "blob" });
+    if (value && orderNo === qrOrderNo) Object.assign(picture, { src: URL.createObjectURL(value), hidden: false });
+    else await pause(QR_RETRY_MS);
+  }
+}
+
+function drawEntry({ typed, open, wantsCode, codeLength }) {
+  const locked = Boolean(open) && !wantsCode;
+  const fen = open?.record.amount ?? toFen(typed);
+  write("amount", typed && !wantsCode ? `¥${typed}` : price(fen));
+  byId("amount").classList.toggle("muted", !typed || wantsCode);
+  byId("subject").disabled = Boolean(open);
+  const label = locked ? "chargeLocked" : wantsCode && !codeLength ? "chargeWaiting" : "charge";
+  write("charge", say(label, { price: fen ? price(fen) : "" }).trim());
+  // Locked buttons still take a press, so that they can say why nothing happens.
+  for (const button of [byId("charge"), ...byId("pad").children]) button.ariaDisabled = locked;
+  for (const button of byId("providers").children) button.ariaDisabled = Boolean(open);
+}
+
+function drawSale({ sale, typed, wantsCode, codeLength }) {
+  const phase = sale?.phase ?? (wantsCode ? "armed" : "idle");
+  const record = sale?.record;
+  const provider = record?.provider ? say(record.provider) : "";
+  Object.assign(byId("sale").dataset, { phase, status: TONES[phase] ?? "" });
+  write("headline", say(`headline.${phase}`, { provider }));
+  write("sum", phase === "idle" ? "" : price(record?.amount ?? toFen(typed)));
+  write("advice", sale ? advice(sale, provider) : say(`advice.${phase}`));
+  write("masked", "•".repeat(codeLength));
+  const failureCode = phase === "failed" && sale.payment.failure_code;
+  write("reference", [record?.subject, record?.order_no, failureCode].filter(Boolean).join(" · "));
+  byId("show-other").hidden = phase !== "refused" || !sale.problem.order_no;
+  byId("another").hidden = !sale?.insist;
+  byId("next").hidden = !sale?.isOver;
+  byId("cancel").hidden = ["idle", "cancelling", "paid", "closed"].includes(phase);
+  byId("aside").hidden = phase !== "confirming" && phase !== "cancelling";
+  drawQr(phase === "qr" ? record.order_no : null);
+}
+
+export function drawCounter() {
+  drawEntry(snapshot());
+  drawSale(snapshot());
+}
+
+function row({ order_no, at, subject, amount, status }) {
+  const today = new Date(at).toDateString() === new Date().toDateString();
+  const when = new Date(at).toLocaleString(locale(), today ? { timeStyle: "short" } : { month: "short", day: "numeric" });
+  const cells = [
+    element("time", { class: "muted" }, when),
+    element("bdi", {}, subject),
+    element("b", {}, price(amount)),
+    element("span", { class: "badge", "data-status": status }, say(`status.${status}`)),
+  ];
+  return element("li", {}, element("button", { value: order_no }, ...cells));
+}
+
+export function drawSales() {
+  const latest = sales().filter((record, index) => index < SALES_LISTED || record.status === "accepted");
+  const rows = latest.map(row);
+  const drawn = byId("sales").children;
+  // Rows that are redrawn lose the keyboard's focus, and a press that is under way.
+  if (rows.length !== drawn.length || rows.some((each, index) => !each.isEqualNode(drawn[index]))) {
+    byId("sales").replaceChildren(...rows);
+  }
+  byId("no-sales").hidden = latest.length > 0;
+}
+
+export function drawHeader() {
+  write("terminal", settings.terminal);
+  byId("feed").hidden = !feed.state;
+  byId("wake").hidden = !feed.state || !isAsleep();
+  if (feed.state) {
+    byId("feed").dataset.status = FEED_TONES[feed.state];
+    write("feed", say(`feed.${feed.state}`, settings));
+  }
+}
+
+export function drawNotice({ text, status = "" }) {
+  byId("notice").dataset.status = status;
+  write("notice", text);
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(write, NOTICE_MS, "notice", "");
+}

@@ -1,0 +1,49 @@
+// Follows the latest payment's log and the sandbox's books, and draws both.
+
+import { call, pause, paymentPath } from "/assets/till/api.js";
+import { byId, element, write } from "/assets/till/dom.js";
+import { say } from "/assets/till/language.js";
+import { price } from "/assets/till/money.js";
+import { swimlanes } from "./swimlanes.js";
+
+const LOOK_MS = 500;
+/** Webhooks and late callbacks come after the outcome. */
+const LOOKS_AFTER_OUTCOME = 20;
+
+let payment = null;
+let story = null;
+let looksLeft = 0;
+
+export function drawStory() {
+  const trades = story?.trades ?? [];
+  for (const side of ["charged", "returned"]) write(side, price(trades.reduce((sum, trade) => sum + trade[side], 0)));
+  const scrolled = byId("scroller")?.scrollLeft ?? 0;
+  const parts = story ? swimlanes(story.log, trades) : [element("p", { class: "muted" }, say("noTimeline"))];
+  byId("timeline").replaceChildren(element("h2", { class: "caption" }, say("timeline")), ...parts);
+  byId("scroller")?.scrollTo(scrolled, 0);
+}
+
+async function look() {
+  const { order_no, attempts } = payment;
+  const { value: log } = await call(`${paymentPath(order_no)}/log`);
+  const books = await Promise.all(attempts.map(({ number }) => call(`/demo/trades/${number}`)));
+  if (order_no !== payment.order_no || !log?.timeline.length || books.some(({ value }) => !value)) return;
+  const latest = { log, trades: books.flatMap(({ value }) => value.data) };
+  if (JSON.stringify(latest) === JSON.stringify(story)) return;
+  story = latest;
+  drawStory();
+}
+
+export async function followStory(latest) {
+  if (latest === payment) return;
+  const looking = looksLeft > 0;
+  if (latest.order_no !== payment?.order_no) story = null;
+  payment = latest;
+  looksLeft = LOOKS_AFTER_OUTCOME;
+  drawStory();
+  while (!looking && looksLeft > 0) {
+    await look();
+    await pause(LOOK_MS);
+    if (payment.status !== "accepted") looksLeft--;
+  }
+}
