@@ -30,23 +30,31 @@ public final class Database implements AutoCloseable {
             """.formatted(STATEMENT_LIMIT.toMillis());
 
     private final PGSimpleDataSource server;
-    private final HikariDataSource pool;
+    // Each batcher uses one connection at a time. They have a pool to themselves, so no burst of lists can starve them.
+    private final HikariDataSource batchers;
+    private final HikariDataSource others;
     private final Jdbi jdbi;
 
     private Database(PGSimpleDataSource server, String jdbcUrl) {
         this.server = server;
-        PGSimpleDataSource bounded = dataSource(jdbcUrl);
-        bounded.setSocketTimeout(10);
+        batchers = pool(jdbcUrl, "batchers", 12, STATEMENT_LIMIT);
+        others = pool(jdbcUrl, "others", 6, Duration.ofSeconds(5));
+        jdbi = Jdbi.create(others);
+    }
+
+    private static HikariDataSource pool(String jdbcUrl, String name, int size, Duration wait) {
+        PGSimpleDataSource source = dataSource(jdbcUrl);
+        source.setSocketTimeout(10);
         var config = new HikariConfig();
-        config.setDataSource(bounded);
-        config.setMaximumPoolSize(10);
-        config.setMinimumIdle(3);
-        config.setConnectionTimeout(STATEMENT_LIMIT.toMillis());
+        config.setPoolName(name);
+        config.setDataSource(source);
+        config.setMaximumPoolSize(size);
+        config.setMinimumIdle(size / 4);
+        config.setConnectionTimeout(wait.toMillis());
         config.setValidationTimeout(500);
         config.setInitializationFailTimeout(-1);
         config.setConnectionInitSql(SESSION);
-        pool = new HikariDataSource(config);
-        jdbi = Jdbi.create(pool);
+        return new HikariDataSource(config);
     }
 
     /** Connects and brings the schema up to date. Any number of nodes may do so at once. */
@@ -118,7 +126,7 @@ public final class Database implements AutoCloseable {
     }
 
     Connection pooled() throws SQLException {
-        return pool.getConnection();
+        return batchers.getConnection();
     }
 
     Connection dedicated() throws SQLException {
@@ -127,6 +135,7 @@ public final class Database implements AutoCloseable {
 
     @Override
     public void close() {
-        pool.close();
+        batchers.close();
+        others.close();
     }
 }

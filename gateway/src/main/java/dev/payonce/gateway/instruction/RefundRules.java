@@ -24,11 +24,19 @@ record RefundRules(Instruction refund, Evidence evidence, Outcome outcome, Timin
                 progress.chargedAs(success.providerRef())
                         .become(State.SUCCEEDED, Rules.movedAt(refund, evidence, success));
             case Outcome.Declined declined -> progress.because(declined.code()).become(State.FAILED, now);
+            case Outcome.Rejected(String code)
+            when source == Source.ANSWER && sentOnlyOnce() ->
+                progress.because(code).become(State.FAILED, now);
             case Outcome.Hinted _ when source != Source.QUERY -> progress.then(QUERY, now);
-            case Outcome.NotFound _ when source == Source.QUERY -> progress.then(SEND, now);
+            case Outcome.NotFound _ when source == Source.QUERY -> progress.then(SEND, now.plus(timing.poll()));
             case Outcome.NotSent _ when source == Source.ANSWER -> progress.then(SEND, later);
-            case Outcome.Stuck(String code) -> progress.because(code).then(QUERY, later);
             default -> source == Source.CALLBACK ? progress : progress.then(QUERY, later);
         };
+    }
+
+    /** A resend needs a query first, which would have moved the look. A refused resend proves nothing. */
+    private boolean sentOnlyOnce() {
+        return timing.firstLook(refund.ask(), refund.recordedAt())
+                .equals(refund.progress().look());
     }
 }

@@ -28,6 +28,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -66,7 +67,7 @@ public final class Shop implements AutoCloseable {
                 node.url(),
                 services.keys.create(id, "test", Scope.MERCHANT, false).key());
         for (Provider provider : providers) {
-            payees.put(provider, put(account(provider, "main", "key")).route().payee());
+            open(provider, "key");
         }
         webhookSecret = api.post("/v1/webhook-endpoints", fields("url", receiver.url()))
                 .expect(201)
@@ -83,6 +84,11 @@ public final class Shop implements AutoCloseable {
         Map<String, String> credentials =
                 Json.readStrings(account.json().required("credentials").toString());
         return new ChannelSpec(provider, name, URI.create(account.get("url")), credentials, 1, true, QUICK);
+    }
+
+    /** Gives the shop its main channel to the provider, in key or certificate mode. */
+    public void open(Provider provider, String mode) {
+        payees.put(provider, put(account(provider, "main", mode)).route().payee());
     }
 
     public Channel put(ChannelSpec spec) {
@@ -137,6 +143,27 @@ public final class Shop implements AutoCloseable {
 
     public Answer log(String orderNo) {
         return api.get("/v1/payments/" + orderNo + "/log").expect(200);
+    }
+
+    /** Each piece of evidence as its source, its outcome and the state that it led to: "query not_found open". */
+    public List<String> evidence(String orderNo) {
+        return log(orderNo).list("evidence").stream()
+                .map(item -> Stream.of("source", "outcome", "state")
+                        .map(field -> item.required(field).asString().split(":", 2)[0])
+                        .collect(Collectors.joining(" ")))
+                .toList();
+    }
+
+    public Answer refund(String refundNo, String orderNo, long amount) {
+        return api.post("/v1/refunds", fields("refund_no", refundNo, "order_no", orderNo, "amount", amount));
+    }
+
+    public Answer awaitRefund(String refundNo, String status) {
+        Answer refund = api.get("/v1/refunds/" + refundNo + "?wait=40").expect(200);
+        assertThat(refund.get("status"))
+                .as(() -> log(refund.get("order_no")).text())
+                .isEqualTo(status);
+        return refund;
     }
 
     /** Waits until exactly these events about the order have arrived, in any order, each signed. */
