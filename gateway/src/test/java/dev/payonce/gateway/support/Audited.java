@@ -9,6 +9,7 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -18,7 +19,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 @Retention(RetentionPolicy.RUNTIME)
 @ExtendWith(Audited.AfterEachCase.class)
 public @interface Audited {
-    final class AfterEachCase implements AfterEachCallback {
+    final class AfterEachCase implements BeforeAllCallback, AfterEachCallback {
+        /** Virtual threads that waited for the stage to be set would pin the carriers that setting it needs. */
+        @Override
+        public void beforeAll(ExtensionContext context) {
+            assertThat(Stage.FIRST.services().database.acceptsWrites()).isTrue();
+        }
+
         @Override
         public void afterEach(ExtensionContext context) {
             assertThat(new Audit(Stage.FIRST.services().database).run())
