@@ -12,6 +12,10 @@ import dev.payonce.gateway.api.WebhookRoutes;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.web.Assets;
 import dev.payonce.gateway.web.TillPage;
+import dev.payonce.gateway.web.checkout.CheckoutPages;
+import dev.payonce.gateway.web.checkout.Checkouts;
+import dev.payonce.gateway.web.checkout.CodePages;
+import dev.payonce.gateway.web.checkout.CodeSales;
 import io.helidon.common.tls.Tls;
 import io.helidon.webserver.WebServer;
 import io.helidon.webserver.http.HttpRouting;
@@ -74,6 +78,9 @@ public final class Gateway implements AutoCloseable {
         new WebhookRoutes(s.endpoints, s.events, s.webhooks).register(routing, guard);
         new OperatorRoutes(s.database, s.alerts).register(routing, guard);
         TillPage.register(routing);
+        var checkouts = new Checkouts(s.table, s.payments, s.closing, s.channels, s.signIns, s.vault, s.clock);
+        new CheckoutPages(checkouts, s.table, s.watches, s.views, s.stores, s.publicUrl).register(routing);
+        new CodePages(new CodeSales(s.table, s.payments, s.vault, s.clock), s.stores, s.views).register(routing);
         Assets.register(routing);
         Problems.register(routing);
     }

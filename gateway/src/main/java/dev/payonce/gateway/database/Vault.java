@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.payonce.gateway.value.Refusal;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
@@ -71,6 +72,11 @@ public final class Vault {
     /** A keyed 128-bit hash: it recognises a secret seen before, and cannot be searched without the master key. */
     public String fingerprint(String secret) {
         return HexFormat.of().formatHex(hmac(hashing, secret.getBytes(UTF_8)), 0, 16);
+    }
+
+    /** Compares a secret with a guess at it, in a time that does not tell how much of the guess was right. */
+    public static boolean same(String secret, String guess) {
+        return MessageDigest.isEqual(secret.getBytes(UTF_8), guess.getBytes(UTF_8));
     }
 
     public static byte[] hmac(byte[] key, byte[] message) {

@@ -15,7 +15,7 @@ public record Evidence(Source source, Report report, Instant askedAt, Instant at
         CALLBACK,
         /** The merchant, closing the order. */
         MERCHANT,
-        /** The payer, turning to another way of paying. */
+        /** The payer, coming back from the wallet or turning to another way of paying. */
         PAYER;
 
         static Source of(Look.Step step) {
@@ -26,6 +26,11 @@ public record Evidence(Source source, Report report, Instant askedAt, Instant at
                 case REVERSE -> REVERSAL;
             };
         }
+    }
+
+    /** The payer is back from the wallet. That proves nothing, and is a reason to ask the provider. */
+    public static Evidence payerReturned(Instant now) {
+        return new Evidence(Source.PAYER, Report.of(new Outcome.Hinted(null)), now, now);
     }
 
     public static Evidence withdrawal(Source by, Instant now) {

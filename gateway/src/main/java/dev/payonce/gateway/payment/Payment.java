@@ -7,6 +7,7 @@ import dev.payonce.gateway.instruction.State;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,14 @@ public record Payment(
     /** At most one attempt is open, since a new one starts only when the earlier ones are proven over. */
     public Optional<Instruction> openAttempt() {
         return find(each -> !each.isRefund() && each.state().isOpen());
+    }
+
+    /** What the payer needs in order to pay the open attempt. It is empty unless paying is wanted. */
+    public Map<String, String> meansToPay() {
+        return openAttempt()
+                .filter(attempt -> attempt.state() == State.OPEN)
+                .map(attempt -> attempt.progress().action())
+                .orElse(Map.of());
     }
 
     public Optional<Instruction> paidAttempt() {

@@ -3,6 +3,7 @@ package dev.payonce.gateway.payment;
 import dev.payonce.gateway.database.DatabaseFailure;
 import dev.payonce.gateway.database.Vault;
 import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.instruction.Evidence;
 import dev.payonce.gateway.instruction.Instruction;
 import dev.payonce.gateway.instruction.InstructionNo;
 import dev.payonce.gateway.instruction.InstructionTable;
@@ -88,6 +89,12 @@ public final class Payments {
         try (Watch watch = watches.open(known.id())) {
             return start(known, method, budget).map(recorded -> answer(watch, recorded, budget));
         }
+    }
+
+    /** Brings the next query about the open attempt forward to now. */
+    public void askNow(Payment known) {
+        known.openAttempt()
+                .ifPresent(attempt -> lifecycle.receive(known, attempt.no(), Evidence.payerReturned(clock.instant())));
     }
 
     /** The store is checked only here, so a repeat still finds its payment after the store has been disabled. */

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows payments to their merchants. */
 public final class Views {
-    private static final String QR_CODE = "qr_code";
-    private static final String REDIRECT_URL = "redirect_url";
+    public static final String QR_CODE = "qr_code";
+    public static final String REDIRECT_URL = "redirect_url";
 
     private final URI publicUrl;
     private final Vault vault;
@@ -27,10 +27,7 @@ public final class Views {
         List<Instruction> attempts = payment.attempts();
         Instruction paid = payment.paidAttempt().orElse(null);
         Instruction current = paid != null || attempts.isEmpty() ? paid : attempts.getLast();
-        // The means to pay are shown only while paying is wanted.
-        Map<String, String> action = current != null && current.state() == State.OPEN
-                ? current.progress().action()
-                : Map.of();
+        Map<String, String> action = payment.meansToPay();
         boolean params = !action.isEmpty() && !action.containsKey(QR_CODE) && !action.containsKey(REDIRECT_URL);
         return new PaymentView(
                 payment.id().orderNo().value(),

@@ -1,0 +1,120 @@
+package dev.payonce.gateway.web.checkout;
+
+import dev.payonce.gateway.database.Vault;
+import dev.payonce.gateway.instruction.Flow;
+import dev.payonce.gateway.payment.Budget;
+import dev.payonce.gateway.payment.Closing;
+import dev.payonce.gateway.payment.Method;
+import dev.payonce.gateway.payment.Payment;
+import dev.payonce.gateway.payment.PaymentId;
+import dev.payonce.gateway.payment.PaymentTable;
+import dev.payonce.gateway.payment.Payments;
+import dev.payonce.gateway.provider.Channels;
+import dev.payonce.gateway.provider.SignIns;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a payer can do to a payment. Each form carries a token that is good only until the next attempt is recorded, and
+ * an attempt is recorded only on the reading that the token was checked against, so one form starts at most one.
+ */
+public final class Checkouts {
+    private static final int MAX_RACES = 10;
+
+    private final Throttle<PaymentId> questions = new Throttle<>(4, Duration.ofSeconds(5));
+    private final Throttle<PaymentId> exchanges = new Throttle<>(10, Duration.ofSeconds(5));
+    private final PaymentTable table;
+    private final Payments payments;
+    private final Closing closing;
+    private final Channels channels;
+    private final SignIns signIns;
+    private final Vault vault;
+    private final InstantSource clock;
+
+    public Checkouts(
+            PaymentTable table,
+            Payments payments,
+            Closing closing,
+            Channels channels,
+            SignIns signIns,
+            Vault vault,
+            InstantSource clock) {
+        this.table = table;
+        this.payments = payments;
+        this.closing = closing;
+        this.channels = channels;
+        this.signIns = signIns;
+        this.vault = vault;
+        this.clock = clock;
+    }
+
+    /** The ways to pay from where the visitor is, through the merchant's enabled channels. */
+    List<Way> ways(MerchantId merchant, Visitor visitor) {
+        return channels.of(merchant).stream()
+                .filter(channel -> channel.spec().enabled())
+                .map(channel -> channel.route().provider())
+                .distinct()
+                .sorted()
+                .flatMap(provider ->
+                        visitor.ways(provider, channels.protocol(provider).flows()))
+                .toList();
+    }
+
+    /** The screen for this visitor. One who may be back from the wallet has the provider asked at once. */
+    Screen visit(Payment payment, Visitor visitor, boolean fromForm) {
+        Instant now = clock.instant();
+        if (!fromForm && !payment.meansToPay().isEmpty() && questions.tryTake(payment.id(), now)) {
+            payments.askNow(payment);
+        }
+        return Screen.of(payment, visitor, ways(payment.id().merchant(), visitor), fromForm, now);
+    }
+
+    String token(Payment payment) {
+        return vault.fingerprint(
+                "checkout form " + payment.id() + " " + payment.attempts().size());
+    }
+
+    boolean accepts(Payment payment, String token) {
+        return Vault.same(token(payment), token);
+    }
+
+    Optional<URI> signInUrl(Payment payment, Provider wallet, URI back) {
+        return signIns.url(payment.id().merchant(), wallet, back);
+    }
+
+    /** Each exchange is a call in the merchant's name, which anyone with the page's address can cause. */
+    String payerId(Payment payment, Provider wallet, String code) {
+        if (!exchanges.tryTake(payment.id(), clock.instant())) {
+            throw Refusal.shed("This checkout has had too many sign-ins.");
+        }
+        return signIns.payerId(payment.id().merchant(), wallet, Flow.IN_WALLET, code);
+    }
+
+    /** Asks the provider to close the order that the payer was given, and waits a moment for its word. */
+    Payment withdraw(Payment payment) {
+        return payment.meansToPay().isEmpty() ? payment : closing.withdraw(payment, new Budget(clock));
+    }
+
+    /** Starts an attempt once the earlier one is over. Empty if it is not over yet, or if the token is spent. */
+    Optional<Payment> start(Payment known, String token, Method method) {
+        Payment payment = accepts(known, token) ? withdraw(known) : known;
+        for (int race = 0; race < MAX_RACES; race++) {
+            if (!accepts(payment, token) || payment.openAttempt().isPresent()) {
+                break;
+            }
+            Optional<Payment> started = payments.attempt(payment, method, new Budget(clock));
+            if (started.isPresent()) {
+                return started;
+            }
+            payment = table.get(payment.id());
+        }
+        return Optional.empty();
+    }
+}

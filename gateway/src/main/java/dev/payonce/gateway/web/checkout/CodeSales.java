@@ -1,0 +1,87 @@
+package dev.payonce.gateway.web.checkout;
+
+import dev.payonce.gateway.database.Vault;
+import dev.payonce.gateway.payment.Budget;
+import dev.payonce.gateway.payment.PayRequest;
+import dev.payonce.gateway.payment.Payment;
+import dev.payonce.gateway.payment.PaymentId;
+import dev.payonce.gateway.payment.PaymentTable;
+import dev.payonce.gateway.payment.Payments;
+import dev.payonce.gateway.payment.Sale;
+import dev.payonce.gateway.store.Place;
+import dev.payonce.gateway.store.PlaceId;
+import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.OrderNo;
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.value.Tokens;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Sales that payers ring up themselves, behind a printed code. A form's token fixes its order number in advance. */
+public final class CodeSales {
+    public static final int MAX_NOTE_CHARS = 60;
+    static final Duration LIFE = Duration.ofMinutes(15);
+    private static final int NONCE_CHARS = 20;
+    private static final Pattern NOTE = Pattern.compile("[^\\p{Cc}\\p{Cs}]{0," + MAX_NOTE_CHARS + "}");
+
+    private final Throttle<PlaceId> newSales = new Throttle<>(60, Duration.ofSeconds(2));
+    private final PaymentTable table;
+    private final Payments payments;
+    private final Vault vault;
+    private final InstantSource clock;
+
+    public CodeSales(PaymentTable table, Payments payments, Vault vault, InstantSource clock) {
+        this.table = table;
+        this.payments = payments;
+        this.vault = vault;
+        this.clock = clock;
+    }
+
+    String newToken(Place place) {
+        return token(place, Tokens.random(NONCE_CHARS));
+    }
+
+    /** The payment that this token stands for, made or not. Empty unless it was issued for this place's code. */
+    Optional<PaymentId> paymentOf(Place place, String token) {
+        String nonce = token.substring(0, Math.min(NONCE_CHARS, token.length()));
+        return Vault.same(token(place, nonce), token)
+                ? Optional.of(new PaymentId(place.id().merchant(), new OrderNo("code-" + nonce)))
+                : Optional.empty();
+    }
+
+    Optional<Payment> find(PaymentId id) {
+        return table.find(id);
+    }
+
+    static boolean isNote(String text) {
+        return NOTE.matcher(text).matches();
+    }
+
+    /** Makes the payment, unless this code has made too many lately. */
+    Optional<Payment> ringUp(PaymentId id, Place place, String subject, Money amount, String note) {
+        Instant now = clock.instant();
+        if (!newSales.tryTake(place.id(), now)) {
+            return Optional.empty();
+        }
+        // Two diners at one table may well pay the same amount.
+        var origin = new Sale.Origin(place.id().storeNo(), place.id().terminalNo(), null, /* anotherSale= */ true);
+        String metadata = note.isEmpty() ? null : Json.write(Map.of("note", note));
+        var sale = new Sale(amount, subject, origin, metadata, new Sale.Checkout(null));
+        try {
+            return Optional.of(payments.pay(new PayRequest(id, sale, null, now.plus(LIFE)), new Budget(clock))
+                    .resource());
+        } catch (Refusal refusal) {
+            // The same form, sent at the same moment with another amount, got there first.
+            return Optional.of(table.find(id).orElseThrow(() -> refusal));
+        }
+    }
+
+    private String token(Place place, String nonce) {
+        return nonce + vault.fingerprint("code form " + place.code() + " " + nonce);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.payonce.gateway.web.checkout;
+
+import dev.payonce.gateway.instruction.Flow;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.payment.Payment;
+import dev.payonce.gateway.payment.Views;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the checkout shows. Only {@link Choose} and {@link Scan} offer to start an attempt. */
+public sealed interface Screen {
+    /** No attempt is open. {@code again} if an earlier one ended unpaid. */
+    record Choose(List<Way> ways, boolean again) implements Screen {}
+
+    /** A QR code is waiting to be scanned. Each of the {@code others} withdraws it first. */
+    record Scan(Provider provider, List<Way> others) implements Screen {}
+
+    /** Hands the payer to the wallet, by a link or by parameters for its bridge. It is shown once, after the form. */
+    record Launch(Provider provider, @Nullable String url, Map<String, String> parameters) implements Screen {}
+
+    /** The outcome is unknown. With {@code cancellable}, the payer may ask for the provider to close the order. */
+    record Confirming(Provider provider, boolean cancellable) implements Screen {}
+
+    record Paid(Provider provider, Instant at) implements Screen {}
+
+    record Closed(boolean expired) implements Screen {}
+
+    /** {@code fromForm} is whether the payer has come straight from starting the open attempt. */
+    static Screen of(Payment payment, Visitor visitor, List<Way> ways, boolean fromForm, Instant now) {
+        Instruction paid = payment.paidAttempt().orElse(null);
+        if (paid != null) {
+            return new Paid(paid.route().provider(), paid.progress().since());
+        }
+        boolean expired = !now.isBefore(payment.times().expiresAt());
+        boolean ended = expired || payment.closing();
+        Instruction attempt = payment.openAttempt().orElse(null);
+        if (attempt == null) {
+            return ended
+                    ? new Closed(expired)
+                    : new Choose(ways, !payment.attempts().isEmpty());
+        }
+        Provider provider = attempt.route().provider();
+        Map<String, String> means = payment.meansToPay();
+        if (ended || means.isEmpty()) {
+            return new Confirming(provider, false);
+        }
+        String qrCode = means.get(Views.QR_CODE);
+        // UnionPay's app has no bridge here, and cannot scan its own screen: it opens the code's link instead.
+        boolean opensCode = provider == Provider.UNIONPAY && visitor.wallet() == provider;
+        if (qrCode != null && !opensCode) {
+            var shown = new Way(provider, Flow.QR);
+            return new Scan(
+                    provider, ways.stream().filter(way -> !way.equals(shown)).toList());
+        }
+        if (!fromForm) {
+            return new Confirming(provider, true);
+        }
+        String url = means.getOrDefault(Views.REDIRECT_URL, qrCode);
+        return new Launch(provider, url, url == null ? means : Map.of());
+    }
+
+    /** Differs whenever the payment has changed in a way that the payer would see. */
+    static String stamp(Payment payment) {
+        return Names.of(payment.status()) + "-" + payment.instructions().size()
+                + (payment.openAttempt().isPresent() ? "-open" : "")
+                + (payment.meansToPay().isEmpty() ? "" : "-payable");
+    }
+}

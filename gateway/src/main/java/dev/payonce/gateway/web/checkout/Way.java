@@ -1,0 +1,22 @@
+package dev.payonce.gateway.web.checkout;
+
+import dev.payonce.gateway.instruction.Flow;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+
+/** A way to pay that a button offers. */
+public record Way(Provider provider, Flow flow) {
+    /** How a form names it. */
+    public String id() {
+        return Names.of(provider) + "-" + Names.of(flow);
+    }
+
+    public String label(Language language) {
+        Phrase phrase = switch (flow) {
+            case QR -> Phrase.SCAN_WITH;
+            case DESKTOP_WEB -> Phrase.ON_WEBSITE;
+            case IN_WALLET, MINI_PROGRAM, MOBILE_WEB, APP -> Phrase.PAY_WITH;
+        };
+        return language.say(phrase, language.wallet(provider));
+    }
+}

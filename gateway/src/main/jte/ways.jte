@@ -1,0 +1,12 @@
+@import dev.payonce.gateway.value.Names
+@import dev.payonce.gateway.web.checkout.*
+@import java.util.List
+@param Language in
+@param Models.Handle handle
+@param List<Way> ways
+<form class="ways" method="post" action="${handle.path()}/pay">
+  <input type="hidden" name="token" value="${handle.token()}">
+  @for(Way way : ways)
+    <button id="${way.id()}" class="button ${Names.of(way.provider())}" name="way" value="${way.id()}">${way.label(in)}</button>
+  @endfor
+</form>
