@@ -80,16 +80,13 @@ class WebhooksTest {
 
     @Test
     void anEndpointThatNeverAnswersHoldsUpNoOtherEndpointOrMerchant() {
-        // Each of the two nodes has a lane of 64 for the endpoint, and a try lasts 10 s: this is 30 s of backlog.
-        int backlog = 400;
+        // Each of the two nodes has a lane of 64 for the endpoint, and a try lasts 10 s: this is 70 s of backlog.
+        int backlog = 1000;
         try (var silent = new Receiver();
                 var neighbour = new Shop(WECHAT)) {
             silent.answerWith(Receiver.HANG);
             String stuck = add(silent.url()).get("id");
-            String replay = "/v1/events/" + deliverOne("first").id() + "/replay";
-            for (int i = 0; i < backlog; i++) {
-                shop.api.post(replay, fields("endpoint_id", stuck)).expect(202);
-            }
+            owe(deliverOne("first").id(), stuck, Duration.ZERO, backlog);
             eventually(() -> assertThat(silent.all()).hasSizeGreaterThanOrEqualTo(128));
 
             deliverOne("second");
@@ -104,12 +101,7 @@ class WebhooksTest {
     void afterThreeDaysAnEventIsGivenUpWithAnAlertAndCanStillBeReplayed() {
         String event = deliverOne("tea").id();
         shop.receiver.answerWith(500);
-        long firstTry = Instant.now().minus(Duration.ofDays(3)).toEpochMilli();
-        shop.services.database.with(handle -> handle.execute(
-                "INSERT INTO due_work (merchant_id, subject, lane, due_at) VALUES (?, ?, ?, now())",
-                shop.id.value(),
-                "webhook/" + event + "/" + endpoint + "/" + firstTry,
-                endpoint));
+        owe(event, endpoint, Duration.ofHours(73), 1);
 
         eventually(() -> assertThat(shop.alerts()).containsExactly(Alert.Kind.WEBHOOK_ABANDONED));
         eventually(() -> assertThat(owed()).isZero());
@@ -278,6 +270,16 @@ class WebhooksTest {
                 .filter(delivery -> delivery.required("endpoint_id").asString().equals(endpointId))
                 .map(delivery -> delivery.required("result").asString())
                 .toList();
+    }
+
+    /** Queues deliveries that are due now, and whose first try was {@code age} ago. */
+    private void owe(String event, String endpointId, Duration age, int count) {
+        long firstTry = Instant.now().minus(age).toEpochMilli();
+        String subject = "webhook/" + event + "/" + endpointId + "/";
+        shop.services.database.with(
+                handle -> handle.execute("""
+                INSERT INTO due_work (merchant_id, subject, lane, due_at)
+                SELECT ?, ? || (? + n), ?, now() FROM generate_series(1, ?) n""", shop.id.value(), subject, firstTry, endpointId, count));
     }
 
     private int owed() {
