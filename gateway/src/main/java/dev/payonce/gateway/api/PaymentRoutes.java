@@ -68,6 +68,7 @@ public record PaymentRoutes(
     }
 
     private void drawQr(Call call) {
+        call.query();
         String qrCode = views.of(await(call, Duration.ZERO)).qrCode();
         if (qrCode == null) {
             throw Refusal.notFound("QR code that can pay this order now");
