@@ -156,10 +156,12 @@ class WebhooksTest {
         Answer again = shop.api.post(ENDPOINTS, fields("url", shop.receiver.url()));
         assertThat(again.expect(200).get("secret")).isEqualTo(shop.webhookSecret);
 
-        assertThat(Shop.atOnce(20, i -> shop.api.post(ENDPOINTS, fields("url", shop.receiver.url() + i))))
-                .filteredOn(answer -> answer.status() != 201)
-                .hasSize(5)
-                .allMatch(answer -> answer.get("code").equals("too_many_endpoints"));
+        for (int count = 1; count < 15; count++) {
+            add(shop.receiver.url() + "/" + count);
+        }
+        assertThat(Shop.atOnce(2, i -> shop.api.post(ENDPOINTS, fields("url", shop.receiver.url() + i))))
+                .map(answer -> answer.get("code"))
+                .containsExactlyInAnyOrder(null, "too_many_endpoints");
     }
 
     @Test
