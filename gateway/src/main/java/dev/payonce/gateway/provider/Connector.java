@@ -1,11 +1,14 @@
 package dev.payonce.gateway.provider;
 
+import dev.payonce.gateway.bill.BillKind;
 import dev.payonce.gateway.instruction.Dispatch;
 import dev.payonce.gateway.instruction.Flow;
 import dev.payonce.gateway.instruction.Report;
 import dev.payonce.gateway.outbound.Reply;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
 
@@ -37,6 +40,11 @@ public interface Connector {
 
     /** The exact answer that tells the provider that its callback was stored, or that it must send it again. */
     Reply acknowledge(boolean stored);
+
+    /** Writes a business day's file to {@code into}, replacing it. Its content counts only if it was fetched. */
+    default Fetch fetchBill(LocalDate date, BillKind kind, Path into) throws IOException {
+        return Fetch.NOT_OFFERED;
+    }
 
     /** Tries the credentials with a query that can change nothing. Empty if they work, or else what is wrong. */
     Optional<String> check() throws IOException;
