@@ -56,7 +56,7 @@ function draw() {
   byId("behaviour").hidden = Boolean(qr);
   byId("callback").hidden = !qr;
   byId("present").textContent = say(qr ? "scanQr" : "showCode");
-  if (shownSale()?.payment) followStory(shownSale().payment);
+  if (shownSale()) followStory(shownSale().payment);
 }
 
 /** The first use also gives the shop a webhook endpoint, so that the last lane has something to show. */

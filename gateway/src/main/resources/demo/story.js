@@ -27,23 +27,24 @@ async function look() {
   const { order_no, attempts } = payment;
   const { value: log } = await call(`${paymentPath(order_no)}/log`);
   const books = await Promise.all(attempts.map(({ number }) => call(`/demo/trades/${number}`)));
-  if (order_no !== payment.order_no || !log?.timeline.length || books.some(({ value }) => !value)) return;
+  if (order_no !== payment?.order_no || !log?.timeline.length || books.some(({ value }) => !value)) return;
   const latest = { log, trades: books.flatMap(({ value }) => value.data) };
   if (JSON.stringify(latest) === JSON.stringify(story)) return;
   story = latest;
   drawStory();
 }
 
+/** With null, as for a sale that the gateway has not answered, nothing is drawn. */
 export async function followStory(latest) {
   if (latest === payment) return;
   const looking = looksLeft > 0;
-  if (latest.order_no !== payment?.order_no) story = null;
+  if (latest?.order_no !== payment?.order_no) story = null;
   payment = latest;
   looksLeft = LOOKS_AFTER_OUTCOME;
   drawStory();
   while (!looking && looksLeft > 0) {
-    await look();
+    if (payment) await look();
     await pause(LOOK_MS);
-    if (payment.status !== "accepted") looksLeft--;
+    if (payment?.status !== "accepted") looksLeft--;
   }
 }

@@ -30,8 +30,8 @@ function stepsOf(timeline, trades) {
   for (const hop of [...timeline, ...booked].sort((a, b) => a.offset_ms - b.offset_ms || rank(a) - rank(b))) {
     const word = hop.detail?.split(":")[0];
     const last = steps.at(-1);
-    if (last?.name === hop.name && last.word === word) Object.assign(last, { times: last.times + 1, ...hop });
-    else steps.push({ ...hop, word, times: 1 });
+    if (last?.name === hop.name && last.word === word) Object.assign(last, { times: last.times + 1, lastMs: hop.offset_ms });
+    else steps.push({ ...hop, word, times: 1, lastMs: hop.offset_ms });
   }
   return steps;
 }
@@ -83,9 +83,9 @@ export function swimlanes({ timeline, budget_ms }, trades) {
     placed(thread(steps), `2 / span ${LANES.length}`, `2 / span ${steps.length}`),
     ...steps.flatMap((step, index) => [
       placed(box(step), LANES.indexOf(step.lane) + 2, index + 2),
-      placed(element("time", {}, duration(step.offset_ms)), LANES.length + 2, index + 2),
+      placed(element("time", {}, [...new Set([step.offset_ms, step.lastMs].map(duration))].join("\n– ")), LANES.length + 2, index + 2),
     ]),
   );
-  grid.style.gridTemplateColumns = `88px repeat(${steps.length}, minmax(66px, 1fr)) ${late < 0 ? "104px" : "0"}`;
+  grid.style.gridTemplateColumns = `88px repeat(${steps.length}, minmax(66px, 1fr)) ${late < 0 ? "120px" : "0"}`;
   return [budgetBar(timeline, budget_ms), element("div", { id: "scroller", tabindex: 0 }, grid)];
 }

@@ -46,6 +46,7 @@ function show(sale) {
   if (sale) sale.onScreen = true;
   putOnScreen(sale?.record.order_no ?? "");
   byId("subject").value = "";
+  tell("notice", { text: "" });
   update({ typed: "", armed: false, code: "", sale });
 }
 
@@ -153,7 +154,7 @@ export const keypad = {
     if (byId("settings").open) return;
     if (wantsCode()) update({ code: (state.code + text).slice(0, LONGEST_PAY_CODE + 1) });
     else if (openSale()) refuseWhileOpen();
-    else update({ typed: [...text.replace(/[,。]/g, ".")].reduce(withKey, state.typed) });
+    else update({ typed: [...text.replace(/。/g, ".")].reduce(withKey, state.typed) });
   },
   press(key) {
     if (key === "Enter") {

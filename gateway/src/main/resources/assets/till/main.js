@@ -8,7 +8,7 @@ import { configure, news, settings } from "./memory.js";
 import { price } from "./money.js";
 import { setUp } from "./settings.js";
 import { announce, wake } from "./sound.js";
-import { drawCounter, drawHeader, drawNotice, drawSales } from "./view.js";
+import { describe, drawCounter, drawHeader, drawNotice, drawSales } from "./view.js";
 import { listen } from "./wedge.js";
 
 const on = (name, listener) => news.addEventListener(name, (event) => listener(event.detail));
@@ -31,7 +31,7 @@ on("notice", drawNotice);
 on("paid", (payment) => {
   announce(payment);
   if (payment.order_no === counter.shownSale()?.record.order_no) return;
-  const slots = { price: price(payment.amount), provider: say(payment.provider), subject: payment.subject };
+  const slots = { price: price(payment.amount), provider: say(payment.provider), what: describe(payment) };
   drawNotice({ text: say("received", slots), status: "paid" });
 });
 

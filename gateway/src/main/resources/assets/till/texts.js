@@ -7,7 +7,7 @@ export const TEXTS = {
   alipay: ["Alipay", "支付宝"],
   unionpay: ["UnionPay", "云闪付"],
   spoken: ["{yuan} yuan received by {provider}", "{provider}到账{yuan}元"],
-  received: ["Received {price} by {provider} · {subject}", "{provider}到账 {price} · {subject}"],
+  received: ["Received {price} by {provider} · {what}", "{provider}到账 {price} · {what}"],
 
   amount: ["Amount", "收款金额"],
   subjectHint: ["What is it for? (optional)", "商品或备注（选填）"],
@@ -126,8 +126,8 @@ export const TEXTS = {
 export const REASONS = [
   ["funds", /NOT_?ENOUGH|^64$/],
   ["code", /AUTH_?CODE/],
-  ["limit", /LIMIT|EXCEED|^33$/],
-  ["bank", /PAY_?ERROR|TRADE_?ERROR|PAYMENT_FAIL|RISK|BUYER|CARD|^(01|38|6\d)$/],
+  ["limit", /_LIMIT_|EXCEED|^33$/],
+  ["bank", /PAY_?ERROR|TRADE_?ERROR|PAYMENT_FAIL|RISK|RULE_?LIMIT|BUYER|CARD|^(01|38|6\d)$/],
   ["late", /TIMED_OUT/],
   ["unreachable", /PROVIDER_UNREACHABLE/],
   ["account", /SIGN|NO_?AUTH|MCH|ACCESS_FORBIDDEN|PARTNER|SELLER|^(11|31|32)$/],

@@ -87,12 +87,18 @@ export function drawCounter() {
   drawSale(snapshot());
 }
 
-function row({ order_no, at, subject, amount, status }) {
+/** A payment from elsewhere in the store says where, so that it is not taken for this customer's. */
+export function describe({ terminal, subject }) {
+  return terminal && terminal !== settings.terminal ? `${terminal} · ${subject}` : subject;
+}
+
+function row(record) {
+  const { order_no, at, amount, status } = record;
   const today = new Date(at).toDateString() === new Date().toDateString();
   const when = new Date(at).toLocaleString(locale(), today ? { timeStyle: "short" } : { month: "short", day: "numeric" });
   const cells = [
     element("time", { class: "muted" }, when),
-    element("bdi", {}, subject),
+    element("bdi", {}, describe(record)),
     element("b", {}, price(amount)),
     element("span", { class: "badge", "data-status": status }, say(`status.${status}`)),
   ];

@@ -87,7 +87,7 @@ export function listen(keypad, onScan, onMisread) {
       event.preventDefault();
       if (!inField && !focused.closest("dialog")) focused.blur();
       if (!event.repeat) add(target, key, at);
-    } else if ((key === "Enter" || key === "Tab") && (isScan() || at - scannedAt < ECHO_MS)) {
+    } else if (key === "Enter" && (isScan() || at - scannedAt < ECHO_MS)) {
       event.preventDefault();
       scannedAt = at;
       endRun(true);
