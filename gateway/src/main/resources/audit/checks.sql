@@ -67,7 +67,7 @@ HAVING sum(r.amount) > coalesce(max(c.amount), 0) OR bool_or(r.payee <> c.payee)
 
 -- check: The ledger holds exactly the entries that the instructions call for
 WITH called_for AS (
-    SELECT i.merchant_id, i.no AS instruction_no, i.amount, i.currency, k.kind,
+    SELECT i.merchant_id, i.no AS subject, i.amount, i.currency, k.kind,
            replace(k.debit, 'provider', 'provider:' || i.provider || ':' || i.payee) AS debit,
            replace(k.credit, 'provider', 'provider:' || i.provider || ':' || i.payee) AS credit
     FROM instruction i JOIN (VALUES
@@ -81,11 +81,14 @@ WITH called_for AS (
         ('refund', 'failed',    'refund_released', 'refunds_reserved', 'merchant')
     ) k (role, state, kind, debit, credit) ON k.state = i.state
         AND k.role = CASE WHEN i.ask <> 'refund' THEN 'charge' WHEN i.refund_no IS NULL THEN 'return' ELSE 'refund' END)
-SELECT merchant_id, instruction_no FROM called_for c FULL JOIN ledger_entry l USING (merchant_id, instruction_no, kind)
+SELECT merchant_id, subject FROM called_for c
+FULL JOIN (SELECT * FROM ledger_entry WHERE subject NOT LIKE '%/%') l USING (merchant_id, subject, kind)
 WHERE (c.debit, c.credit, c.amount, c.currency) IS DISTINCT FROM (l.debit, l.credit, l.amount, l.currency);
 
 -- check: No account in the ledger is overdrawn
+-- A provider's fees and adjustments, and a loss that the merchant has to bear, may take a balance below zero.
 SELECT merchant_id, account FROM ledger_entry, LATERAL (VALUES (debit, -amount), (credit, amount)) side (account, credited)
+WHERE subject NOT LIKE 'bill/%' AND (subject NOT LIKE 'discrepancy/%' OR (credit = 'merchant' AND account = credit))
 GROUP BY merchant_id, account, currency
 HAVING sum(credited) * CASE WHEN account LIKE 'provider:%' THEN -1 ELSE 1 END < 0;
 

@@ -143,14 +143,14 @@ CREATE INDEX request_trace_by_order ON request_trace (merchant_id, order_no);
 -- One row is one debit and its equal credit, so no entry can be unbalanced. The key lets each be posted once.
 CREATE TABLE ledger_entry (
     merchant_id    bigint NOT NULL,
-    instruction_no text COLLATE "C" NOT NULL,
+    subject        text COLLATE "C" NOT NULL, -- an instruction's number, or else TYPE/ID
     kind           text COLLATE "C" NOT NULL,
     debit          text NOT NULL,
     credit         text NOT NULL,
     amount         bigint NOT NULL,
     currency       text NOT NULL,
     posted_at      timestamptz NOT NULL,
-    PRIMARY KEY (merchant_id, instruction_no, kind)
+    PRIMARY KEY (merchant_id, subject, kind)
 );
 
 CREATE TABLE event (

@@ -26,6 +26,7 @@ import dev.payonce.gateway.provider.SignIns;
 import dev.payonce.gateway.provider.alipay.Alipay;
 import dev.payonce.gateway.provider.unionpay.UnionPay;
 import dev.payonce.gateway.provider.wechat.WeChatPay;
+import dev.payonce.gateway.reconciliation.Reconciliation;
 import dev.payonce.gateway.refund.RefundIndex;
 import dev.payonce.gateway.refund.Refunds;
 import dev.payonce.gateway.store.StoreFeed;
@@ -60,6 +61,7 @@ public final class Services implements AutoCloseable {
     public final Endpoints endpoints;
     public final Alerts alerts;
     public final Stores stores;
+    public final Reconciliation reconciliation;
 
     final DueWork work;
     final EventLog events;
@@ -120,6 +122,7 @@ public final class Services implements AutoCloseable {
         callbacks = owned(new Callbacks(channels, database, book, lifecycle, commits, clock), Callbacks::close);
         refundIndex = new RefundIndex(database);
         refunds = new Refunds(refundIndex, table, book, watches, lifecycle, routing, clock);
+        reconciliation = new Reconciliation();
     }
 
     private <T> T owned(T resource, Consumer<T> close) {

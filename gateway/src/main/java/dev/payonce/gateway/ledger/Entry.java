@@ -1,22 +1,44 @@
 package dev.payonce.gateway.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.payonce.gateway.database.Bulk;
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.instruction.Instruction;
 import dev.payonce.gateway.instruction.InstructionNo;
-import dev.payonce.gateway.instruction.Route;
+import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** One debit and its equal credit, caused by an instruction. An instruction can cause each kind once. */
-public record Entry(InstructionNo instruction, Kind kind, Route route, Money amount, Instant postedAt) {
+/**
+ * One debit and its equal credit. A subject can cause each kind once.
+ *
+ * @param subject an instruction's number, or else a type and an id with a slash between them, such as {@code bill/7}
+ * @param providerAccount from {@link #providerAccount(Provider, String)}; needed only if the kind touches one
+ */
+public record Entry(
+        MerchantId merchant,
+        String subject,
+        Kind kind,
+        @Nullable String providerAccount,
+        Money amount,
+        Instant postedAt) {
     /** Every way that money moves between accounts. */
     public enum Kind {
         PAYMENT(Account.PROVIDER, Account.MERCHANT),
         REFUND_RESERVED(Account.MERCHANT, Account.REFUNDS_RESERVED),
         REFUND(Account.REFUNDS_RESERVED, Account.PROVIDER),
         REFUND_RELEASED(Account.REFUNDS_RESERVED, Account.MERCHANT),
+        PROVIDER_FEE(Account.PROVIDER_FEES, Account.PROVIDER),
+        DIFFERENCE(Account.PROVIDER, Account.SUSPENSE),
+        DIFFERENCE_WITHDRAWN(Account.SUSPENSE, Account.PROVIDER),
+        DIFFERENCE_TO_MERCHANT(Account.SUSPENSE, Account.MERCHANT),
+        DIFFERENCE_WRITTEN_OFF(Account.SUSPENSE, Account.WRITE_OFFS),
         STRAY(Account.PROVIDER, Account.OWED_TO_PAYERS),
         STRAY_RETURNED(Account.OWED_TO_PAYERS, Account.PROVIDER);
 
@@ -32,6 +54,12 @@ public record Entry(InstructionNo instruction, Kind kind, Route route, Money amo
     private enum Account {
         /** What a provider holds for us. There is one for each provider account. */
         PROVIDER,
+        /** What providers have kept, as their bills print it. */
+        PROVIDER_FEES,
+        /** Differences from the providers' bills that are not yet explained. */
+        SUSPENSE,
+        /** Differences that are not the merchant's to gain or lose. */
+        WRITE_OFFS,
         /** What the merchant has earned and has not yet been settled. */
         MERCHANT,
         REFUNDS_RESERVED,
@@ -40,8 +68,8 @@ public record Entry(InstructionNo instruction, Kind kind, Route route, Money amo
     }
 
     private static final Bulk<Entry> INSERT = Bulk.of(Entry.class)
-            .bigint("merchant_id", entry -> entry.instruction().merchant())
-            .text("instruction_no", Entry::instruction)
+            .bigint("merchant_id", Entry::merchant)
+            .text("subject", Entry::subject)
             .text("kind", Entry::kind)
             .text("debit", entry -> entry.name(entry.kind().debit))
             .text("credit", entry -> entry.name(entry.kind().credit))
@@ -51,7 +79,35 @@ public record Entry(InstructionNo instruction, Kind kind, Route route, Money amo
             .insertInto("ledger_entry");
 
     public static Entry of(Kind kind, Instruction instruction, Instant now) {
-        return new Entry(instruction.no(), kind, instruction.route(), instruction.amount(), now);
+        InstructionNo no = instruction.no();
+        String account = providerAccount(
+                instruction.route().provider(), instruction.route().payee());
+        return new Entry(no.merchant(), no.value(), kind, account, instruction.amount(), now);
+    }
+
+    /** The ledger's name for what a provider holds in one account. */
+    public static String providerAccount(Provider provider, String payee) {
+        return "provider:" + Names.of(provider) + ":" + payee;
+    }
+
+    /**
+     * SQL that posts an entry for each row of a query, whose columns are {@code merchant_id, subject, kind, provider,
+     * payee, amount, currency, posted_at}. A negative amount is posted the other way round, and zero not at all.
+     */
+    public static String postingAll(String query) {
+        String kinds = Arrays.stream(Kind.values())
+                .map(kind ->
+                        "('%s', '%s', '%s')".formatted(Names.of(kind), Names.of(kind.debit), Names.of(kind.credit)))
+                .collect(Collectors.joining(", "));
+        return """
+                INSERT INTO ledger_entry (merchant_id, subject, kind, debit, credit, amount, currency, posted_at)
+                SELECT merchant_id, subject, kind, CASE WHEN amount > 0 THEN one ELSE other END,
+                    CASE WHEN amount > 0 THEN other ELSE one END, abs(amount), currency, posted_at
+                FROM (%s) e (merchant_id, subject, kind, provider, payee, amount, currency, posted_at)
+                JOIN (VALUES %s) k (kind, debit, credit) USING (kind), LATERAL (SELECT
+                    CASE debit WHEN 'provider' THEN concat_ws(':', debit, provider, payee) ELSE debit END,
+                    CASE credit WHEN 'provider' THEN concat_ws(':', credit, provider, payee) ELSE credit END) a (one, other)
+                WHERE amount <> 0""".formatted(query, kinds);
     }
 
     /** Balances are sums over entries. No row holds one, so payments never queue for it. */
@@ -60,8 +116,6 @@ public record Entry(InstructionNo instruction, Kind kind, Route route, Money amo
     }
 
     private String name(Account account) {
-        return account == Account.PROVIDER
-                ? "provider:" + Names.of(route.provider()) + ":" + route.payee()
-                : Names.of(account);
+        return account == Account.PROVIDER ? requireNonNull(providerAccount) : Names.of(account);
     }
 }
