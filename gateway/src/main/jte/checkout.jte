@@ -11,12 +11,12 @@
       <section id="choose">
         @if(choose.ways().isEmpty())
           <p class="hint" role="status">${in.say(page.visitor().wallet() == null ? Phrase.NO_WAYS : Phrase.OTHER_WALLET)}</p>
-        @elseif(page.trouble())
+        @elseif(page.trouble() || choose.lastTry() == Phrase.COULD_NOT_START)
           <p class="hint" data-status="failed" role="alert">${in.say(Phrase.COULD_NOT_START)}</p>
-        @elseif(choose.again())
-          <p class="hint" role="status">${in.say(Phrase.LAST_TRY_UNPAID)}</p>
+        @elseif(choose.lastTry() != null)
+          <p class="hint" role="status">${in.say(choose.lastTry())}</p>
         @endif
-        @template.ways(in, handle, choose.ways())
+        @template.ways(in, page, choose.ways())
       </section>
     @elseif(page.screen() instanceof Screen.Scan scan)
       <section id="scan" class="${Names.of(scan.provider())}">
@@ -28,7 +28,7 @@
         <p class="muted">${in.say(Phrase.SCAN_HINT)}</p>
         @if(!scan.others().isEmpty())
           <h3 class="muted">${in.say(Phrase.ANOTHER_WAY)}</h3>
-          @template.ways(in, handle, scan.others())
+          @template.ways(in, page, scan.others())
         @endif
       </section>
     @elseif(page.screen() instanceof Screen.Launch launch)

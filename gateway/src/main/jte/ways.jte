@@ -2,11 +2,11 @@
 @import dev.payonce.gateway.web.checkout.*
 @import java.util.List
 @param Language in
-@param Models.Handle handle
+@param Models.Checkout page
 @param List<Way> ways
-<form class="ways" method="post" action="${handle.path()}/pay">
-  <input type="hidden" name="token" value="${handle.token()}">
+<form class="ways" method="post" action="${page.handle().path()}/pay">
+  <input type="hidden" name="token" value="${page.handle().token()}">
   @for(Way way : ways)
-    <button id="${way.id()}" class="button ${Names.of(way.provider())}" name="way" value="${way.id()}">${way.label(in)}</button>
+    <button id="${way.id()}" class="button ${Names.of(way.provider())}" name="way" value="${way.id()}">${way.label(in, page.visitor())}</button>
   @endfor
 </form>

@@ -20,12 +20,15 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** Every flow by API, as a merchant's own page, mini program or app would drive it. */
 @Audited
+@Execution(ExecutionMode.CONCURRENT)
 class PayingOnThePhoneTest {
     private static final String BACK = "https://shop.example/back?cart=7";
 

@@ -9,8 +9,10 @@ public enum Phrase {
     PAY_WITH("使用%s付款", "Pay with %s"),
     SCAN_WITH("%s扫码付款", "Scan with %s"),
     ON_WEBSITE("登录%s网页付款", "Pay on %s’s website"),
-    LAST_TRY_UNPAID("上一次未付款成功，没有扣款。请重新选择付款方式。", "Your last try took no money. You can pay now."),
-    COULD_NOT_START("暂时无法发起付款，请稍后再试或联系商家。", "The payment could not be started. Try again, or ask the shop."),
+    LAST_TRY_UNPAID(
+            "上一次没有扣款。请在本页重新付款，不要再用之前的二维码或页面。",
+            "Your last try took no money. Pay from here, and leave its code or page alone."),
+    COULD_NOT_START("暂时无法发起付款，请换一种方式或联系商家。", "The payment could not be started. Try another way, or ask the shop."),
     OTHER_WALLET(
             "商家不支持当前应用。请在浏览器中打开本页，或换一个钱包扫码。",
             "This shop does not take this wallet. Open this page in your browser, or scan with another wallet."),

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the checkout shows. Only {@link Choose} and {@link Scan} offer to start an attempt. */
 public sealed interface Screen {
-    /** No attempt is open. {@code again} if an earlier one ended unpaid. */
-    record Choose(List<Way> ways, boolean again) implements Screen {}
+    /** No attempt is open. {@code lastTry} says how the one before ended, if there was one. */
+    record Choose(List<Way> ways, @Nullable Phrase lastTry) implements Screen {}
 
     /** A QR code is waiting to be scanned. Each of the {@code others} withdraws it first. */
     record Scan(Provider provider, List<Way> others) implements Screen {}
@@ -39,9 +39,7 @@ public sealed interface Screen {
         boolean ended = expired || payment.closing();
         Instruction attempt = payment.openAttempt().orElse(null);
         if (attempt == null) {
-            return ended
-                    ? new Closed(expired)
-                    : new Choose(ways, !payment.attempts().isEmpty());
+            return ended ? new Closed(expired) : new Choose(ways, lastTry(payment.attempts()));
         }
         Provider provider = attempt.route().provider();
         Map<String, String> means = payment.meansToPay();
@@ -49,10 +47,8 @@ public sealed interface Screen {
             return new Confirming(provider, false);
         }
         String qrCode = means.get(Views.QR_CODE);
-        // UnionPay's app has no bridge here, and cannot scan its own screen: it opens the code's link instead.
-        boolean opensCode = provider == Provider.UNIONPAY && visitor.wallet() == provider;
-        if (qrCode != null && !opensCode) {
-            var shown = new Way(provider, Flow.QR);
+        var shown = new Way(provider, Flow.QR);
+        if (qrCode != null && !shown.opensInPlace(visitor)) {
             return new Scan(
                     provider, ways.stream().filter(way -> !way.equals(shown)).toList());
         }
@@ -61,6 +57,13 @@ public sealed interface Screen {
         }
         String url = means.getOrDefault(Views.REDIRECT_URL, qrCode);
         return new Launch(provider, url, url == null ? means : Map.of());
+    }
+
+    private static @Nullable Phrase lastTry(List<Instruction> attempts) {
+        if (attempts.isEmpty()) {
+            return null;
+        }
+        return attempts.getLast().progress().action().isEmpty() ? Phrase.COULD_NOT_START : Phrase.LAST_TRY_UNPAID;
     }
 
     /** Differs whenever the payment has changed in a way that the payer would see. */

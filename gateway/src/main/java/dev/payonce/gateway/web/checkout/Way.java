@@ -11,9 +11,14 @@ public record Way(Provider provider, Flow flow) {
         return Names.of(provider) + "-" + Names.of(flow);
     }
 
-    public String label(Language language) {
+    /** UnionPay's app has no bridge here, and cannot scan its own screen: it opens the code's link instead. */
+    boolean opensInPlace(Visitor visitor) {
+        return provider == Provider.UNIONPAY && visitor.wallet() == provider;
+    }
+
+    public String label(Language language, Visitor visitor) {
         Phrase phrase = switch (flow) {
-            case QR -> Phrase.SCAN_WITH;
+            case QR -> opensInPlace(visitor) ? Phrase.PAY_WITH : Phrase.SCAN_WITH;
             case DESKTOP_WEB -> Phrase.ON_WEBSITE;
             case IN_WALLET, MINI_PROGRAM, MOBILE_WEB, APP -> Phrase.PAY_WITH;
         };

@@ -27,10 +27,13 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import tools.jackson.databind.JsonNode;
 
 /** The checkout's promises with no script to help: bare requests, repeated and raced. */
 @Audited
+@Execution(ExecutionMode.CONCURRENT)
 class CheckoutFormsTest {
     private final Shop shop = new Shop(WECHAT, ALIPAY);
     private final String url = checkout("dinner");
@@ -100,6 +103,18 @@ class CheckoutFormsTest {
 
         assertThat(shop.await("dinner", "paid").list("attempts")).hasSize(1);
         assertThat(shop.trades(ALIPAY)).isEmpty();
+    }
+
+    @Test
+    void anOrderThatTheProviderRefusesIsSaidSoAndAnotherWayStillWorks() {
+        shop.fault(WECHAT, "order", "refused", 1);
+        send(url, DESKTOP.token(url), "wechat-qr");
+        eventually(() -> assertThat(DESKTOP.get(url).text()).contains("could not be started"));
+
+        send(url, DESKTOP.token(url), "alipay-qr");
+        Shop.scan(withCode("dinner")).expect(200);
+
+        assertThat(shop.await("dinner", "paid").get("provider")).isEqualTo("alipay");
     }
 
     @Test
@@ -182,7 +197,7 @@ class CheckoutFormsTest {
     @Test
     void aCodeThatExpiresIsClosedAtTheProviderAndItsFormIsDead() {
         String soon =
-                checkout("soon", "expires_at", Instant.now().plusSeconds(4).toString());
+                checkout("soon", "expires_at", Instant.now().plusSeconds(10).toString());
         send(soon, DESKTOP.token(soon), "wechat-qr");
         withCode("soon");
         String token = DESKTOP.token(soon);

@@ -60,6 +60,16 @@ class CheckoutTest {
     }
 
     @Test
+    void theButtonsLockWhileTheFormIsOnItsWay() {
+        Page page = DESKTOP.open(BROWSER, url);
+        page.evaluate("addEventListener('submit', (event) => event.preventDefault())");
+
+        page.click("#wechat-qr");
+
+        assertThat(page.locator("#alipay-qr")).hasCSS("pointer-events", "none");
+    }
+
+    @Test
     void aSecondTabFollowsTheFirstAndItsStaleFormStartsNothing() {
         Page first = PHONE.open(BROWSER, url);
         Page live = first.context().newPage();
@@ -83,6 +93,9 @@ class CheckoutTest {
         Page page = PHONE.open(BROWSER, url);
         page.click("#wechat-mobile_web");
         assertThat(page.locator("#pay")).isVisible();
+        assertThat(page.evaluate("document.referrer"))
+                .as("all that the wallet is told")
+                .isEqualTo(Stage.FIRST.url() + "/");
 
         page.goBack();
         assertOffersNoWayToPay(page);
