@@ -1,0 +1,116 @@
+package dev.payonce.gateway.demo;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.value.Provider.ALIPAY;
+import static dev.payonce.gateway.value.Provider.WECHAT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.Browser;
+import dev.payonce.gateway.support.Http;
+import dev.payonce.gateway.support.Shop;
+import dev.payonce.gateway.support.Stage;
+import dev.payonce.gateway.support.Till;
+import dev.payonce.gateway.webhook.Endpoints;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+@Audited
+class DemoPhoneTest {
+    @RegisterExtension
+    static final Browser BROWSER = new Browser();
+
+    private static DemoPhone phone;
+    private static Stage.Node demo;
+
+    @AutoClose
+    private final Shop shop = new Shop(demo, WECHAT, ALIPAY);
+
+    @BeforeAll
+    static void start() {
+        demo = Stage.Node.start(Stage.jdbcUrl(), Stage.LOOPBACK, services -> {
+            phone = new DemoPhone(services, Stage.SANDBOX.base());
+            return phone::register;
+        });
+    }
+
+    @AfterAll
+    static void stop() {
+        demo.close();
+        phone.close();
+    }
+
+    @Test
+    void aPaymentThatGoesWrongIsDrawnAcrossEveryLane() {
+        Endpoints endpoints = shop.services.endpoints;
+        endpoints.remove(shop.id, endpoints.of(shop.id).getFirst().id());
+        var till = new Till(BROWSER, shop, "en-US").shows("Ready");
+        assertThat(endpoints.of(shop.id)).isEmpty();
+        till.page.selectOption("#behaviour", "charge_then_hang");
+        till.type("18.5").press("present").shows("Paid");
+
+        till.reads("charged", "¥18.50").reads("returned", "¥0.00").mentions("budget", "1,200 ms");
+        assertThat(hop(till, "webhook_delivered")).hasText("Delivered");
+        assertThat(till.page.locator(".hop").allInnerTexts())
+                .map(text -> text.replace('\n', ' '))
+                .containsSubsequence("Request", "Risk check", "Freeze", "Debit", "Query paid");
+        assertThat(hop(till, "debit")).hasAttribute("data-lane", "bank");
+        assertThat(hop(till, "query_answered").last().boundingBox().x)
+                .isGreaterThan(till.page.locator(".beyond").boundingBox().x);
+    }
+
+    @Test
+    void itScansTheTillsQrCode() {
+        var till = new Till(BROWSER, shop, "en-US");
+        till.type("6").page.click("#providers [data-provider=alipay]");
+        till.page.selectOption("#callback", "lost");
+        till.press("present").shows("Paid").reads("charged", "¥6.00");
+
+        assertThat(hop(till, "query_answered").last()).containsText("paid");
+        assertThat(hop(till, "callback_received")).hasCount(0);
+    }
+
+    @Test
+    void itOpensACheckoutAndTheStoresPrintedCode() {
+        String codeUrl = shop.api
+                .post("/v1/stores", fields("store_no", "demo", "name", "Tea"))
+                .get("code_url");
+        var till = new Till(BROWSER, shop, "en-US");
+
+        Page checkout = till.page.waitForPopup(() -> till.press("checkout"));
+        assertThat(checkout).hasURL(Pattern.compile("/checkout/"));
+        assertThat(till.page.waitForPopup(() -> till.press("sticker"))).hasURL(Pattern.compile("^" + codeUrl));
+        till.reads("feed", "Store demo: live");
+    }
+
+    @Test
+    void itsRoutesNeedAKeyAndItsEndpointNeedsASignature() {
+        var stranger = new Http(demo.url(), null);
+        for (String path : List.of("/demo/pay-codes", "/demo/scans", "/demo/webhooks")) {
+            stranger.post(path, fields()).expect(401);
+        }
+        stranger.get("/demo/trades/1").expect(401);
+        shop.api.post("/demo/faults", fields()).expect(404);
+
+        String url = shop.api.post("/demo/webhooks", fields()).expect(200).get("url");
+        String[] forged = {
+            "webhook-id", "1", "webhook-timestamp", "" + Instant.now().getEpochSecond(), "webhook-signature", "v1,AAAA"
+        };
+        stranger.send("POST", url.replace(demo.url().toString(), ""), "{}".getBytes(UTF_8), forged)
+                .expect(400);
+    }
+
+    private static Locator hop(Till till, String name) {
+        return till.page.locator("[data-hop=" + name + "]");
+    }
+}
