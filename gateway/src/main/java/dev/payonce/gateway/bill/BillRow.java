@@ -15,6 +15,8 @@ import java.time.Instant;
  *     transaction that it adjusts, which is the only link that an adjustment has
  * @param amount gross, before fees and coupons, and never negative
  * @param fee what the provider kept, or if negative gave back. In a fund statement it is 0, and fees are rows
+ * @param pending whether this is a refund that WeChat Pay had taken from the account but not yet delivered. It can
+ *     still fail, so the row does not prove that it succeeded
  */
 public record BillRow(
         long line,
@@ -26,7 +28,8 @@ public record BillRow(
         String trace,
         long amount,
         long fee,
-        Instant time) {
+        Instant time,
+        boolean pending) {
 
     public enum Kind {
         PAYMENT,
