@@ -3,11 +3,15 @@ package dev.payonce.sandbox;
 import dev.payonce.sandbox.alipay.AlipayApi;
 import dev.payonce.sandbox.alipay.AlipayDialect;
 import dev.payonce.sandbox.alipay.AlipayWallet;
+import dev.payonce.sandbox.bills.Days;
 import dev.payonce.sandbox.books.Accounts;
 import dev.payonce.sandbox.books.Books;
+import dev.payonce.sandbox.books.Payouts;
 import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.control.Cashier;
+import dev.payonce.sandbox.control.DayEnds;
 import dev.payonce.sandbox.control.Inspection;
+import dev.payonce.sandbox.control.PayoutDesk;
 import dev.payonce.sandbox.control.Prompts;
 import dev.payonce.sandbox.control.Scans;
 import dev.payonce.sandbox.control.Scripting;
@@ -37,6 +41,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +61,8 @@ public final class Sandbox implements AutoCloseable {
         var accounts = new Accounts(store);
         var payCodes = new PayCodes(store);
         var books = new Books(store);
+        var payouts = new Payouts(store);
+        var days = new Days(store, books, payouts, InstantSource.system());
         var faults = new Faults();
 
         var wechat = new WechatDialect(keys, accounts);
@@ -65,8 +72,8 @@ public final class Sandbox implements AutoCloseable {
                 Map.of(Provider.WECHAT, wechat, Provider.ALIPAY, alipay, Provider.UNIONPAY, unionpay);
 
         var callbacks = new Callbacks(dialects, accounts, faults, courier, later);
-        var network = new Network(books, payCodes, faults, callbacks, later);
-        var line = new Line(books, payCodes, faults, later);
+        var network = new Network(books, payouts, payCodes, faults, callbacks, later);
+        var line = new Line(books, payouts, payCodes, faults, later);
         var wechatWallet = new WechatWallet(wechat, accounts, books);
         var alipayWallet = new AlipayWallet(alipay, accounts, network);
         var inspection = new Inspection(dialects, books);
@@ -74,14 +81,16 @@ public final class Sandbox implements AutoCloseable {
         var routing = HttpRouting.builder()
                 .error(Problem.class, (_, response, problem) -> problem.reply().send(response));
         Stream.of(
-                        new WechatApi(wechat, network, line),
-                        new AlipayApi(alipay, alipayWallet, network, line),
-                        new UnionpayApi(unionpay, network, line),
+                        new WechatApi(wechat, network, days, line),
+                        new AlipayApi(alipay, alipayWallet, network, days, line),
+                        new UnionpayApi(unionpay, network, days, line),
                         wechatWallet,
                         alipayWallet,
                         inspection,
                         new Scripting(dialects, accounts, payCodes, faults),
                         new Scans(network, wechatWallet, alipayWallet, inspection),
+                        new DayEnds(accounts, days),
+                        new PayoutDesk(accounts, network.transfers()),
                         new Prompts(books, callbacks),
                         new Cashier(dialects, accounts, network))
                 .forEach(service -> service.routing(routing));

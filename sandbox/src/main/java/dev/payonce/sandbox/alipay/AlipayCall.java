@@ -1,7 +1,10 @@
 package dev.payonce.sandbox.alipay;
 
+import dev.payonce.sandbox.bills.Printing;
 import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Operation;
+import dev.payonce.sandbox.books.Payout;
+import dev.payonce.sandbox.books.Payouts;
 import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.books.Reference;
 import dev.payonce.sandbox.books.Refund;
@@ -46,6 +49,10 @@ final class AlipayCall implements Exchange {
         return request;
     }
 
+    ServerRequest http() {
+        return http;
+    }
+
     @Override
     public Account account() {
         return request.account();
@@ -75,6 +82,15 @@ final class AlipayCall implements Exchange {
     }
 
     @Override
+    public Optional<Payout> payout() {
+        Payouts payouts = network.transfers().payouts();
+        Optional<String> orderId = request.optional("order_id");
+        return orderId.isPresent()
+                ? payouts.find(account(), orderId.get())
+                : request.optional("out_biz_no").flatMap(number -> payouts.find(account(), Reference.of(number)));
+    }
+
+    @Override
     public ObjectNode perform(Cue cue) {
         return method.action().apply(this, cue);
     }
@@ -82,7 +98,13 @@ final class AlipayCall implements Exchange {
     @Override
     public Rejection rejection(Fault fault) {
         return switch (fault) {
-            case NOT_FOUND -> AlipayError.business("TRADE_NOT_EXIST", "交易不存在");
+            case NOT_FOUND ->
+                switch (operation()) {
+                    case PAYOUT, PAYOUT_QUERY -> AlipayError.failed("ORDER_NOT_EXIST", "转账订单不存在");
+                    case BILL -> rejection(Fault.NO_BILL);
+                    default -> AlipayError.business("TRADE_NOT_EXIST", "交易不存在");
+                };
+            case NOT_READY, NO_BILL -> AlipayError.failed("isp.bill_not_exist", "账单不存在");
             case THROTTLED -> AlipayError.of("40005", "Call Limited", "isv.app-call-limited", "应用调用次数超限");
             case AUTH_ERROR -> AlipayError.invalid("signature", "验签出错");
             case SHORT_BALANCE -> AlipayError.business("SELLER_BALANCE_NOT_ENOUGH", "卖家余额不足");
@@ -91,6 +113,7 @@ final class AlipayCall implements Exchange {
                     case REVERSE -> AlipayError.business("CANCEL_NOT_ALLOWED", "交易不允许撤销");
                     case CLOSE -> AlipayError.business("TRADE_STATUS_ERROR", "交易状态不合法");
                     case REFUND -> AlipayError.business("TRADE_NOT_ALLOW_REFUND", "当前交易不允许退款");
+                    case PAYOUT, PAYOUT_QUERY -> AlipayError.failed("PRODUCT_NOT_SIGN", "产品未签约");
                     default -> AlipayError.business("ACCESS_FORBIDDEN", "无权限使用接口");
                 };
             default -> AlipayError.of("20000", "Service Currently Unavailable", "isp.unknow-error", "系统繁忙");
@@ -118,7 +141,7 @@ final class AlipayCall implements Exchange {
         return switch (trade.state()) {
             case PAID ->
                 Trades.described(Trades.success(), trade)
-                        .put("gmt_payment", Trades.time(trade.paidAtMs()))
+                        .put("gmt_payment", Printing.time(trade.paidAtMs()))
                         .set("fund_bill_list", Trades.funds(trade, "fund_channel"));
             case UNSCANNED, WAITING ->
                 Trades.described(Json.object().put("code", "10003").put("msg", "order success pay inprocess"), trade);
@@ -149,7 +172,7 @@ final class AlipayCall implements Exchange {
         ObjectNode answer = Trades.described(Trades.success(), trade)
                 .put("trade_status", Trades.status(trade).name());
         Json.putIfPresent(answer, "passback_params", trade.terms().attach());
-        return trade.charged() ? answer.put("send_pay_date", Trades.time(trade.paidAtMs())) : answer;
+        return trade.charged() ? answer.put("send_pay_date", Printing.time(trade.paidAtMs())) : answer;
     }
 
     ObjectNode close() {
@@ -208,14 +231,14 @@ final class AlipayCall implements Exchange {
                 .ifPresent(refund -> {
                     Trades.named(answer, trade.order())
                             .put("out_request_no", refund.number())
-                            .put("total_amount", Trades.yuan(trade.amountFen()))
-                            .put("refund_amount", Trades.yuan(refund.amountFen()))
+                            .put("total_amount", Printing.yuan(trade.amountFen()))
+                            .put("refund_amount", Printing.yuan(refund.amountFen()))
                             .put("refund_status", "REFUND_SUCCESS");
                     if (request.content()
                             .path("query_options")
                             .valueStream()
                             .anyMatch(option -> option.asString("").equals("gmt_refund_pay"))) {
-                        answer.put("gmt_refund_pay", Trades.time(refund.dueAtMs()));
+                        answer.put("gmt_refund_pay", Printing.time(refund.dueAtMs()));
                     }
                 });
         return answer;
@@ -228,8 +251,8 @@ final class AlipayCall implements Exchange {
         }
         return Trades.named(Trades.success(), trade.order())
                 .put("fund_change", moved ? "Y" : "N")
-                .put("refund_fee", Trades.yuan(trade.refundedFen()))
-                .put("gmt_refund_pay", Trades.time(refund.acceptedAtMs()));
+                .put("refund_fee", Printing.yuan(trade.refundedFen()))
+                .put("gmt_refund_pay", Printing.time(refund.acceptedAtMs()));
     }
 
     private Reference refundReference(Terms terms) {

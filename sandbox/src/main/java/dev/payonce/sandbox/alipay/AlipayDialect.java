@@ -1,9 +1,11 @@
 package dev.payonce.sandbox.alipay;
 
+import static dev.payonce.sandbox.bills.Printing.GBK;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.payonce.sandbox.bills.Printing;
 import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Accounts;
 import dev.payonce.sandbox.books.Provider;
@@ -37,8 +39,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Alipay's keys: what it hands out, signs and verifies. */
 public final class AlipayDialect implements Dialect {
-    private static final Charset GBK = Charset.forName("GBK");
-
     private final Keyring keys;
     private final Accounts accounts;
     private final Map<Identity, String> serials = new ConcurrentHashMap<>();
@@ -74,8 +74,8 @@ public final class AlipayDialect implements Dialect {
                         trade.terms().kind() == Terms.Kind.DESKTOP_WEB
                                 ? "alipay.trade.page.pay.return"
                                 : "alipay.trade.wap.pay.return")
-                .put("total_amount", Trades.yuan(trade.amountFen()))
-                .put("timestamp", Trades.time(System.currentTimeMillis()));
+                .put("total_amount", Printing.yuan(trade.amountFen()))
+                .put("timestamp", Printing.time(System.currentTimeMillis()));
         return Urls.with(returnUrl, signedForm(account, fields, Fault.NONE));
     }
 
@@ -85,25 +85,25 @@ public final class AlipayDialect implements Dialect {
         Trades.Status status = Trades.status(trade);
         ObjectNode fields = Trades.described(Json.object(), trade)
                 .put("notify_type", "trade_status_sync")
-                .put("notify_time", Trades.time(System.currentTimeMillis()))
+                .put("notify_time", Printing.time(System.currentTimeMillis()))
                 .put("trade_status", status.name())
-                .put("gmt_create", Trades.time(trade.order().createdAtMs()))
+                .put("gmt_create", Printing.time(trade.order().createdAtMs()))
                 .put("subject", trade.terms().subject());
         Json.putIfPresent(fields, "passback_params", trade.terms().attach());
         if (trade.charged()) {
-            fields.put("gmt_payment", Trades.time(trade.paidAtMs()))
+            fields.put("gmt_payment", Printing.time(trade.paidAtMs()))
                     .put("fund_bill_list", Trades.funds(trade, "fundChannel").toString());
         }
         if (status == Trades.Status.TRADE_CLOSED) {
-            fields.put("gmt_close", Trades.time(trade.hops().list().getLast().atMs()));
+            fields.put("gmt_close", Printing.time(trade.hops().list().getLast().atMs()));
         }
         Optional<Refund> latest = Optional.ofNullable(refund)
                 .or(() -> trade.refunds().reversed().stream()
                         .filter(each -> each.state() == Refund.State.SUCCEEDED)
                         .findFirst());
         latest.ifPresent(shown -> fields.put("out_biz_no", shown.number())
-                .put("gmt_refund", Trades.time(shown.dueAtMs()))
-                .put("refund_fee", Trades.yuan(trade.refundedFen())));
+                .put("gmt_refund", Printing.time(shown.dueAtMs()))
+                .put("refund_fee", Printing.yuan(trade.refundedFen())));
         fields.put(
                 "notify_id",
                 Crypto.digits(
@@ -183,7 +183,7 @@ public final class AlipayDialect implements Dialect {
                 .mapToObj(this::signer)
                 .filter(each -> serial(each).equals(wanted))
                 .findFirst()
-                .orElseThrow(() -> AlipayError.of("40004", "Business Failed", "CERT_NOT_EXIST", "证书不存在"));
+                .orElseThrow(() -> AlipayError.failed("CERT_NOT_EXIST", "证书不存在"));
         return Trades.success()
                 .put(
                         "alipay_cert_content",

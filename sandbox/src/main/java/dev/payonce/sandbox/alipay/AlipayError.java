@@ -16,7 +16,12 @@ final class AlipayError {
     }
 
     static Rejection business(String subCode, String why) {
-        return of("40004", "Business Failed", "ACQ." + subCode, why);
+        return failed("ACQ." + subCode, why);
+    }
+
+    /** Outside trades a code has no prefix. */
+    static Rejection failed(String subCode, String why) {
+        return of("40004", "Business Failed", subCode, why);
     }
 
     static Rejection parameter(String why) {

@@ -1,5 +1,6 @@
 package dev.payonce.sandbox.alipay;
 
+import dev.payonce.sandbox.bills.Printing;
 import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Accounts;
 import dev.payonce.sandbox.books.Provider;
@@ -90,7 +91,7 @@ public final class AlipayWallet implements HttpService {
                 .put("expires_in", 1_296_000)
                 .put("refresh_token", Crypto.nonce(40))
                 .put("re_expires_in", 2_592_000)
-                .put("auth_start", Trades.time(System.currentTimeMillis()));
+                .put("auth_start", Printing.time(System.currentTimeMillis()));
     }
 
     /** An order met again on the same terms is the same trade, payable or not. */

@@ -1,7 +1,9 @@
 package dev.payonce.sandbox.alipay;
 
+import static dev.payonce.sandbox.bills.Printing.yuan;
+
+import dev.payonce.sandbox.bills.Printing;
 import dev.payonce.sandbox.books.Order;
-import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.books.Standing;
 import dev.payonce.sandbox.books.Terms;
 import dev.payonce.sandbox.keys.Crypto;
@@ -9,7 +11,6 @@ import dev.payonce.sandbox.script.Fault;
 import dev.payonce.sandbox.store.Json;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
@@ -24,9 +25,6 @@ final class Trades {
         TRADE_SUCCESS,
         TRADE_CLOSED
     }
-
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss").withZone(Provider.ZONE);
 
     private Trades() {}
 
@@ -76,7 +74,7 @@ final class Trades {
     static void alter(ObjectNode node, Fault fault) {
         switch (fault) {
             case UNKNOWN_STATUS -> {
-                Stream.of("trade_status", "refund_status")
+                Stream.of("trade_status", "refund_status", "status")
                         .filter(node::has)
                         .findFirst()
                         .ifPresentOrElse(
@@ -93,7 +91,8 @@ final class Trades {
                                 "buyer_pay_amount",
                                 "refund_amount",
                                 "refund_fee",
-                                "send_back_fee")
+                                "send_back_fee",
+                                "trans_amount")
                         .filter(node::has)
                         .forEach(field -> node.put(
                                 field,
@@ -106,17 +105,9 @@ final class Trades {
         }
     }
 
-    static String yuan(long fen) {
-        return BigDecimal.valueOf(fen, 2).toPlainString();
-    }
-
-    static String time(long epochMs) {
-        return TIME.format(Instant.ofEpochMilli(epochMs));
-    }
-
     static Optional<Instant> parseTime(String text) {
         try {
-            return Optional.of(TIME.parse(text, Instant::from));
+            return Optional.of(Printing.TIME.parse(text, Instant::from));
         } catch (DateTimeParseException _) {
             return Optional.empty();
         }

@@ -122,6 +122,10 @@ public final class Books {
         return IntStream.rangeClosed(1, lastId).boxed().flatMap(id -> Stream.ofNullable(byId.get(id)));
     }
 
+    public Stream<Trade> all(Account account) {
+        return all().filter(trade -> trade.order().payee().equals(account.payee()));
+    }
+
     private Trade index(Standing standing) {
         Order order = standing.order();
         var trade = new Trade(standing, journal);

@@ -14,8 +14,16 @@ public enum Operation {
     CALLBACK,
     CERTIFICATES,
     OPENID,
+    BILL,
+    PAYOUT,
+    PAYOUT_QUERY,
+    PAYOUT_CANCEL,
     /** Only in a fault: every call, but no callback. */
     ANY;
+
+    public boolean concernsPayout() {
+        return this == PAYOUT || this == PAYOUT_QUERY || this == PAYOUT_CANCEL;
+    }
 
     /** The operations that concern one trade. */
     public static List<Operation> ofTrades() {

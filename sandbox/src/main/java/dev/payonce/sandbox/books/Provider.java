@@ -1,6 +1,8 @@
 package dev.payonce.sandbox.books;
 
 import dev.payonce.sandbox.keys.Crypto;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 
@@ -29,6 +31,11 @@ public enum Provider {
 
     public boolean issued(String payCode) {
         return payCodes.matcher(payCode).matches();
+    }
+
+    /** UnionPay's clearing day turns at 23:00, and the others' at midnight. */
+    public LocalDate businessDate(Instant instant) {
+        return instant.atOffset(ZONE).plusHours(this == UNIONPAY ? 1 : 0).toLocalDate();
     }
 
     public String newPayCode() {

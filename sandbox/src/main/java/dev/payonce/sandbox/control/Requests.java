@@ -3,7 +3,10 @@ package dev.payonce.sandbox.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.payonce.sandbox.bills.Day;
+import dev.payonce.sandbox.bills.Plant;
 import dev.payonce.sandbox.books.Account;
+import dev.payonce.sandbox.books.Accounts;
 import dev.payonce.sandbox.books.Books;
 import dev.payonce.sandbox.books.Operation;
 import dev.payonce.sandbox.books.Provider;
@@ -17,6 +20,7 @@ import io.helidon.webserver.http.ServerRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -69,6 +73,20 @@ final class Requests {
 
     record Rotation(@Nullable String payee, @Nullable Boolean alternate) {}
 
+    record DayEnd(@Nullable String payee, @Nullable List<@Nullable Difference> plant) {}
+
+    record Difference(
+            Plant.@Nullable Kind kind,
+            @Nullable String number,
+            @Nullable Long amount) {}
+
+    record BillLayout(@Nullable String payee, Day.@Nullable Layout layout) {}
+
+    record PayoutEnd(
+            @Nullable String number,
+            @Nullable String payee,
+            @Nullable String state) {}
+
     private Requests() {}
 
     /** An empty body counts as an empty object. */
@@ -83,7 +101,11 @@ final class Requests {
             if (e.getPath().isEmpty()) {
                 throw Problem.invalid("the body is not a JSON object: " + e.getOriginalMessage());
             }
-            String field = e.getPath().getFirst().getPropertyName();
+            String field = e.getPath().reversed().stream()
+                    .map(JacksonException.Reference::getPropertyName)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse("the body");
             throw e instanceof InvalidFormatException wrong
                             && wrong.getTargetType().isEnum()
                     ? notOneOf(
@@ -120,11 +142,20 @@ final class Requests {
         List<Trade> trades = books.byNumber(number).stream()
                 .filter(trade -> payee == null || trade.order().payee().equals(payee))
                 .toList();
-        return switch (trades.size()) {
-            case 0 -> throw Problem.unknown("no trade has the number " + number);
-            case 1 -> trades.getFirst();
-            default -> throw Problem.conflict("several trades have the number " + number + "; name the payee");
+        return only(trades, "trade", number);
+    }
+
+    static <T> T only(List<T> found, String noun, String number) {
+        return switch (found.size()) {
+            case 0 -> throw Problem.unknown("no " + noun + " has the number " + number);
+            case 1 -> found.getFirst();
+            default -> throw Problem.conflict("several " + noun + "s have the number " + number + "; name the payee");
         };
+    }
+
+    static Account account(Accounts accounts, @Nullable String payee) {
+        return accounts.byPayee(required("payee", payee))
+                .orElseThrow(() -> Problem.unknown("no account has the payee " + payee));
     }
 
     private static Problem notOneOf(String field, Stream<String> names) {

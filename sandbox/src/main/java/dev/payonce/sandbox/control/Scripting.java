@@ -23,7 +23,6 @@ import io.helidon.webserver.http.HttpService;
 import io.helidon.webserver.http.ServerRequest;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The control calls that set the scene: accounts, pay codes, faults and rotations. */
 public final class Scripting implements HttpService {
@@ -86,22 +85,26 @@ public final class Scripting implements HttpService {
         if (times < 1 && times != Faults.UNTIL_CLEARED) {
             throw Problem.invalid("times must be at least 1, or -1 for until cleared");
         }
-        if (!faults.add(
-                account(wanted.payee()).payee(), operation, Cue.of(fault, Requests.delay(wanted.afterMs())), times)) {
+        Account account = Requests.account(accounts, wanted.payee());
+        if (fault == Fault.BOUNCES && account.provider() != Provider.ALIPAY) {
+            throw Problem.invalid("payouts bounce only at Alipay");
+        }
+        if (!faults.add(account.payee(), operation, Cue.of(fault, Requests.delay(wanted.afterMs())), times)) {
             throw Problem.conflict("the account already has " + Faults.MAX_PER_ACCOUNT + " faults waiting");
         }
         return wanted;
     }
 
     private Object clearFaults(ServerRequest request) {
-        String payee = account(Urls.parameters(request).get("payee")).payee();
+        String payee = Requests.account(accounts, Urls.parameters(request).get("payee"))
+                .payee();
         faults.clear(payee);
         return Map.of("payee", payee);
     }
 
     private Object rotate(ServerRequest request) {
         var wanted = Requests.read(request, Requests.Rotation.class);
-        Account account = account(wanted.payee());
+        Account account = Requests.account(accounts, wanted.payee());
         if (account.provider() == Provider.ALIPAY && account.mode() == Account.Mode.KEY) {
             throw Problem.conflict("Alipay rotates only in certificate mode");
         }
@@ -112,10 +115,5 @@ public final class Scripting implements HttpService {
 
     private Map<String, String> credentials(Account account) {
         return requireNonNull(dialects.get(account.provider())).credentials(account);
-    }
-
-    private Account account(@Nullable String payee) {
-        return accounts.byPayee(Requests.required("payee", payee))
-                .orElseThrow(() -> Problem.unknown("no account has the payee " + payee));
     }
 }

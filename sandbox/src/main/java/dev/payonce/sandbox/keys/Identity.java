@@ -1,5 +1,7 @@
 package dev.payonce.sandbox.keys;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,6 +18,10 @@ import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.Base64;
+import java.util.Optional;
+import javax.crypto.BadPaddingException;
+import javax.crypto.Cipher;
+import javax.crypto.IllegalBlockSizeException;
 
 /** A private key with its certificate. */
 public final class Identity {
@@ -56,6 +62,19 @@ public final class Identity {
             return signature.verify(Base64.getDecoder().decode(base64Signature));
         } catch (SignatureException | IllegalArgumentException _) {
             return false;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The text that was encrypted to this key with RSA-OAEP (SHA-1), or nothing if it was not. */
+    public Optional<String> decrypt(String base64Ciphertext) {
+        try {
+            var cipher = Cipher.getInstance("RSA/ECB/OAEPWithSHA-1AndMGF1Padding");
+            cipher.init(Cipher.DECRYPT_MODE, privateKey);
+            return Optional.of(new String(cipher.doFinal(Base64.getDecoder().decode(base64Ciphertext)), UTF_8));
+        } catch (BadPaddingException | IllegalBlockSizeException | IllegalArgumentException _) {
+            return Optional.empty();
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Accounts;
 import dev.payonce.sandbox.books.Operation;
+import dev.payonce.sandbox.books.Payout;
 import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.books.Refund;
 import dev.payonce.sandbox.books.Standing;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,9 @@ public final class Callbacks {
     /** How the merchant answered. */
     public record Delivery(int status, String body, boolean acknowledged) {}
 
+    /** A callback to be delivered. It is written and signed afresh for each try, and each try is counted. */
+    private record Errand(Account account, String url, Function<Fault, Message> writer, Runnable counter) {}
+
     private final Map<Provider, Dialect> dialects;
     private final Accounts accounts;
     private final Faults faults;
@@ -58,65 +63,92 @@ public final class Callbacks {
         if (url == null) {
             throw new IOException("the merchant gave no callback URL");
         }
-        Account account = accounts.byPayee(news.standing().order().payee()).orElseThrow();
-        Dialect dialect = dialect(news);
-        news.trade().count(Operation.CALLBACK);
-        var receipt = courier.post(url, dialect.callback(account, news.standing(), news.refund(), fault));
-        return new Delivery(receipt.status(), receipt.body(), dialect.acknowledges(receipt.status(), receipt.body()));
+        return deliver(errand(news, url), fault);
     }
 
     /** Sends the news if the provider would: as cued, or else under the account's next callback fault. */
     void announce(News news, Cue given) {
         String url = news.url();
         Refund refund = news.refund();
-        if (url == null
-                || !Courier.reaches(url)
-                || (refund != null && !dialect(news).announces(refund.state()))) {
+        if (url != null
+                && (refund == null
+                        || dialect(news.standing().order().provider()).announces(refund.state()))) {
+            dispatch(errand(news, url), given);
+        }
+    }
+
+    void announce(Payout payout, Runnable counter) {
+        String url = payout.request().notifyUrl();
+        Account account = accounts.byPayee(payout.payee()).orElseThrow();
+        if (url != null) {
+            dialect(account.provider())
+                    .callback(account, payout)
+                    .ifPresent(writer -> dispatch(new Errand(account, url, writer, counter), Cue.NONE));
+        }
+    }
+
+    private Errand errand(News news, String url) {
+        Account account = accounts.byPayee(news.standing().order().payee()).orElseThrow();
+        return new Errand(
+                account,
+                url,
+                fault -> dialect(account.provider()).callback(account, news.standing(), news.refund(), fault),
+                () -> news.trade().count(Operation.CALLBACK));
+    }
+
+    private Delivery deliver(Errand errand, Fault fault) throws IOException {
+        errand.counter().run();
+        var receipt = courier.post(errand.url(), errand.writer().apply(fault));
+        Dialect dialect = dialect(errand.account().provider());
+        return new Delivery(receipt.status(), receipt.body(), dialect.acknowledges(receipt.status(), receipt.body()));
+    }
+
+    private void dispatch(Errand errand, Cue given) {
+        if (!Courier.reaches(errand.url())) {
             return;
         }
         Cue cue = given.fault() != Fault.NONE
                 ? given
-                : faults.take(news.standing().order().payee(), Operation.CALLBACK)
-                        .orElse(Cue.NONE);
+                : faults.take(errand.account().payee(), Operation.CALLBACK).orElse(Cue.NONE);
         switch (cue.fault()) {
             case LOST -> {}
-            case NONE, EARLY, LATE -> send(news, cue);
+            case NONE, EARLY, LATE -> send(errand, cue);
             case REPEATED ->
-                later.run(0, () -> IntStream.range(0, REPEATED_COPIES).forEach(_ -> insist(news)));
+                later.run(0, () -> IntStream.range(0, REPEATED_COPIES).forEach(_ -> insist(errand)));
             case PROBE ->
                 later.run(0, () -> {
-                    acknowledged(news, Fault.PROBE);
-                    insist(news);
+                    acknowledged(errand, Fault.PROBE);
+                    insist(errand);
                 });
-            default -> later.run(0, () -> acknowledged(news, cue.fault()));
+            default -> later.run(0, () -> acknowledged(errand, cue.fault()));
         }
     }
 
-    private void send(News news, Cue cue) {
+    private void send(Errand errand, Cue cue) {
         if (cue.fault() == Fault.EARLY) {
-            insist(news);
+            insist(errand);
         } else {
-            later.run(cue.fault() == Fault.LATE ? cue.afterMs() : 0, () -> insist(news));
+            later.run(cue.fault() == Fault.LATE ? cue.afterMs() : 0, () -> insist(errand));
         }
     }
 
-    private void insist(News news) {
+    private void insist(Errand errand) {
         Iterator<Long> pausesMs = RETRY_PAUSES_MS.iterator();
         boolean again = true;
         while (again) {
-            again = !acknowledged(news, Fault.NONE) && pausesMs.hasNext() && Later.pause(pausesMs.next());
+            again = !acknowledged(errand, Fault.NONE) && pausesMs.hasNext() && Later.pause(pausesMs.next());
         }
     }
 
-    private boolean acknowledged(News news, Fault fault) {
+    private boolean acknowledged(Errand errand, Fault fault) {
         try {
-            return deliver(news, fault).acknowledged();
+            return deliver(errand, fault).acknowledged();
         } catch (IOException _) {
             return false;
         }
     }
 
-    private Dialect dialect(News news) {
-        return requireNonNull(dialects.get(news.standing().order().provider()));
+    private Dialect dialect(Provider provider) {
+        return requireNonNull(dialects.get(provider));
     }
 }

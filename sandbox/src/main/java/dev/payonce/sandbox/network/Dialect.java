@@ -1,10 +1,13 @@
 package dev.payonce.sandbox.network;
 
 import dev.payonce.sandbox.books.Account;
+import dev.payonce.sandbox.books.Payout;
 import dev.payonce.sandbox.books.Refund;
 import dev.payonce.sandbox.books.Standing;
 import dev.payonce.sandbox.script.Fault;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a provider says unasked: the credentials it hands out, its codes and its callbacks. */
@@ -28,6 +31,11 @@ public interface Dialect {
 
     /** A freshly signed callback about the trade, or about this refund of it. */
     Message callback(Account account, Standing trade, @Nullable Refund refund, Fault fault);
+
+    /** How to write a callback about a payout that has ended, if the provider sends one. */
+    default Optional<Function<Fault, Message>> callback(Account account, Payout payout) {
+        return Optional.empty();
+    }
 
     boolean acknowledges(int status, String body);
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Books;
 import dev.payonce.sandbox.books.Opening;
+import dev.payonce.sandbox.books.Payouts;
 import dev.payonce.sandbox.books.Refund;
 import dev.payonce.sandbox.books.RefundAnswer;
 import dev.payonce.sandbox.books.Standing;
@@ -23,13 +24,15 @@ public final class Network {
     private static final int COUPON_SHARE = 10;
 
     private final Books books;
+    private final Transfers transfers;
     private final PayCodes payCodes;
     private final Faults faults;
     private final Callbacks callbacks;
     private final Later later;
 
-    public Network(Books books, PayCodes payCodes, Faults faults, Callbacks callbacks, Later later) {
+    public Network(Books books, Payouts payouts, PayCodes payCodes, Faults faults, Callbacks callbacks, Later later) {
         this.books = books;
+        transfers = new Transfers(payouts, callbacks, later);
         this.payCodes = payCodes;
         this.faults = faults;
         this.callbacks = callbacks;
@@ -40,8 +43,13 @@ public final class Network {
         return books;
     }
 
-    /** Takes up the confirmations and refunds that were under way when the sandbox last stopped. */
+    public Transfers transfers() {
+        return transfers;
+    }
+
+    /** Takes up the confirmations, refunds and payouts that were under way when the sandbox last stopped. */
     public void resume() {
+        transfers.resume();
         books.all().forEach(trade -> {
             Standing standing = trade.standing();
             if (standing.state() == Standing.State.WAITING && standing.confirmsAtMs() != 0) {

@@ -2,6 +2,7 @@ package dev.payonce.sandbox.script;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A fault, and how long it lasts or waits. */
@@ -15,6 +16,7 @@ public record Cue(Fault fault, long afterMs) {
     public static Cue of(Fault fault, @Nullable Long afterMs) {
         long usualMs = switch (fault) {
             case HANG -> HANG_MS;
+            case NEVER_CONFIRMS -> Duration.ofDays(1).toMillis();
             case DROP -> 0;
             default -> DEFAULT_AFTER_MS;
         };

@@ -29,11 +29,20 @@ public enum Fault {
     REFUSED,
     AUTH_ERROR,
 
-    // Refunds.
+    // Refunds and payouts.
     SHORT_BALANCE,
     PROCESSING,
     ABNORMAL,
     FAILS_LATER,
+    NEVER_CONFIRMS,
+    BAD_RECIPIENT,
+    BOUNCES,
+
+    // Bills.
+    NOT_READY,
+    NO_BILL,
+    BAD_HASH,
+    CUT_SHORT,
 
     // Callbacks.
     LOST,
@@ -45,12 +54,16 @@ public enum Fault {
     WRONG_ATTACH;
 
     public boolean canBefall(Operation operation) {
+        boolean payout = operation == Operation.PAYOUT || operation == Operation.PAYOUT_QUERY;
         return switch (this) {
             case NONE -> false;
             case BAD_SIGNATURE, UNSIGNED, UNKNOWN_STATUS, WRONG_AMOUNT -> true;
             case HANG, SLOW, ERROR, HALF_ANSWER, JUNK, LATE_REQUEST, DROP, NOT_FOUND, THROTTLED, REFUSED, AUTH_ERROR ->
                 operation != Operation.CALLBACK;
-            case SHORT_BALANCE, PROCESSING, ABNORMAL, FAILS_LATER -> operation == Operation.REFUND;
+            case SHORT_BALANCE, PROCESSING, FAILS_LATER -> operation == Operation.REFUND || payout;
+            case ABNORMAL -> operation == Operation.REFUND;
+            case NEVER_CONFIRMS, BAD_RECIPIENT, BOUNCES -> payout;
+            case NOT_READY, NO_BILL, BAD_HASH, CUT_SHORT -> operation == Operation.BILL;
             case LOST, LATE, REPEATED, EARLY, PROBE, WRONG_PAYEE, WRONG_ATTACH -> operation == Operation.CALLBACK;
         };
     }

@@ -23,7 +23,9 @@ enum Code {
     ASKED_TOO_OFTEN("37", "已超过最大查询次数或操作过于频繁"),
     RISK("38", "银联风险受限"),
     ALREADY_RETURNED("45", "已被成功退货或已被成功撤销"),
+    BAD_CARD("61", "输入的卡号无效"),
     SHORT_BALANCE("64", "卡上余额不足"),
+    NO_FILE("98", "文件不存在"),
     /** One that UnionPay has never defined. */
     UNHEARD_OF("Z9", "审核中");
 

@@ -9,7 +9,6 @@ import dev.payonce.sandbox.books.Terms;
 import dev.payonce.sandbox.keys.Crypto;
 import dev.payonce.sandbox.script.Fault;
 import dev.payonce.sandbox.store.Json;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
@@ -20,11 +19,10 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Payments and refunds as UnionPay shows them: each is a transaction of its own. */
 final class Transactions {
+    static final DateTimeFormatter MONTH_DAY = DateTimeFormatter.ofPattern("MMdd");
+
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuuMMddHHmmss").withZone(Provider.ZONE);
-
-    /** The clearing day turns at 23:00. */
-    private static final Duration CLEARING_LEAD = Duration.ofHours(1);
 
     private Transactions() {}
 
@@ -34,15 +32,9 @@ final class Transactions {
         Reference reference =
                 refund == null ? trade.terms().reference() : refund.request().reference();
         String queryId = refund == null ? order.providerNumber() : order.providerNumber(refund);
-        String amount = Long.toString(refund == null ? trade.amountFen() : refund.amountFen());
-        ObjectNode fields = Json.object()
-                .put("orderId", reference.number())
-                .put("txnTime", reference.scope())
-                .put("queryId", queryId)
-                .put("txnAmt", amount)
-                .put("currencyCode", "156");
+        ObjectNode fields = named(reference, queryId, refund == null ? trade.amountFen() : refund.amountFen());
         if (refund == null) {
-            fields.put("txnType", "01").put("txnSubType", trade.terms().kind() == Terms.Kind.PAY_CODE ? "06" : "07");
+            fields.put("txnType", "01").put("txnSubType", subType(trade.terms()));
         } else {
             fields.put("txnType", refund.request().voids() ? "31" : "04")
                     .put("txnSubType", "00")
@@ -52,15 +44,43 @@ final class Transactions {
                 fields,
                 "reqReserved",
                 refund == null ? trade.terms().attach() : refund.request().attach());
-        if (code(trade, refund) == Code.SUCCESS) {
-            Instant at = Instant.ofEpochMilli(refund == null ? trade.paidAtMs() : refund.dueAtMs());
-            fields.put("settleAmt", amount)
-                    .put("settleCurrencyCode", "156")
-                    .put("settleDate", TIME.format(at.plus(CLEARING_LEAD)).substring(4, 8))
-                    .put("traceNo", Crypto.digits(queryId, 6))
-                    .put("traceTime", TIME.format(at).substring(4));
-        }
-        return fields;
+        return code(trade, refund) == Code.SUCCESS
+                ? settled(fields, refund == null ? trade.paidAtMs() : refund.dueAtMs())
+                : fields;
+    }
+
+    static ObjectNode named(Reference reference, String queryId, long amountFen) {
+        return Json.object()
+                .put("orderId", reference.number())
+                .put("txnTime", reference.scope())
+                .put("queryId", queryId)
+                .put("txnAmt", Long.toString(amountFen))
+                .put("currencyCode", "156");
+    }
+
+    /** Adds what a transaction gains when its money moves. */
+    static ObjectNode settled(ObjectNode named, long atMs) {
+        return named.put("settleAmt", named.path("txnAmt").asString())
+                .put("settleCurrencyCode", "156")
+                .put("settleDate", settleDate(atMs))
+                .put("traceNo", traceNo(named.path("queryId").asString()))
+                .put("traceTime", traceTime(atMs));
+    }
+
+    static String subType(Terms terms) {
+        return terms.kind() == Terms.Kind.PAY_CODE ? "06" : "07";
+    }
+
+    static String settleDate(long atMs) {
+        return MONTH_DAY.format(Provider.UNIONPAY.businessDate(Instant.ofEpochMilli(atMs)));
+    }
+
+    static String traceNo(String queryId) {
+        return Crypto.digits(queryId, 6);
+    }
+
+    static String traceTime(long atMs) {
+        return TIME.format(Instant.ofEpochMilli(atMs)).substring(4);
     }
 
     static Code code(Standing trade, @Nullable Refund refund) {

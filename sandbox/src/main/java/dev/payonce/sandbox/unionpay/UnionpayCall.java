@@ -4,6 +4,8 @@ import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Books;
 import dev.payonce.sandbox.books.Opening;
 import dev.payonce.sandbox.books.Operation;
+import dev.payonce.sandbox.books.Payout;
+import dev.payonce.sandbox.books.Payouts;
 import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.books.Reference;
 import dev.payonce.sandbox.books.Refund;
@@ -36,21 +38,27 @@ final class UnionpayCall implements Exchange {
     private final UnionpayRequest request;
     private final UnionpayDialect dialect;
     private final Network network;
+    private final UnionpayBills bills;
     private final Operation operation;
 
     /** Throws a {@link Rejection} if the request is of no known type. */
-    UnionpayCall(ServerRequest http, UnionpayRequest request, UnionpayDialect dialect, Network network) {
+    UnionpayCall(
+            ServerRequest http,
+            UnionpayRequest request,
+            UnionpayDialect dialect,
+            Network network,
+            UnionpayBills bills) {
         this.http = http;
         this.request = request;
         this.dialect = dialect;
         this.network = network;
+        this.bills = bills;
         operation = switch (field("txnType") + "/" + field("txnSubType")) {
             case "01/06" -> Operation.PAY;
             case "01/07" -> Operation.ORDER;
-            case "00/00", "00/02" ->
-                queried().flatMap(trade -> queriedRefund(trade.standing())).isPresent()
-                        ? Operation.REFUND_QUERY
-                        : Operation.QUERY;
+            case "00/00", "00/02" -> kindOfQuery();
+            case "12/00" -> Operation.PAYOUT;
+            case "76/01" -> Operation.BILL;
             case "99/01" -> Operation.REVERSE;
             case "04/00", "31/00" -> Operation.REFUND;
             default -> throw Code.BAD_FORMAT.about("txnType");
@@ -85,8 +93,14 @@ final class UnionpayCall implements Exchange {
     }
 
     @Override
+    public Optional<Payout> payout() {
+        Payouts payouts = network.transfers().payouts();
+        return byQueryId() ? payouts.find(account(), field("queryId")) : payouts.find(account(), ownReference());
+    }
+
+    @Override
     public ObjectNode perform(Cue cue) {
-        if (operation != Operation.QUERY && operation != Operation.REFUND_QUERY) {
+        if (!isQuery() && operation != Operation.BILL) {
             request.required("channelType", type -> type.equals("07") || type.equals("08"));
         }
         return switch (operation) {
@@ -94,17 +108,21 @@ final class UnionpayCall implements Exchange {
             case ORDER -> Code.SUCCESS.into(Json.object()).put("qrCode", Urls.cashier(http, open(Terms.Kind.QR)));
             case REVERSE -> reverse();
             case REFUND -> refund(cue);
+            case BILL -> bills.file(request, cue.fault());
+            case PAYOUT -> UnionpayPayouts.send(request, network.transfers(), cue);
+            case PAYOUT_QUERY -> queryPayout(cue);
             default -> query();
         };
     }
 
     @Override
     public Rejection rejection(Fault fault) {
-        boolean query = operation == Operation.QUERY || operation == Operation.REFUND_QUERY;
         boolean aboutOriginal = operation == Operation.REVERSE || operation == Operation.REFUND;
         Code code = switch (fault) {
-            case NOT_FOUND -> aboutOriginal ? Code.NO_ORIGINAL : Code.NOT_FOUND;
-            case THROTTLED -> query ? Code.ASKED_TOO_OFTEN : Code.BUSY;
+            case NOT_FOUND ->
+                aboutOriginal ? Code.NO_ORIGINAL : operation == Operation.BILL ? Code.NO_FILE : Code.NOT_FOUND;
+            case NOT_READY, NO_BILL -> Code.NO_FILE;
+            case THROTTLED -> isQuery() ? Code.ASKED_TOO_OFTEN : Code.BUSY;
             case REFUSED -> aboutOriginal ? Code.MISMATCH : Code.MERCHANT_STATE;
             case AUTH_ERROR -> Code.BAD_SIGNATURE;
             case SHORT_BALANCE -> Code.SHORT_BALANCE;
@@ -163,6 +181,11 @@ final class UnionpayCall implements Exchange {
         return Transactions.code(trade, refund).asOriginal(Code.SUCCESS.into(Transactions.describe(trade, refund)));
     }
 
+    private ObjectNode queryPayout(Cue cue) {
+        Payout payout = network.transfers().queried(payout().orElseThrow(Code.NOT_FOUND::rejection), cue);
+        return UnionpayPayouts.code(payout).asOriginal(Code.SUCCESS.into(UnionpayPayouts.describe(payout)));
+    }
+
     private ObjectNode reverse() {
         request.reference();
         if (!network.reverse(trade().orElseThrow(Code.NO_ORIGINAL::rejection))) {
@@ -191,6 +214,21 @@ final class UnionpayCall implements Exchange {
             case RefundAnswer.Refused.NOTHING_LEFT -> throw Code.ALREADY_RETURNED.rejection();
             case RefundAnswer.Refused.TOO_MUCH, RefundAnswer.Refused.TOO_MANY -> throw Code.MISMATCH.about("txnAmt");
         };
+    }
+
+    /** One query serves payments, refunds and payouts, so what it names decides which it is. */
+    private Operation kindOfQuery() {
+        Trade trade = queried().orElse(null);
+        if (trade != null) {
+            return queriedRefund(trade.standing()).isPresent() ? Operation.REFUND_QUERY : Operation.QUERY;
+        }
+        return payout().isPresent() || field("bizType").equals(UnionpayPayouts.BUSINESS)
+                ? Operation.PAYOUT_QUERY
+                : Operation.QUERY;
+    }
+
+    private boolean isQuery() {
+        return field("txnType").equals("00");
     }
 
     private Optional<Trade> queried() {

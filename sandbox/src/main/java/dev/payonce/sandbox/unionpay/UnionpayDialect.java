@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Accounts;
+import dev.payonce.sandbox.books.Payout;
 import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.books.Refund;
 import dev.payonce.sandbox.books.Standing;
@@ -18,8 +19,10 @@ import dev.payonce.sandbox.wire.Reply;
 import dev.payonce.sandbox.wire.Urls;
 import java.nio.charset.Charset;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -51,11 +54,15 @@ public final class UnionpayDialect implements Dialect {
     public Message callback(Account account, Standing trade, @Nullable Refund refund, Fault fault) {
         ObjectNode fields = Transactions.code(trade, refund)
                 .into(Transactions.describe(trade, refund))
-                .put("encoding", "UTF-8")
                 .put("bizType", "000000");
-        return Message.of(
-                "application/x-www-form-urlencoded; charset=UTF-8",
-                Urls.encode(sign(account, fields, UTF_8, fault)).getBytes(UTF_8));
+        return form(account, fields, fault);
+    }
+
+    @Override
+    public Optional<Function<Fault, Message>> callback(Account account, Payout payout) {
+        return payout.state() == Payout.State.SUCCEEDED
+                ? Optional.of(fault -> form(account, Code.SUCCESS.into(UnionpayPayouts.describe(payout)), fault))
+                : Optional.empty();
     }
 
     @Override
@@ -90,6 +97,13 @@ public final class UnionpayDialect implements Dialect {
         return new Reply(
                 200,
                 Message.of("text/html;charset=" + charset, Urls.joined(fields).getBytes(charset)));
+    }
+
+    private Message form(Account account, ObjectNode fields, Fault fault) {
+        return Message.of(
+                "application/x-www-form-urlencoded; charset=UTF-8",
+                Urls.encode(sign(account, fields.put("encoding", "UTF-8"), UTF_8, fault))
+                        .getBytes(UTF_8));
     }
 
     /** The signer's certificate is among the signed fields, with CRLF line ends. */

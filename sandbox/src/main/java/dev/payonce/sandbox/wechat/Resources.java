@@ -1,6 +1,7 @@
 package dev.payonce.sandbox.wechat;
 
 import dev.payonce.sandbox.books.Account;
+import dev.payonce.sandbox.books.Order;
 import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.books.Refund;
 import dev.payonce.sandbox.books.Standing;
@@ -8,8 +9,6 @@ import dev.payonce.sandbox.books.Terms;
 import dev.payonce.sandbox.keys.Crypto;
 import dev.payonce.sandbox.script.Fault;
 import dev.payonce.sandbox.store.Json;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.stream.Stream;
@@ -24,6 +23,10 @@ final class Resources {
 
     static String time(long epochMs) {
         return TIME.format(Instant.ofEpochMilli(epochMs));
+    }
+
+    static String openid(Order order) {
+        return "oSandboxPayer" + order.id();
     }
 
     static ObjectNode transaction(Account account, Standing trade) {
@@ -42,7 +45,7 @@ final class Resources {
                 .put("trade_type", type(trade.terms().kind()))
                 .put("bank_type", "OTHERS")
                 .put("success_time", time(trade.paidAtMs()));
-        node.putObject("payer").put("openid", "oSandboxPayer" + trade.order().id());
+        node.putObject("payer").put("openid", openid(trade.order()));
         node.putObject("amount")
                 .put("total", trade.amountFen())
                 .put("payer_total", trade.payerFen())
@@ -75,10 +78,7 @@ final class Resources {
         if (refund.state() == Refund.State.SUCCEEDED) {
             node.put("success_time", time(refund.dueAtMs()));
         }
-        long payerRefundFen = BigDecimal.valueOf(refund.amountFen())
-                .multiply(BigDecimal.valueOf(trade.payerFen()))
-                .divide(BigDecimal.valueOf(trade.amountFen()), 0, RoundingMode.HALF_UP)
-                .longValueExact();
+        long payerRefundFen = refund.amountFen() - trade.order().couponShareFen(trade.couponFen(), refund.amountFen());
         node.putObject("amount")
                 .put("total", trade.amountFen())
                 .put("refund", refund.amountFen())
@@ -104,7 +104,7 @@ final class Resources {
     static void alter(ObjectNode node, Fault fault) {
         switch (fault) {
             case UNKNOWN_STATUS -> {
-                String field = Stream.of("trade_state", "status", "refund_status")
+                String field = Stream.of("trade_state", "status", "refund_status", "state")
                         .filter(node::has)
                         .findFirst()
                         .orElse("code");
@@ -114,6 +114,9 @@ final class Resources {
                 node.put(field, WechatError.UNDER_REVIEW.name()).put("review_ticket", Crypto.nonce(8));
             }
             case WRONG_AMOUNT -> {
+                if (node.has("transfer_amount")) {
+                    node.put("transfer_amount", node.path("transfer_amount").asLong() + 1);
+                }
                 if (node.get("amount") instanceof ObjectNode amount) {
                     Stream.of("total", "payer_total", "refund", "payer_refund")
                             .filter(amount::has)
@@ -121,7 +124,7 @@ final class Resources {
                                     amount.put(field, amount.path(field).asLong() + 1));
                 }
             }
-            case WRONG_PAYEE -> node.put("mchid", "9000000000");
+            case WRONG_PAYEE -> node.put(node.has("mch_id") ? "mch_id" : "mchid", "9000000000");
             case WRONG_ATTACH -> node.put("attach", "another-order");
             default -> {}
         }
@@ -139,7 +142,7 @@ final class Resources {
         };
     }
 
-    private static String type(Terms.Kind kind) {
+    static String type(Terms.Kind kind) {
         return switch (kind) {
             case PAY_CODE -> "MICROPAY";
             case QR, DESKTOP_WEB -> "NATIVE";

@@ -45,6 +45,16 @@ interface Shape {
         return text(Pattern.compile(regex).asMatchPredicate(), "text matching " + regex);
     }
 
+    static Shape list(Shape element) {
+        Shape anArray = that(JsonNode::isArray, "an array");
+        return (path, array) -> {
+            anArray.check(path, array);
+            for (int i = 0; i < array.size(); i++) {
+                element.check(path + "/" + i, array.get(i));
+            }
+        };
+    }
+
     static Field required(String name, Shape shape) {
         return new Field(name, shape, true);
     }

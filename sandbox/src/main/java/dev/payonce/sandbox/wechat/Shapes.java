@@ -101,5 +101,19 @@ final class Shapes {
                             required("currency", CNY),
                             optional("from", ANYTHING))));
 
+    static final Shape TRANSFER = object(
+            APP,
+            required("out_bill_no", matching("[0-9A-Za-z]{1,32}")),
+            required("transfer_scene_id", text(36)),
+            required("openid", text(64)),
+            optional("user_name", text(1024)),
+            required("transfer_amount", FEN),
+            required("transfer_remark", text(32)),
+            optional("notify_url", NOTIFY_URL),
+            optional("user_recv_perception", text(256)),
+            required(
+                    "transfer_scene_report_infos",
+                    Shape.list(object(required("info_type", text(15)), required("info_content", text(32))))));
+
     private Shapes() {}
 }

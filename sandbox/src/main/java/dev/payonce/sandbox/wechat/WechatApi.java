@@ -2,6 +2,7 @@ package dev.payonce.sandbox.wechat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.sandbox.bills.Days;
 import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Operation;
 import dev.payonce.sandbox.books.Terms;
@@ -24,15 +25,21 @@ public final class WechatApi implements HttpService {
     private static final String TRANSACTIONS = "/v3/pay/transactions";
     private static final String BY_NUMBER = TRANSACTIONS + "/out-trade-no/{out_trade_no}";
     private static final String REFUNDS = "/v3/refund/domestic/refunds";
+    private static final String TRANSFERS = "/v3/fund-app/mch-transfer/transfer-bills";
+    private static final String TRANSFER = TRANSFERS + "/out-bill-no/{out_bill_no}";
 
     private final WechatDialect dialect;
     private final Network network;
     private final Line line;
+    private final WechatBills bills;
+    private final WechatPayouts payouts;
 
-    public WechatApi(WechatDialect dialect, Network network, Line line) {
+    public WechatApi(WechatDialect dialect, Network network, Days days, Line line) {
         this.dialect = dialect;
         this.network = network;
         this.line = line;
+        bills = new WechatBills(days);
+        payouts = new WechatPayouts(dialect, network.transfers());
     }
 
     @Override
@@ -48,6 +55,16 @@ public final class WechatApi implements HttpService {
                 .post(BY_NUMBER + "/reverse", serve(Operation.REVERSE, (call, _) -> call.reverse()))
                 .post(REFUNDS, serve(Operation.REFUND, WechatCall::refund))
                 .get(REFUNDS + "/{out_refund_no}", serve(Operation.REFUND_QUERY, (call, _) -> call.queryRefund()))
+                .post(TRANSFERS, serve(Operation.PAYOUT, payouts::create))
+                .get(TRANSFER, serve(Operation.PAYOUT_QUERY, payouts::query))
+                .get(TRANSFERS + "/transfer-bill-no/{transfer_bill_no}", serve(Operation.PAYOUT_QUERY, payouts::query))
+                .post(TRANSFER + "/cancel", serve(Operation.PAYOUT_CANCEL, (call, _) -> payouts.cancel(call)))
+                .get("/v3/bill/tradebill", serve(Operation.BILL, bills::tradeBill))
+                .get("/v3/bill/fundflowbill", serve(Operation.BILL, bills::fundFlow))
+                .get(
+                        WechatBills.DOWNLOAD_PATH,
+                        refusable((request, response) -> bills.download(dialect.authenticate(request, ""), request)
+                                .send(response)))
                 .get(
                         "/v3/certificates",
                         serve(Operation.CERTIFICATES, (call, _) -> dialect.certificates(call.account())));
@@ -58,12 +75,18 @@ public final class WechatApi implements HttpService {
     }
 
     private Handler serve(Operation operation, WechatCall.Action action) {
-        return (request, response) -> {
+        return refusable((request, response) -> {
             String body = new String(Urls.body(request), UTF_8);
+            Account account = dialect.authenticate(request, body);
+            var received = new WechatCall.Received(account, operation, request, parse(request, body));
+            line.carry(new WechatCall(received, action, dialect, network), response);
+        });
+    }
+
+    private static Handler refusable(Handler handler) {
+        return (request, response) -> {
             try {
-                Account account = dialect.authenticate(request, body);
-                var received = new WechatCall.Received(account, operation, request, parse(request, body));
-                line.carry(new WechatCall(received, action, dialect, network), response);
+                handler.handle(request, response);
             } catch (Rejection rejection) {
                 Reply.json(WechatError.status(rejection.answer()), rejection.answer())
                         .send(response);

@@ -6,6 +6,8 @@ import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Books;
 import dev.payonce.sandbox.books.Opening;
 import dev.payonce.sandbox.books.Operation;
+import dev.payonce.sandbox.books.Payout;
+import dev.payonce.sandbox.books.Payouts;
 import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.books.Reference;
 import dev.payonce.sandbox.books.Refund;
@@ -88,30 +90,30 @@ final class WechatCall implements Exchange {
     }
 
     @Override
+    public Optional<Payout> payout() {
+        Payouts payouts = network.transfers().payouts();
+        return parameter("out_bill_no")
+                .flatMap(number -> payouts.find(account, Reference.of(number)))
+                .or(() -> parameter("transfer_bill_no").flatMap(number -> payouts.find(account, number)));
+    }
+
+    @Override
     public ObjectNode perform(Cue cue) {
         return action.perform(this, cue);
     }
 
     @Override
     public Rejection rejection(Fault fault) {
-        boolean refund = operation == Operation.REFUND || operation == Operation.REFUND_QUERY;
-        return switch (fault) {
-            case NOT_FOUND ->
-                refund
-                        ? WechatError.RESOURCE_NOT_EXISTS.because("记录不存在")
-                        : WechatError.ORDER_NOT_EXIST.because("订单不存在");
-            case THROTTLED -> WechatError.FREQUENCY_LIMITED.because("频率超限");
-            case REFUSED ->
-                refund ? WechatError.USER_ACCOUNT_ABNORMAL.because("用户账号已注销") : WechatError.NO_AUTH.because("商户暂无权限");
-            case AUTH_ERROR -> WechatError.SIGN_ERROR.because("签名错误");
-            case SHORT_BALANCE -> WechatError.NOT_ENOUGH.because("基本账户余额不足");
-            default -> WechatError.SYSTEM_ERROR.because("系统错误");
-        };
+        return WechatError.of(fault, operation);
     }
 
     @Override
     public Reply reply(ObjectNode answer, Fault fault) {
         return dialect.reply(account, answer, fault);
+    }
+
+    ServerRequest request() {
+        return request;
     }
 
     ObjectNode pay() {
@@ -258,7 +260,8 @@ final class WechatCall implements Exchange {
         };
     }
 
-    private void check(Shape shape) {
+    /** The body, once it is known to have this shape and to name the signer. */
+    JsonNode check(Shape shape) {
         shape.check("/body", body);
         if (!body.path("mchid").asString(account.payee()).equals(account.payee())) {
             throw WechatError.PARAM_ERROR.because("/body/mchid is not the signer's");
@@ -266,6 +269,7 @@ final class WechatCall implements Exchange {
         if (!body.path("appid").asString(account.appId()).equals(account.appId())) {
             throw WechatError.APPID_MCHID_NOT_MATCH.because("appid和mch_id不匹配");
         }
+        return body;
     }
 
     private Trade existing() {

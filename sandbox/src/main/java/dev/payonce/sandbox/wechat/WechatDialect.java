@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Accounts;
+import dev.payonce.sandbox.books.Payout;
 import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.books.Refund;
 import dev.payonce.sandbox.books.Standing;
@@ -25,10 +26,13 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -41,6 +45,8 @@ public final class WechatDialect implements Dialect {
     private static final Pattern AUTHORIZATION_FIELD = Pattern.compile("(\\w+)=\"([^\"]*)\"");
     private static final String SCHEME = "WECHATPAY2-SHA256-RSA2048";
     private static final long MAX_CLOCK_ERROR_S = 300;
+
+    private record Event(String about, String name, String resourceType, String summary) {}
 
     private final Keyring keys;
     private final Accounts accounts;
@@ -89,16 +95,17 @@ public final class WechatDialect implements Dialect {
         String event = type.toUpperCase(Locale.ROOT) + "." + (state.equals("REFUND") ? "SUCCESS" : state);
         String about =
                 refund == null ? trade.order().providerNumber() : trade.order().providerNumber(refund);
-        ObjectNode envelope = Json.object()
-                .put(
-                        "id",
-                        UUID.nameUUIDFromBytes((about + event).getBytes(UTF_8)).toString())
-                .put("create_time", Resources.time(System.currentTimeMillis()))
-                .put("resource_type", "encrypt-resource")
-                .put("event_type", event)
-                .put("summary", refund == null ? "支付通知" : "退款通知");
-        envelope.set("resource", encrypt(account, type, resource.toString()).put("original_type", type));
-        return sign(account, accounts.nextSigner(account), envelope.toString(), fault);
+        return envelope(account, new Event(about, event, type, refund == null ? "支付通知" : "退款通知"), resource, fault);
+    }
+
+    @Override
+    public Optional<Function<Fault, Message>> callback(Account account, Payout payout) {
+        var event = new Event(payout.providerNumber(), "MCHTRANSFER.BILL.FINISHED", "mch_payment", "商家转账单据终态通知");
+        return Optional.of(fault -> {
+            ObjectNode resource = WechatPayouts.described(payout);
+            Resources.alter(resource, fault);
+            return envelope(account, event, resource, fault);
+        });
     }
 
     @Override
@@ -184,8 +191,39 @@ public final class WechatDialect implements Dialect {
         return answer;
     }
 
+    /** A sensitive field in clear. Throws a {@link Rejection} unless it was encrypted to the key so named. */
+    String decrypt(Account account, String keyName, String ciphertext) {
+        return IntStream.rangeClosed(0, account.rotations())
+                .filter(generation -> keyName(account, generation).equalsIgnoreCase(keyName))
+                .mapToObj(generation -> signer(account, generation))
+                .findFirst()
+                .flatMap(key -> key.decrypt(ciphertext))
+                .orElseThrow(() -> WechatError.PARAM_ERROR.because(
+                        "a sensitive field is not encrypted to the key named in Wechatpay-Serial"));
+    }
+
     static String appSecret(Account account) {
         return Crypto.digest("MD5", account.secret().getBytes(UTF_8));
+    }
+
+    private Message envelope(Account account, Event event, ObjectNode resource, Fault fault) {
+        ObjectNode envelope = Json.object()
+                .put(
+                        "id",
+                        UUID.nameUUIDFromBytes((event.about() + event.name()).getBytes(UTF_8))
+                                .toString())
+                .put("create_time", Resources.time(System.currentTimeMillis()))
+                .put("resource_type", "encrypt-resource")
+                .put("event_type", event.name())
+                .put("summary", event.summary());
+        envelope.set(
+                "resource",
+                encrypt(account, event.resourceType(), resource.toString()).put("original_type", event.resourceType()));
+        return sign(account, accounts.nextSigner(account), envelope.toString(), fault);
+    }
+
+    private String keyName(Account account, int generation) {
+        return bare(account, generation) ? publicKeyId(account) : serial(signer(account, generation));
     }
 
     private Message sign(Account account, int generation, String body, Fault fault) {
@@ -198,7 +236,7 @@ public final class WechatDialect implements Dialect {
         fault.signature(signer, lines(timestamp, nonce, body)).ifPresent(signature -> {
             headers.put("Wechatpay-Timestamp", timestamp);
             headers.put("Wechatpay-Nonce", nonce);
-            headers.put("Wechatpay-Serial", bare(account, generation) ? publicKeyId(account) : serial(signer));
+            headers.put("Wechatpay-Serial", keyName(account, generation));
             headers.put("Wechatpay-Signature-Type", SCHEME);
             headers.put("Wechatpay-Signature", fault == Fault.PROBE ? "WECHATPAY/SIGNTEST/" + signature : signature);
         });

@@ -2,6 +2,7 @@ package dev.payonce.sandbox.wire;
 
 import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.books.Operation;
+import dev.payonce.sandbox.books.Payout;
 import dev.payonce.sandbox.books.Trade;
 import dev.payonce.sandbox.script.Cue;
 import dev.payonce.sandbox.script.Fault;
@@ -21,6 +22,9 @@ public interface Exchange {
 
     /** The trade that the call names, if it exists. */
     Optional<Trade> trade();
+
+    /** The payout that the call names, if it exists. */
+    Optional<Payout> payout();
 
     /**
      * Does what the call asks.

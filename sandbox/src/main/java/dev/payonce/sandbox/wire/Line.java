@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.sandbox.books.Books;
+import dev.payonce.sandbox.books.Operation;
+import dev.payonce.sandbox.books.Payouts;
 import dev.payonce.sandbox.network.Later;
 import dev.payonce.sandbox.script.Cue;
 import dev.payonce.sandbox.script.Fault;
@@ -26,12 +28,14 @@ public final class Line implements Http1ConnectionListener {
     private static final ThreadLocal<ConnectionContext> CONNECTION = new ThreadLocal<>();
 
     private final Books books;
+    private final Payouts payouts;
     private final PayCodes payCodes;
     private final Faults faults;
     private final Later later;
 
-    public Line(Books books, PayCodes payCodes, Faults faults, Later later) {
+    public Line(Books books, Payouts payouts, PayCodes payCodes, Faults faults, Later later) {
         this.books = books;
+        this.payouts = payouts;
         this.payCodes = payCodes;
         this.faults = faults;
         this.later = later;
@@ -55,12 +59,22 @@ public final class Line implements Http1ConnectionListener {
                 later.run(cue.afterMs(), () -> perform(call, cue));
                 throw hangUp(0);
             }
-            case NOT_FOUND, THROTTLED, REFUSED, AUTH_ERROR, SHORT_BALANCE -> {
-                count(call);
-                call.reply(call.rejection(cue.fault()).answer(), Fault.NONE).send(response);
+            case NOT_FOUND, THROTTLED, REFUSED, AUTH_ERROR, NOT_READY, NO_BILL -> refuse(call, cue, response);
+            case SHORT_BALANCE -> {
+                // What a low balance does to a payout depends on whether that payout already exists.
+                if (call.operation().concernsPayout()) {
+                    answer(call, perform(call, cue), cue, response);
+                } else {
+                    refuse(call, cue, response);
+                }
             }
             default -> answer(call, perform(call, cue), cue, response);
         }
+    }
+
+    private void refuse(Exchange call, Cue cue, ServerResponse response) {
+        count(call);
+        call.reply(call.rejection(cue.fault()).answer(), Fault.NONE).send(response);
     }
 
     private static void answer(Exchange call, ObjectNode answer, Cue cue, ServerResponse response) {
@@ -98,6 +112,13 @@ public final class Line implements Http1ConnectionListener {
     }
 
     private void count(Exchange call) {
+        if (call.operation().concernsPayout()) {
+            call.payout().ifPresent(payout -> payouts.count(payout, call.operation()));
+            return;
+        }
+        if (call.operation() == Operation.BILL) {
+            return;
+        }
         call.trade()
                 .or(() -> Optional.ofNullable(call.payCode()).flatMap(books::byPayCode))
                 .ifPresent(trade -> trade.count(call.operation()));

@@ -15,6 +15,10 @@ public record Reply(int status, Message message) {
         return new Reply(status, Message.of("application/json", Json.MAPPER.writeValueAsBytes(body)));
     }
 
+    public static Reply file(byte[] content) {
+        return new Reply(200, Message.of("application/octet-stream", content));
+    }
+
     /** A handler that answers 200 with what the function returns, as JSON. */
     public static Handler answering(Function<ServerRequest, Object> function) {
         return (request, response) -> json(200, function.apply(request)).send(response);
