@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         usageHelpWidth = 100,
-        subcommands = {DemoCommand.class})
+        subcommands = {DemoCommand.class, BillCommand.class})
 public final class Main {
     private static final String LAUNCHER_COMMANDS = """
               sandbox   Runs the pretend providers alone.

@@ -1,0 +1,11 @@
+package dev.payonce.gateway.bill;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a table, whatever file it is in. */
+interface Rows {
+    /** The next row, which lasts until the next call, or null at the end. */
+    @Nullable
+    Row next() throws IOException;
+}
