@@ -10,15 +10,12 @@ import dev.payonce.gateway.demo.DemoState;
 import dev.payonce.gateway.demo.Enrolment;
 import dev.payonce.gateway.demo.SandboxProcess;
 import dev.payonce.gateway.postgres.DataFolder;
-import dev.payonce.gateway.postgres.PrivatePostgres;
 import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.value.Tokens;
-import dev.payonce.gateway.value.WebUrl;
 import dev.payonce.gateway.webhook.Network;
 import dev.payonce.gateway.webhook.Targets;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +31,6 @@ import picocli.CommandLine.Option;
 /** The whole product with pretend money. It reads no settings, so it cannot stray into a production database. */
 @Command(name = "demo", description = "Runs a gateway, its database and the sandbox, with a ready merchant.")
 final class DemoCommand implements Callable<Integer> {
-    private static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
     private static final Targets WEBHOOKS = new Targets(List.of(Network.parse("127.0.0.0/8"), Network.parse("::1")));
 
     /** The contents of demo.json, which is there only while the demo is ready. */
@@ -53,15 +49,15 @@ final class DemoCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         var folder = new Folder(data);
         int wanted = Port.parse(port);
-        URI given = sandbox == null ? null : WebUrl.parse("--sandbox", sandbox.replaceFirst("/+$", ""), 200);
+        URI given = sandbox == null ? null : Settings.parseRoot("--sandbox", sandbox);
         if (folder.isProduction()) {
             throw Refusal.conflict("not_demo", data + " holds a real installation. Give the demo another --data.");
         }
-        try (var lifetime = new Lifetime()) {
+        try (var lifetime = Lifetime.untilSignal()) {
             lifetime.own(DataFolder.lock(data), DataFolder::close);
             Path readyFile = data.resolve("demo.json");
             Files.deleteIfExists(readyFile);
-            Ready ready = start(lifetime, folder, lifetime.own(new Port(LOOPBACK, wanted), Port::close), given);
+            Ready ready = start(lifetime, folder, lifetime.own(new Port(Port.LOOPBACK, wanted), Port::close), given);
             folder.write(readyFile, Json.write(ready));
             System.out.print(welcome(ready, recall(folder).tillKey()));
             lifetime.awaitStop();
@@ -74,10 +70,10 @@ final class DemoCommand implements Callable<Integer> {
             throws IOException {
         DemoState state = recall(folder);
         SandboxProcess child = givenSandbox == null ? lifetime.own(spawn(folder, state), SandboxProcess::close) : null;
-        String jdbcUrl = lifetime.own(PrivatePostgres.start(folder.path()), PrivatePostgres::close)
-                .jdbcUrl();
+        DatabaseUrl database = Installation.startCluster(lifetime, folder);
         URI url = URI.create("http://127.0.0.1:" + port.number());
-        Services services = lifetime.own(new Services(jdbcUrl, MasterKey.of(folder), url, WEBHOOKS), Services::close);
+        Services services =
+                lifetime.own(MasterKey.of(folder, database).unlock(database, url, WEBHOOKS), Services::close);
 
         // A fresh sandbox has new keys, so the channels must have them before any due work is claimed.
         URI sandboxUrl = child == null ? requireNonNull(givenSandbox) : child.awaitUrl();
@@ -110,7 +106,7 @@ final class DemoCommand implements Callable<Integer> {
             throw Refusal.invalid("--sandbox", "is needed when the demo is not started by ./payonce");
         }
         Path books = folder.path().resolve("sandbox").toAbsolutePath();
-        return new SandboxProcess(launcher, books, Port.ifFree(LOOPBACK, state.sandboxPort()));
+        return new SandboxProcess(launcher, books, Port.ifFree(state.sandboxPort()));
     }
 
     private static String welcome(Ready ready, String tillKey) {

@@ -4,14 +4,21 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
 
 /** Where things are in a data folder. */
 record Folder(Path path) {
     static final String PRODUCTION = "data";
     static final String DEMO = "demo-data";
+
+    Path cluster() {
+        return path.resolve("postgres");
+    }
 
     Path masterKey() {
         return path.resolve("master.key");
@@ -30,19 +37,40 @@ record Folder(Path path) {
         return Files.exists(demoState());
     }
 
-    boolean hasCluster() {
-        return Files.exists(path.resolve("postgres"));
+    boolean isProduction() {
+        return !isDemo() && Stream.of(cluster(), masterKey(), settings()).anyMatch(Files::exists);
     }
 
-    boolean isProduction() {
-        return !isDemo() && (hasCluster() || Files.exists(masterKey()) || Files.exists(settings()));
+    void create() throws IOException {
+        Files.createDirectories(
+                path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
     /** Writes one of the folder's files for its owner alone. It appears whole, and is on disk when this returns. */
     void write(Path file, String text) throws IOException {
-        Path draft = Files.createTempFile(path, ".draft-", "");
-        Files.writeString(draft, text + "\n", StandardOpenOption.SYNC);
-        Files.move(draft, file, ATOMIC_MOVE);
+        Files.move(draft(text), file, ATOMIC_MOVE);
+        sync();
+    }
+
+    /** Likewise, unless the file exists: of two processes that race, the first wins. */
+    void writeOnce(Path file, String text) throws IOException {
+        Path draft = draft(text);
+        try {
+            Files.createLink(file, draft);
+        } catch (FileAlreadyExistsException _) {
+            // The winner's file stands.
+        } finally {
+            Files.delete(draft);
+        }
+        sync();
+    }
+
+    private Path draft(String text) throws IOException {
+        create();
+        return Files.writeString(Files.createTempFile(path, ".draft-", ""), text + "\n", StandardOpenOption.SYNC);
+    }
+
+    private void sync() throws IOException {
         try (FileChannel folder = FileChannel.open(path)) {
             folder.force(true);
         }

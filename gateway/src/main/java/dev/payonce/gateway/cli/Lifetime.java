@@ -1,5 +1,8 @@
 package dev.payonce.gateway.cli;
 
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -8,33 +11,46 @@ import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import picocli.CommandLine.ExitCode;
 
-/** What a command has opened, closed in reverse order when it ends, fails, or gets SIGTERM or Ctrl-C. */
+/** What a command has opened, closed in reverse order when it ends or fails. */
 final class Lifetime implements AutoCloseable {
     private static final int LONGEST_SHUTDOWN_SECONDS = 60;
     private static final CompletableFuture<Boolean> STOP_ASKED = new CompletableFuture<>();
+    private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
-    /** Runs the command and exits with its status. A signal does not cut it short, but ends its {@link #awaitStop}. */
-    static void exit(IntSupplier command) {
-        var status = new CompletableFuture<Integer>();
+    /** A lifetime that SIGTERM and Ctrl-C do not cut short. They end its {@link #awaitStop} instead. */
+    static Lifetime untilSignal() {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             STOP_ASKED.complete(true);
             Runtime.getRuntime()
-                    .halt(status.completeOnTimeout(ExitCode.SOFTWARE, LONGEST_SHUTDOWN_SECONDS, TimeUnit.SECONDS)
+                    .halt(STATUS.completeOnTimeout(ExitCode.SOFTWARE, LONGEST_SHUTDOWN_SECONDS, TimeUnit.SECONDS)
                             .join());
         }));
+        return new Lifetime();
+    }
+
+    /** Runs the command and exits with its status, also when a signal is what ended it. */
+    static void exit(IntSupplier command) {
         try {
-            status.complete(command.getAsInt());
+            STATUS.complete(command.getAsInt());
         } finally {
-            status.complete(ExitCode.SOFTWARE);
+            STATUS.complete(ExitCode.SOFTWARE);
         }
-        System.exit(status.join());
+        System.exit(STATUS.join());
     }
 
     <T> T own(T resource, Consumer<T> close) {
         closers.push(() -> close.accept(resource));
         return resource;
+    }
+
+    static void closeFile(Closeable file) {
+        try {
+            file.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     void awaitStop() {

@@ -33,12 +33,20 @@ public final class Logging extends LogManager {
             console.setFormatter(new OneLine());
             logger.addHandler(console);
         } else {
-            logger.setLevel(logger.getName().startsWith("dev.payonce.") ? Level.INFO : Level.WARNING);
+            logger.setLevel(levelOf(logger.getName()));
         }
         return super.addLogger(logger);
     }
 
-    /** Control characters are spelled out, so that no text from outside can forge a record. */
+    private static Level levelOf(String logger) {
+        if (logger.startsWith("org.postgresql")) {
+            // Its warnings quote the URL, password and all. Its failures are thrown, and logged by whoever asked.
+            return Level.OFF;
+        }
+        return logger.startsWith("dev.payonce.") ? Level.INFO : Level.WARNING;
+    }
+
+    /** Line breaks and control characters are replaced, so that no text from outside can forge a record. */
     static final class OneLine extends Formatter {
         @Override
         public String format(LogRecord record) {

@@ -5,6 +5,7 @@ import dev.payonce.gateway.postgres.DataFolderException;
 import dev.payonce.gateway.value.Refusal;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import org.flywaydb.core.api.FlywayException;
@@ -13,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point. Exit status 0 is success, 1 is a failure, and 2 is a command that was not understood. */
 @Command(
@@ -23,7 +25,15 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         usageHelpWidth = 100,
-        subcommands = {DemoCommand.class, BillCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            ServeCommand.class,
+            MerchantCommands.class,
+            KeyCommands.class,
+            ChannelCommands.class,
+            AuditCommand.class,
+            BillCommand.class
+        })
 public final class Main {
     private static final String LAUNCHER_COMMANDS = """
               sandbox   Runs the pretend providers alone.
@@ -38,7 +48,7 @@ public final class Main {
         Lifetime.exit(() -> commandLine().execute(args));
     }
 
-    static CommandLine commandLine() {
+    private static CommandLine commandLine() {
         var line = new CommandLine(Main.class)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -48,11 +58,18 @@ public final class Main {
         return line;
     }
 
+    /** A stray argument may be a password or a key, so only what looks like a name is quoted back. */
     private static int misused(ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
-        command.getErr()
-                .println(mistake.getMessage() + ". See: "
-                        + command.getCommandSpec().qualifiedName() + " --help");
+        String message = String.valueOf(mistake.getMessage()).replaceAll("[^\\s']*://\\S*", "...");
+        if (mistake instanceof UnmatchedArgumentException unmatched) {
+            String first = unmatched.getUnmatched().getFirst().split("=", 2)[0];
+            message = first.matches("[a-zA-Z-]{1,20}") ? "Unknown argument " + first : "An argument is out of place";
+        } else if (!command.getSubcommands().isEmpty()) {
+            command.usage(command.getErr());
+            return ExitCode.USAGE;
+        }
+        command.getErr().println(message + ". See: " + command.getCommandSpec().qualifiedName() + " --help");
         return ExitCode.USAGE;
     }
 
@@ -61,6 +78,7 @@ public final class Main {
         String message = switch (failure) {
             case NoSuchFileException missing -> missing.getFile() + " is missing.";
             case AccessDeniedException denied -> "Permission denied on " + denied.getFile() + ".";
+            case FileAlreadyExistsException exists -> exists.getFile() + " is not a folder.";
             case Refusal _, DataFolderException _, DatabaseFailure _, FlywayException _, IOException _ ->
                 String.valueOf(failure.getMessage());
             default -> throw failure;

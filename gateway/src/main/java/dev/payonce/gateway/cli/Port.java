@@ -2,13 +2,13 @@ package dev.payonce.gateway.cli;
 
 import dev.payonce.gateway.value.Refusal;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 
 /** A port held from the start, so that a busy one is refused at once and a free one is known before it is served. */
 final class Port implements AutoCloseable {
+    static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
     static final int DEFAULT = 8080;
 
     private static final int HIGHEST = 65_535;
@@ -39,9 +39,9 @@ final class Port implements AutoCloseable {
         return Integer.parseInt(text);
     }
 
-    /** That port if it is free, or else 0. */
-    static int ifFree(InetAddress host, int number) {
-        try (var _ = new Port(host, number)) {
+    /** That loopback port if it is free, or else 0. */
+    static int ifFree(int number) {
+        try (var _ = new Port(LOOPBACK, number)) {
             return number;
         } catch (Refusal _) {
             return 0;
@@ -60,10 +60,6 @@ final class Port implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            socket.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Lifetime.closeFile(socket);
     }
 }

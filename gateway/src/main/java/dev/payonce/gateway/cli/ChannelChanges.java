@@ -1,0 +1,72 @@
+package dev.payonce.gateway.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.value.Refusal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code channel add}. What they leave out stays as it was. */
+final class ChannelChanges {
+    @Option(
+            names = "--set",
+            paramLabel = "NAME=VALUE",
+            description = "A credential, as listed in docs/providers. NAME=@FILE reads a file; NAME= removes it.")
+    private List<String> credentials = new ArrayList<>();
+
+    @Option(names = "--url", paramLabel = "URL", description = "The provider's host, if not its usual one.")
+    private @Nullable String url;
+
+    @Option(names = "--priority", paramLabel = "N", description = "The lowest is tried first. Default: 0.")
+    private @Nullable Integer priority;
+
+    @Option(
+            names = "--tune",
+            paramLabel = "NAME=VALUE",
+            description = "A timeout or limit, as listed in docs/operating.md. NAME= restores the default.")
+    private List<String> tuning = new ArrayList<>();
+
+    ChannelSpec applyTo(ChannelSpec old) throws IOException {
+        return new ChannelSpec(
+                old.provider(),
+                old.name(),
+                url == null ? old.url() : Settings.parseRoot("--url", url),
+                overlay(old.credentials(), "--set", credentials),
+                requireNonNullElse(priority, old.priority()),
+                old.enabled(),
+                overlay(old.tuning(), "--tune", tuning));
+    }
+
+    private static Map<String, String> overlay(Map<String, String> old, String option, List<String> assignments)
+            throws IOException {
+        var values = new TreeMap<>(old);
+        for (String assignment : assignments) {
+            String[] nameAndValue = assignment.split("=", 2);
+            if (nameAndValue.length != 2 || !nameAndValue[0].matches("[a-z][a-z0-9_-]{0,31}")) {
+                throw Refusal.invalid(option, "takes NAME=VALUE, with the name in lower case");
+            }
+            String name = nameAndValue[0];
+            String value = nameAndValue[1];
+            if (!value.isEmpty()) {
+                values.put(name, value.startsWith("@") ? read(value.substring(1)) : value);
+            } else if (values.remove(name) == null) {
+                throw Refusal.invalid(name, "is empty, and the channel has no such value to remove");
+            }
+        }
+        return values;
+    }
+
+    private static String read(String file) throws IOException {
+        return file.matches("(?i).*\\.(pfx|p12)")
+                ? Base64.getEncoder().encodeToString(SmallFile.bytes(Path.of(file)))
+                : SmallFile.text(Path.of(file)).strip();
+    }
+}

@@ -1,0 +1,161 @@
+package dev.payonce.gateway.cli;
+
+import dev.payonce.gateway.Services;
+import dev.payonce.gateway.merchant.Merchants.Merchant;
+import dev.payonce.gateway.provider.Channel;
+import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "channel", description = "Adds, lists, switches and checks merchants' provider accounts.")
+final class ChannelCommands {
+    private record Listed(
+            String merchant,
+            Provider provider,
+            String name,
+            String payee,
+            @Nullable URI url,
+            int priority,
+            boolean enabled,
+            Map<String, String> tuning) {
+        static Listed of(Merchant merchant, Channel channel) {
+            ChannelSpec spec = channel.spec();
+            return new Listed(
+                    merchant.name(),
+                    spec.provider(),
+                    spec.name(),
+                    channel.route().payee(),
+                    spec.url(),
+                    spec.priority(),
+                    spec.enabled(),
+                    new TreeMap<>(spec.tuning()));
+        }
+    }
+
+    private record Checked(
+            Provider provider,
+            String name,
+            boolean works,
+            @Nullable String problem) {
+        static Checked of(Channel channel) {
+            Optional<String> problem = channel.check();
+            return new Checked(
+                    channel.spec().provider(), channel.spec().name(), problem.isEmpty(), problem.orElse(null));
+        }
+    }
+
+    /** The options that name one channel. */
+    static final class Which {
+        @Option(names = "--merchant", paramLabel = "NAME", required = true, description = "Whose account it is.")
+        private String merchant;
+
+        @Option(names = "--provider", paramLabel = "P", required = true, description = "wechat, alipay or unionpay.")
+        private Provider provider;
+
+        @Option(names = "--name", paramLabel = "NAME", description = "The channel's own name. Default: main.")
+        private String name = "main";
+
+        private Optional<ChannelSpec> stored(Services services, Merchant owner) {
+            return services.channels.of(owner.id()).stream()
+                    .map(Channel::spec)
+                    .filter(spec -> spec.provider() == provider && spec.name().equals(name))
+                    .findFirst();
+        }
+    }
+
+    @Command(name = "add", description = "Adds a channel, or changes what is given of the one with that name.")
+    void add(@Mixin Which which, @Mixin ChannelChanges changes, @Mixin Location location, @Mixin Output output)
+            throws IOException {
+        try (var lifetime = new Lifetime()) {
+            Services services = Installation.open(lifetime, location.settings()).services();
+            Merchant merchant = Installation.merchant(services, which.merchant);
+            ChannelSpec old = which.stored(services, merchant)
+                    .orElse(new ChannelSpec(
+                            which.provider,
+                            which.name,
+                            services.channels.protocol(which.provider).url(),
+                            Map.of(),
+                            0,
+                            true,
+                            Map.of()));
+            output.one(Listed.of(merchant, services.channels.put(merchant.id(), changes.applyTo(old))));
+        }
+    }
+
+    @Command(name = "list", description = "Lists the channels, without their credentials.")
+    void list(
+            @Option(names = "--merchant", paramLabel = "NAME", description = "Only this merchant's.") @Nullable
+                    String name,
+            @Mixin Location location,
+            @Mixin Output output)
+            throws IOException {
+        try (var lifetime = new Lifetime()) {
+            Services services =
+                    Installation.open(lifetime, location.orDemo().settings()).services();
+            List<Merchant> merchants =
+                    name == null ? services.merchants.list() : List.of(Installation.merchant(services, name));
+            output.many(merchants.stream()
+                    .flatMap(merchant ->
+                            services.channels.of(merchant.id()).stream().map(channel -> Listed.of(merchant, channel)))
+                    .toList());
+        }
+    }
+
+    @Command(name = "enable", description = "Lets a channel take new payments.")
+    void enable(@Mixin Which which, @Mixin Location location, @Mixin Output output) throws IOException {
+        output.one(setEnabled(which, location, true));
+    }
+
+    @Command(name = "disable", description = "Sends a channel no new payments. It still follows up its old ones.")
+    void disable(@Mixin Which which, @Mixin Location location, @Mixin Output output) throws IOException {
+        output.one(setEnabled(which, location, false));
+    }
+
+    @Command(name = "check", description = "Tries each channel with a harmless query. Exits 0 only if all work.")
+    int check(
+            @Option(names = "--merchant", paramLabel = "NAME", required = true, description = "Whose channels.")
+                    String name,
+            @Mixin Location location,
+            @Mixin Output output)
+            throws IOException {
+        try (var lifetime = new Lifetime()) {
+            Services services =
+                    Installation.open(lifetime, location.orDemo().settings()).services();
+            List<Checked> results = services
+                    .channels
+                    .of(Installation.merchant(services, name).id())
+                    .stream()
+                    .map(Checked::of)
+                    .toList();
+            if (results.isEmpty()) {
+                throw Refusal.notFound("channel to check: " + name + " has none");
+            }
+            output.many(results);
+            return results.stream().allMatch(Checked::works) ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
+    }
+
+    private static Listed setEnabled(Which which, Location location, boolean enabled) throws IOException {
+        try (var lifetime = new Lifetime()) {
+            Services services = Installation.open(lifetime, location.settings()).services();
+            Merchant merchant = Installation.merchant(services, which.merchant);
+            ChannelSpec old = which.stored(services, merchant)
+                    .orElseThrow(() -> Refusal.notFound(Names.of(which.provider) + " channel called " + which.name));
+            var spec = new ChannelSpec(
+                    old.provider(), old.name(), old.url(), old.credentials(), old.priority(), enabled, old.tuning());
+            return Listed.of(merchant, services.channels.put(merchant.id(), spec));
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.payonce.gateway.cli;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.payonce.gateway.Services;
+import dev.payonce.gateway.merchant.ApiKey;
+import dev.payonce.gateway.merchant.ApiKeys;
+import dev.payonce.gateway.merchant.Merchants.Merchant;
+import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Refusal;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "key", description = "Creates, lists, rotates and revokes API keys.")
+final class KeyCommands {
+    private static final String ID = "The key's id, as in key list.";
+
+    private enum Standing {
+        ACTIVE,
+        EXPIRED,
+        REVOKED
+    }
+
+    private record Listed(
+            String id,
+            @Nullable String merchant,
+            String label,
+            List<Scope> scopes,
+            boolean signed,
+            Standing status,
+            @Nullable Instant expiresAt) {}
+
+    private record Revoked(String id, Standing status) {}
+
+    /** What a new key is for. */
+    static final class Purpose {
+        @Option(names = "--merchant", paramLabel = "NAME", description = "Whose key it is.")
+        private @Nullable String merchant;
+
+        @Option(names = "--admin", description = "An operator's key, which belongs to no merchant.")
+        private boolean admin;
+
+        @Option(
+                names = "--scope",
+                split = ",",
+                paramLabel = "SCOPE",
+                description = "Any of pay, refund, read and manage. Default: all four. A till needs only pay.")
+        private @Nullable Set<Scope> scopes;
+
+        @Option(names = "--signed", description = "Require a signature on every request.")
+        private boolean signed;
+
+        @Option(names = "--label", paramLabel = "TEXT", description = "A reminder of where the key is used.")
+        private String label = "";
+
+        private void check() {
+            if (admin == (merchant != null)) {
+                throw Refusal.invalid("--merchant NAME", "or --admin is needed, and not both");
+            }
+            if (!label.matches("\\P{C}{0,64}")) {
+                throw Refusal.invalid("--label", "must be at most 64 printable characters");
+            }
+        }
+
+        private ApiKeys.Issued issue(Services services) {
+            MerchantId owner = merchant == null
+                    ? null
+                    : Installation.merchant(services, merchant).id();
+            Set<Scope> usual = admin ? Set.of(Scope.ADMIN) : Scope.MERCHANT;
+            return services.keys.create(owner, label, scopes == null ? usual : scopes, signed);
+        }
+    }
+
+    @Command(name = "create", description = "Creates a key. Its secret is shown this once.")
+    void create(@Mixin Purpose purpose, @Mixin Location location, @Mixin Output output) throws IOException {
+        purpose.check();
+        try (var lifetime = new Lifetime()) {
+            Installation installation = purpose.admin
+                    ? Installation.openOrCreate(lifetime, location.settings())
+                    : Installation.open(lifetime, location.settings());
+            output.one(purpose.issue(installation.services()));
+        }
+    }
+
+    @Command(name = "list", description = "Lists the keys, without their secrets.")
+    void list(@Mixin Location location, @Mixin Output output) throws IOException {
+        try (var lifetime = new Lifetime()) {
+            Services services =
+                    Installation.open(lifetime, location.orDemo().settings()).services();
+            Map<MerchantId, String> names =
+                    services.merchants.list().stream().collect(toMap(Merchant::id, Merchant::name));
+            output.many(services.keys.list().stream()
+                    .map(key -> listed(key, names.get(key.merchant()), services.clock.instant()))
+                    .toList());
+        }
+    }
+
+    @Command(name = "rotate", description = "Creates a key just like this one, and sets this one to expire.")
+    void rotate(
+            @Parameters(paramLabel = "ID", description = ID) String id,
+            @Option(
+                            names = "--overlap",
+                            paramLabel = "TIME",
+                            defaultValue = "24h",
+                            description = "How long the old key still works, such as 0, 30m or 7d. Default: 24h.")
+                    String overlap,
+            @Mixin Location location,
+            @Mixin Output output)
+            throws IOException {
+        Duration bothWork = duration(overlap);
+        try (var lifetime = new Lifetime()) {
+            output.one(Installation.open(lifetime, location.settings())
+                    .services()
+                    .keys
+                    .rotate(id, bothWork));
+        }
+    }
+
+    @Command(name = "revoke", description = "Ends a key at once, on every node.")
+    void revoke(
+            @Parameters(paramLabel = "ID", description = ID) String id, @Mixin Location location, @Mixin Output output)
+            throws IOException {
+        try (var lifetime = new Lifetime()) {
+            Installation.open(lifetime, location.settings()).services().keys.revoke(id);
+            output.one(new Revoked(id, Standing.REVOKED));
+        }
+    }
+
+    private static Listed listed(ApiKey key, @Nullable String merchant, Instant now) {
+        Standing unlessRevoked = key.usableAt(now) ? Standing.ACTIVE : Standing.EXPIRED;
+        return new Listed(
+                key.id(),
+                merchant,
+                key.label(),
+                key.scopes().stream().sorted().toList(),
+                key.signingSecret() != null,
+                key.revoked() ? Standing.REVOKED : unlessRevoked,
+                key.expiresAt());
+    }
+
+    private static Duration duration(String text) {
+        if (!text.matches("0|[0-9]{1,5}[smhd]")) {
+            throw Refusal.invalid("--overlap", "must be 0, or a number and a unit, such as 90s, 30m, 24h or 7d");
+        }
+        return text.equals("0") ? Duration.ZERO : Duration.parse((text.endsWith("d") ? "P" : "PT") + text);
+    }
+}
