@@ -7,6 +7,8 @@ import com.alipay.api.AlipayResponse;
 import com.alipay.api.DefaultAlipayClient;
 import com.alipay.api.internal.util.AlipayLogger;
 import com.alipay.api.internal.util.AlipaySignature;
+import com.alipay.api.request.AlipayFundTransCommonQueryRequest;
+import com.alipay.api.request.AlipayFundTransUniTransferRequest;
 import com.alipay.api.request.AlipayTradeCancelRequest;
 import com.alipay.api.request.AlipayTradeFastpayRefundQueryRequest;
 import com.alipay.api.request.AlipayTradePayRequest;
@@ -14,12 +16,14 @@ import com.alipay.api.request.AlipayTradePrecreateRequest;
 import com.alipay.api.request.AlipayTradeQueryRequest;
 import com.alipay.api.request.AlipayTradeRefundRequest;
 import com.alipay.api.response.AlipayTradeQueryResponse;
+import dev.payonce.sandbox.store.Json;
 import java.math.BigDecimal;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Alipay's official SDK. The sandbox's is the only address it is given. */
 final class AlipayMerchant extends Merchant {
@@ -121,6 +125,26 @@ final class AlipayMerchant extends Merchant {
     }
 
     @Override
+    String payOut(String number, long amountFen) {
+        ObjectNode content =
+                transfer(number).put("trans_amount", yuan(amountFen)).put("order_title", "结算");
+        content.putObject("payee_info")
+                .put("identity", RECIPIENT)
+                .put("identity_type", "ALIPAY_LOGON_ID")
+                .put("name", RECIPIENT_NAME);
+        var request = new AlipayFundTransUniTransferRequest();
+        request.setBizContent(content.toString());
+        return word(request, answer -> answer.getStatus());
+    }
+
+    @Override
+    String queryPayout(String number) {
+        var request = new AlipayFundTransCommonQueryRequest();
+        request.setBizContent(transfer(number).toString());
+        return word(request, answer -> answer.getStatus());
+    }
+
+    @Override
     Notice read(Shop.Callback callback) {
         Map<String, String> form = verified(callback.body());
         long amountFen =
@@ -142,6 +166,13 @@ final class AlipayMerchant extends Merchant {
     private <T extends AlipayResponse> String word(AlipayRequest<T> request, Function<T, String> outcome) {
         T answer = execute(request);
         return answer.isSuccess() ? outcome.apply(answer) : answer.getSubCode();
+    }
+
+    private static ObjectNode transfer(String number) {
+        return Json.object()
+                .put("out_biz_no", number)
+                .put("product_code", "TRANS_ACCOUNT_NO_PWD")
+                .put("biz_scene", "DIRECT_TRANSFER");
     }
 
     private static String yuan(long fen) {

@@ -48,6 +48,15 @@ class ControlApiTest {
             POST | scans             | {"qr_code":"x"}                                          | 404 | no order was issued as x
             POST | scans             | {"qr_code":"x","behaviour":"junk"}                       | 400 | only for pay codes
             POST | callbacks         | {"number":"none"}                                        | 404 | no trade has the number none
+            POST | day-ends          | {"payee":"0"}                                            | 404 | no account has the payee 0
+            POST | day-ends          | {"plant":[null]}                                         | 400 | each difference is required
+            POST | day-ends          | {"plant":[{"kind":"typo"}]}                              | 400 | kind must be one of theirs_only,
+            POST | day-ends          | {"plant":[{"kind":"missing"}]}                           | 400 | number is required
+            POST | day-ends          | {"plant":[{"kind":"theirs_only","number":"a,b"}]}        | 400 | number must be
+            POST | day-ends          | {"plant":[{"kind":"theirs_only","amount":0}]}            | 400 | amount must be from 1
+            POST | payout-ends       | {"number":"none","state":"waiting"}                      | 400 | succeeded, failed, bounced
+            POST | payout-ends       | {"number":"none","state":"failed"}                       | 404 | no payout has the number none
+            GET  | balances          | ''                                                       | 400 | payee is required
             GET  | trades?state=paid | ''                                                       | 400 | filtered only by
             """)
     void anErrorNamesItsCause(String method, String resource, String body, int status, String cause) {

@@ -10,6 +10,9 @@ abstract class Merchant {
     /** What a verified callback says. */
     record Notice(String number, String payee, long amountFen, String attach) {}
 
+    static final String RECIPIENT = "6216261000000000018";
+    static final String RECIPIENT_NAME = "店主";
+
     final Control control;
     final String provider;
     final String payee;
@@ -50,6 +53,10 @@ abstract class Merchant {
 
     abstract String queryRefund(String number, String refundNumber);
 
+    abstract String payOut(String number, long amountFen);
+
+    abstract String queryPayout(String number);
+
     abstract Notice read(Shop.Callback callback);
 
     final String credential(String name) {
@@ -65,6 +72,24 @@ abstract class Merchant {
         String number = Control.newNumber();
         pay(number, amountFen, payCode("pay"));
         return number;
+    }
+
+    final JsonNode endDay(Object... plants) {
+        return Control.ok(control.post("day-ends", "payee", payee, "plant", plants));
+    }
+
+    /** Ends the day, and gives its date. */
+    final String nextBill(Object... plants) {
+        return endDay(plants).path("date").asString();
+    }
+
+    final JsonNode balance() {
+        return Control.ok(control.send("GET", "/sandbox/balances?payee=" + payee, ""));
+    }
+
+    final JsonNode payouts() {
+        return Control.ok(control.send("GET", "/sandbox/payouts?payee=" + payee, ""))
+                .path("data");
     }
 
     final void fault(String operation, String fault, int times, long afterMs) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.wechat.pay.java.service.billdownload.model.BillType;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AutoClose;
@@ -67,6 +69,32 @@ class RestartTest {
         try (var third = Sandbox.start(0, data)) {
             assertThat(new Control(third.url()).trades("").findValuesAsString("charged"))
                     .containsExactly("100", "100", "0");
+        }
+    }
+
+    @Test
+    void billsAndPayoutsSurviveARestart() throws IOException {
+        String date;
+        List<String> bill;
+        try (var first = Sandbox.start(0, data)) {
+            var control = new Control(first.url());
+            var merchant = new WechatMerchant(control, "shop", "key", shop.url());
+            merchant.pay("payment1", 1850, merchant.payCode("coupon"));
+            merchant.refund("payment1", 1850, "refund01", 1000);
+            merchant.payOut("payout01", 300);
+            Control.ok(control.post("bill-layouts", "payee", merchant.payee, "layout", "old"));
+            date = merchant.nextBill(Map.of("kind", "amount", "number", "refund01"), Map.of("kind", "theirs_only"));
+            bill = BillClerk.trades(merchant, date, BillType.ALL);
+            merchant.fault("payout", "processing", 1, 1000);
+            merchant.payOut("payout02", 100);
+        }
+        try (var second = Sandbox.start(0, data)) {
+            var merchant = new WechatMerchant(new Control(second.url()), "shop", "key", shop.url());
+
+            assertThat(BillClerk.trades(merchant, date, BillType.ALL)).isEqualTo(bill);
+            assertThat(merchant.payOut("payout01", 300)).isEqualTo("SUCCESS");
+            await().until(() -> merchant.queryPayout("payout02").equals("SUCCESS"));
+            assertThat(BillClerk.funds(merchant, merchant.nextBill())).containsExactly("商家转账 -100 1439");
         }
     }
 

@@ -110,9 +110,12 @@ final class UnionpayMerchant extends Merchant {
         String form = request.entrySet().stream()
                 .map(field -> field.getKey() + "=" + URLEncoder.encode(field.getValue(), UTF_8))
                 .collect(joining("&"));
-        String path = request.get("txnType").equals("00") ? "queryTrans.do" : "backTransReq.do";
-        String answer = control.send(
-                        "POST", "/gateway/api/" + path, form, "Content-Type", "application/x-www-form-urlencoded")
+        String path = switch (request.getOrDefault("txnType", "")) {
+            case "00" -> "/gateway/api/queryTrans.do";
+            case "76" -> "/";
+            default -> "/gateway/api/backTransReq.do";
+        };
+        String answer = control.send("POST", path, form, "Content-Type", "application/x-www-form-urlencoded")
                 .body();
         return verified(Stream.of(answer.split("&"))
                 .map(field -> field.split("=", 2))
@@ -164,6 +167,33 @@ final class UnionpayMerchant extends Merchant {
     @Override
     String queryRefund(String number, String refundNumber) {
         return query(refundNumber);
+    }
+
+    @Override
+    String payOut(String number, long amountFen) {
+        String holder = Base64.getEncoder().encodeToString(("{customerNm=" + RECIPIENT_NAME + "}").getBytes(UTF_8));
+        return call(
+                        "12",
+                        "00",
+                        number,
+                        "bizType",
+                        "000401",
+                        "channelType",
+                        "07",
+                        "accType",
+                        "01",
+                        "accNo",
+                        RECIPIENT,
+                        "customerInfo",
+                        holder,
+                        "txnAmt",
+                        Long.toString(amountFen))
+                .get("respCode");
+    }
+
+    @Override
+    String queryPayout(String number) {
+        return query(number);
     }
 
     @Override

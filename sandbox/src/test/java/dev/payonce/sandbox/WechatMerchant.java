@@ -30,10 +30,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** WeChat Pay's official SDK. It has no service for pay codes, so those go through its signing client. */
+/** WeChat Pay's official SDK. It has no service for pay codes or transfer bills, so those go through its signing client. */
 final class WechatMerchant extends Merchant {
+    private static final String TRANSFERS = "/v3/fund-app/mch-transfer/transfer-bills";
+
     final Config config;
     final HttpClient http;
     final NativePayService orders;
@@ -92,12 +96,22 @@ final class WechatMerchant extends Merchant {
     }
 
     JsonNode post(String path, String body) {
-        var request = new HttpRequest.Builder()
-                .httpMethod(HttpMethod.POST)
-                .url(control.root() + path)
+        return send(
+                path,
+                new HttpRequest.Builder()
+                        .httpMethod(HttpMethod.POST)
+                        .body(new JsonRequestBody.Builder().body(body).build()));
+    }
+
+    JsonNode get(String path) {
+        return send(path, new HttpRequest.Builder().httpMethod(HttpMethod.GET));
+    }
+
+    private JsonNode send(String path, HttpRequest.Builder builder) {
+        var request = builder.url(control.root() + path)
                 .addHeader("Accept", "application/json")
                 .addHeader("Content-Type", "application/json")
-                .body(new JsonRequestBody.Builder().body(body).build())
+                .addHeader("Wechatpay-Serial", config.createEncryptor().getWechatpaySerial())
                 .build();
         return Json.MAPPER.readTree(
                 ((JsonResponseBody) http.execute(request, Object.class).getBody()).getBody());
@@ -179,6 +193,40 @@ final class WechatMerchant extends Merchant {
         var request = new QueryByOutRefundNoRequest();
         request.setOutRefundNo(refundNumber);
         return word(() -> refunds.queryByOutRefundNo(request).getStatus().name());
+    }
+
+    @Override
+    String payOut(String number, long amountFen) {
+        return payOut(number, amountFen, config.createEncryptor().encrypt(RECIPIENT_NAME));
+    }
+
+    String payOut(String number, long amountFen, @Nullable String encryptedName) {
+        ObjectNode body = Json.object()
+                .put("appid", credential("app_id"))
+                .put("out_bill_no", number)
+                .put("transfer_scene_id", "1005")
+                .put("openid", RECIPIENT)
+                .put("transfer_amount", amountFen)
+                .put("transfer_remark", "结算")
+                .put("notify_url", notifyUrl);
+        body.putArray("transfer_scene_report_infos")
+                .addObject()
+                .put("info_type", "报酬说明")
+                .put("info_content", "结算");
+        Json.putIfPresent(body, "user_name", encryptedName);
+        return word(() -> post(TRANSFERS, body.toString()).path("state").asString());
+    }
+
+    @Override
+    String queryPayout(String number) {
+        return word(
+                () -> get(TRANSFERS + "/out-bill-no/" + number).path("state").asString());
+    }
+
+    String cancelPayout(String number) {
+        return word(() -> post(TRANSFERS + "/out-bill-no/" + number + "/cancel", "")
+                .path("state")
+                .asString());
     }
 
     @Override

@@ -116,8 +116,8 @@ public final class Printing {
         return altered;
     }
 
-    /** Under {@link Fault#CUT_SHORT}, the first half of the file. */
+    /** Under {@link Fault#CUT_SHORT}, the first third of the file: half of a small ZIP can hold all its rows. */
     public static byte[] cut(byte[] file, Fault fault) {
-        return fault == Fault.CUT_SHORT ? Arrays.copyOf(file, file.length / 2) : file;
+        return fault == Fault.CUT_SHORT ? Arrays.copyOf(file, file.length / 3) : file;
     }
 }
