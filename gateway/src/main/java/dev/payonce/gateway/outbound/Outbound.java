@@ -1,9 +1,13 @@
 package dev.payonce.gateway.outbound;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
@@ -12,6 +16,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import org.apache.commons.io.IOUtils;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
@@ -89,6 +94,25 @@ public final class Outbound implements AutoCloseable {
         return exchange(request("POST", url, headers, body), limit, Outbound::status);
     }
 
+    /** Streams the answer's body into a file, and returns its status. A body that is too long or breaks off fails. */
+    public int download(
+            String method, URI url, Map<String, String> headers, byte[] body, Path into, long maxBytes, Duration limit)
+            throws IOException {
+        return exchange(request(method, url, headers, body), limit, response -> {
+            try (OutputStream out = Files.newOutputStream(into)) {
+                copy(content(response), out, maxBytes);
+            }
+            return response.getCode();
+        });
+    }
+
+    /** Copies a stream that another party supplies, and fails if it is longer than {@code maxBytes}. */
+    public static void copy(InputStream in, OutputStream out, long maxBytes) throws IOException {
+        if (IOUtils.copyLarge(in, out, 0, maxBytes + 1) > maxBytes) {
+            throw new IOException("The file is longer than " + maxBytes + " bytes");
+        }
+    }
+
     private static HttpUriRequestBase request(String method, URI url, Map<String, String> headers, byte[] body) {
         var request = new HttpUriRequestBase(method, url);
         headers.forEach(request::addHeader);
@@ -138,8 +162,12 @@ public final class Outbound implements AutoCloseable {
     }
 
     private static byte[] read(ClassicHttpResponse response, int maxBytes) throws IOException {
+        return content(response).readNBytes(maxBytes);
+    }
+
+    private static InputStream content(ClassicHttpResponse response) throws IOException {
         HttpEntity entity = response.getEntity();
-        return entity == null ? new byte[0] : entity.getContent().readNBytes(maxBytes);
+        return entity == null ? InputStream.nullInputStream() : entity.getContent();
     }
 
     @Override

@@ -4,6 +4,8 @@ import dev.payonce.gateway.outbound.Reply;
 import dev.payonce.gateway.value.Refusal;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Set;
@@ -14,10 +16,20 @@ import java.util.TreeSet;
  * wire that holds each call to the channel's hard limit.
  */
 public record Account(Map<String, String> credentials, URI url, URI callbackUrl, Wire wire, InstantSource clock) {
-    /** Makes one HTTP call, with no body if {@code body} is empty. */
     @FunctionalInterface
     public interface Wire {
+        long MAX_FILE_BYTES = 1L << 30;
+
+        /** Makes one HTTP call, with no body if {@code body} is empty. */
         Reply call(String method, URI url, Map<String, String> headers, byte[] body) throws IOException;
+
+        /** The same for an answer that is a file. It writes the body to {@code into}, and returns the status. */
+        default int download(String method, URI url, Map<String, String> headers, byte[] body, Path into)
+                throws IOException {
+            Reply reply = call(method, url, headers, body);
+            Files.write(into, reply.body());
+            return reply.status();
+        }
     }
 
     public String credential(String name) {

@@ -139,8 +139,7 @@ public final class Channels {
                 spec.credentials(),
                 url(spec),
                 URI.create(publicUrl + "/callbacks/" + merchant + "/" + id),
-                (method, url, headers, body) -> outbound.call(
-                        method, url, headers, body, tuning.timing().hardLimit()),
+                new HttpWire(outbound, tuning.timing().hardLimit()),
                 clock);
         return new Channel(id, spec, tuning, protocol.connect().apply(account));
     }

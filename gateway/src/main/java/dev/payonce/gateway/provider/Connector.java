@@ -42,9 +42,7 @@ public interface Connector {
     Reply acknowledge(boolean stored);
 
     /** Writes a business day's file to {@code into}, replacing it. Its content counts only if it was fetched. */
-    default Fetch fetchBill(LocalDate date, BillKind kind, Path into) throws IOException {
-        return Fetch.NOT_OFFERED;
-    }
+    Fetch fetchBill(LocalDate date, BillKind kind, Path into) throws IOException;
 
     /** Tries the credentials with a query that can change nothing. Empty if they work, or else what is wrong. */
     Optional<String> check() throws IOException;

@@ -3,6 +3,7 @@ package dev.payonce.gateway.provider.alipay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.bill.BillKind;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.instruction.Dispatch;
 import dev.payonce.gateway.instruction.Echo;
@@ -17,6 +18,7 @@ import dev.payonce.gateway.instruction.Timing;
 import dev.payonce.gateway.outbound.Reply;
 import dev.payonce.gateway.provider.Account;
 import dev.payonce.gateway.provider.Connector;
+import dev.payonce.gateway.provider.Fetch;
 import dev.payonce.gateway.provider.Form;
 import dev.payonce.gateway.provider.Limits;
 import dev.payonce.gateway.provider.Protocol;
@@ -24,7 +26,9 @@ import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Provider;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -63,6 +67,7 @@ public final class Alipay implements Connector {
     private final String sellerId;
     private final URI signInHost;
     private final Client client;
+    private final BillDownload bills;
     private final Charges charges;
     private final Refunds refunds;
 
@@ -72,6 +77,7 @@ public final class Alipay implements Connector {
         sellerId = account.credential("seller_id");
         signInHost = SIGN_IN_HOSTS.getOrDefault(requireNonNullElse(account.url().getHost(), ""), account.url());
         client = new Client(account);
+        bills = new BillDownload(account, client);
         charges = new Charges(account, client);
         refunds = new Refunds(client);
     }
@@ -140,6 +146,11 @@ public final class Alipay implements Connector {
                 stored ? 200 : 500,
                 Map.of("content-type", "text/plain"),
                 (stored ? "success" : "fail").getBytes(UTF_8));
+    }
+
+    @Override
+    public Fetch fetchBill(LocalDate date, BillKind kind, Path into) throws IOException {
+        return bills.fetch(date, kind, into);
     }
 
     @Override

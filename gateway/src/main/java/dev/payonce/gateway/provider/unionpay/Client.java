@@ -57,7 +57,8 @@ final class Client {
         return Form.decode(body).map(this::verify).filter(Answer::verified);
     }
 
-    private Answer post(URI url, Form request) throws IOException {
+    /** Completes the request, and gives the body that carries it. */
+    byte[] signed(Form request) {
         request.with("version", Signers.VERSION)
                 .with("encoding", "UTF-8")
                 .with("signMethod", Signers.SIGN_METHOD)
@@ -66,23 +67,31 @@ final class Client {
                 .with("accessType", "0")
                 .with("merId", merId);
         request.with("signature", signer.sign(Signers.digest(request)));
-        Reply reply =
-                account.wire().call("POST", url, Form.HEADERS, request.encoded().getBytes(UTF_8));
-        return parse(reply)
+        return request.encoded().getBytes(UTF_8);
+    }
+
+    private Answer post(URI url, Form request) throws IOException {
+        Reply reply = account.wire().call("POST", url, Form.HEADERS, signed(request));
+        return parse(reply.body())
+                .filter(_ -> reply.status() == 200)
                 .map(this::verify)
                 .orElseGet(() -> new Answer(new Form(), "unreadable answer with HTTP status " + reply.status()));
     }
 
     private Answer verify(Form message) {
-        return new Answer(message, signers.distrust(message));
+        return verify(message, Signers.digest(message));
+    }
+
+    Answer verify(Form message, byte[] digest) {
+        return new Answer(message, signers.distrust(message, digest));
     }
 
     /** An answer is not URL-encoded: an {@code &} separates fields, except inside braces or brackets. */
-    private static Optional<Form> parse(Reply reply) {
-        if (reply.status() != 200 || reply.body().length > Form.MAX_BYTES) {
+    static Optional<Form> parse(byte[] answer) {
+        if (answer.length > Form.MAX_BYTES) {
             return Optional.empty();
         }
-        String body = new String(reply.body(), UTF_8).strip();
+        String body = new String(answer, UTF_8).strip();
         var form = new Form();
         for (int start = 0; start < body.length(); ) {
             int end = endOfField(body, start);

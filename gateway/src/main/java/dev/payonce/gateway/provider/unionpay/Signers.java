@@ -56,7 +56,7 @@ final class Signers {
 
     /** Why the message cannot be believed, or null if UnionPay signed it. */
     @Nullable
-    String distrust(Form message) {
+    String distrust(Form message, byte[] digest) {
         if (!message.has("signature")) {
             return "unsigned answer";
         }
@@ -73,7 +73,7 @@ final class Signers {
         if (signer == null || now.isBefore(signer.from()) || now.isAfter(signer.until())) {
             return "a certificate that is out of date, not under the root, or not UnionPay's";
         }
-        return signer.verifier().verifies(digest(message), message.get("signature")) ? null : "bad signature";
+        return signer.verifier().verifies(digest, message.get("signature")) ? null : "bad signature";
     }
 
     private @Nullable Signer admit(String pem, Instant now) {

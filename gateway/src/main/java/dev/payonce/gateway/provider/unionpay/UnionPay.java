@@ -3,6 +3,7 @@ package dev.payonce.gateway.provider.unionpay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.payonce.gateway.bill.BillKind;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.instruction.Dispatch;
 import dev.payonce.gateway.instruction.Echo;
@@ -18,6 +19,7 @@ import dev.payonce.gateway.instruction.Timing;
 import dev.payonce.gateway.outbound.Reply;
 import dev.payonce.gateway.provider.Account;
 import dev.payonce.gateway.provider.Connector;
+import dev.payonce.gateway.provider.Fetch;
 import dev.payonce.gateway.provider.Form;
 import dev.payonce.gateway.provider.Limits;
 import dev.payonce.gateway.provider.Protocol;
@@ -27,8 +29,10 @@ import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Refusal;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +64,7 @@ public final class UnionPay implements Connector {
             "intermediate_certificate",
             "environment",
             "term_id");
-    private static final DateTimeFormatter TIME =
+    static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyyMMddHHmmss").withZone(Form.BEIJING);
     /** Covers a payment under way as its QR code expires, and a difference between the two clocks. */
     private static final Duration EXPIRY_MARGIN = Duration.ofMinutes(1);
@@ -69,6 +73,7 @@ public final class UnionPay implements Connector {
     private final String merId;
     private final String termId;
     private final Client client;
+    private final BillDownload bills;
 
     private UnionPay(Account account) {
         account.allowOnly(CREDENTIALS);
@@ -79,6 +84,7 @@ public final class UnionPay implements Connector {
             throw Refusal.invalid("term_id", "must be 8 letters or digits");
         }
         client = new Client(account);
+        bills = new BillDownload(account, client);
     }
 
     @Override
@@ -178,6 +184,11 @@ public final class UnionPay implements Connector {
     public Reply acknowledge(boolean stored) {
         return new Reply(
                 stored ? 200 : 500, Map.of("content-type", "text/plain"), (stored ? "ok" : "fail").getBytes(UTF_8));
+    }
+
+    @Override
+    public Fetch fetchBill(LocalDate date, BillKind kind, Path into) throws IOException {
+        return kind == BillKind.TRADES ? bills.fetch(date, into) : Fetch.NOT_OFFERED;
     }
 
     @Override

@@ -8,7 +8,9 @@ import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.Tokens;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -32,7 +34,17 @@ final class Api {
         return call("POST", target, Json.write(body));
     }
 
+    int download(String target, Path into) throws IOException {
+        return account.wire()
+                .download("GET", account.url().resolve(target), headers("GET", target, ""), new byte[0], into);
+    }
+
     private Reply call(String method, String target, String body) throws IOException {
+        URI url = account.url().resolve(target);
+        return account.wire().call(method, url, headers(method, target, body), body.getBytes(UTF_8));
+    }
+
+    private Map<String, String> headers(String method, String target, String body) {
         var headers = new HashMap<String, String>();
         headers.put("Authorization", authorization(method, target, body));
         headers.put("Accept", "application/json");
@@ -40,8 +52,7 @@ final class Api {
         if (credentials.publicKeyId != null) {
             headers.put("Wechatpay-Serial", credentials.publicKeyId);
         }
-        URI url = account.url().resolve(target);
-        return account.wire().call(method, url, headers, body.getBytes(UTF_8));
+        return headers;
     }
 
     private String authorization(String method, String target, String body) {

@@ -3,6 +3,7 @@ package dev.payonce.gateway.provider.wechat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.payonce.gateway.bill.BillKind;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.instruction.Dispatch;
 import dev.payonce.gateway.instruction.Flow;
@@ -12,13 +13,16 @@ import dev.payonce.gateway.instruction.Timing;
 import dev.payonce.gateway.outbound.Reply;
 import dev.payonce.gateway.provider.Account;
 import dev.payonce.gateway.provider.Connector;
+import dev.payonce.gateway.provider.Fetch;
 import dev.payonce.gateway.provider.Limits;
 import dev.payonce.gateway.provider.Protocol;
 import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Tokens;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -60,6 +64,7 @@ public final class WeChatPay implements Connector {
     private final Requests requests;
     private final Handover handover;
     private final SignIn signIn;
+    private final BillDownload bills;
 
     private WeChatPay(Account account) {
         credentials = new Credentials(account);
@@ -67,6 +72,7 @@ public final class WeChatPay implements Connector {
         keys = new ProviderKeys(credentials, api, account.clock());
         requests = new Requests(credentials, account.callbackUrl());
         handover = new Handover(credentials, account.clock());
+        bills = new BillDownload(api, keys);
         signIn = new SignIn(account, credentials);
     }
 
@@ -171,6 +177,11 @@ public final class WeChatPay implements Connector {
     @Override
     public Reply acknowledge(boolean stored) {
         return stored ? STORED : NOT_STORED;
+    }
+
+    @Override
+    public Fetch fetchBill(LocalDate date, BillKind kind, Path into) throws IOException {
+        return bills.fetch(date, kind, into);
     }
 
     @Override
