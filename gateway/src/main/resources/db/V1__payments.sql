@@ -1,5 +1,7 @@
 -- Every growing table starts its primary and unique keys with merchant_id, so it can be distributed by merchant.
 -- The tables on the payment path have no foreign keys, which would cost a look-up a row: `audit` checks those links.
+-- A second index names its column in a predicate that is always true. Only a query on that column can then use it, so
+-- a plan made while the table was empty cannot take it for the primary key and read all of a merchant's rows.
 
 CREATE TABLE installation (
     only_row         boolean PRIMARY KEY DEFAULT true CHECK (only_row),
@@ -50,7 +52,7 @@ CREATE TABLE webhook_endpoint (
     UNIQUE (merchant_id, url)
 );
 
--- Updates touch no indexed column on the usual path, and the spare room keeps them on their page.
+-- The spare room keeps a row on its page when it is updated.
 CREATE TABLE payment (
     merchant_id    bigint NOT NULL,
     order_no       text COLLATE "C" NOT NULL,
@@ -76,7 +78,7 @@ CREATE TABLE payment (
     sale_tag       text COLLATE "C" NOT NULL,
     PRIMARY KEY (merchant_id, order_no)
 ) WITH (fillfactor = 90);
-CREATE INDEX payment_by_time ON payment (merchant_id, accepted_at);
+CREATE INDEX payment_by_time ON payment (merchant_id, accepted_at) WHERE accepted_at IS NOT NULL;
 CREATE UNIQUE INDEX payment_open_sale_terminal ON payment (merchant_id, open_terminal, amount, sale_tag)
     WHERE open_terminal IS NOT NULL;
 CREATE UNIQUE INDEX payment_open_sale_payer ON payment (merchant_id, open_payer_ref, sale_tag)
@@ -108,7 +110,7 @@ CREATE TABLE instruction (
     action        text,
     PRIMARY KEY (merchant_id, no)
 ) WITH (fillfactor = 90);
-CREATE INDEX instruction_by_reference ON instruction (merchant_id, reference);
+CREATE INDEX instruction_by_reference ON instruction (merchant_id, reference) WHERE reference IS NOT NULL;
 CREATE UNIQUE INDEX instruction_pay_code ON instruction (merchant_id, pay_code_hash) WHERE pay_code_hash IS NOT NULL;
 CREATE UNIQUE INDEX instruction_refund_no ON instruction (merchant_id, refund_no) WHERE refund_no IS NOT NULL;
 
@@ -162,7 +164,7 @@ CREATE TABLE event (
     created_at  timestamptz NOT NULL,
     PRIMARY KEY (merchant_id, id)
 );
-CREATE INDEX event_by_reference ON event (merchant_id, reference);
+CREATE INDEX event_by_reference ON event (merchant_id, reference) WHERE reference IS NOT NULL;
 
 CREATE TABLE delivery (
     merchant_id bigint NOT NULL,

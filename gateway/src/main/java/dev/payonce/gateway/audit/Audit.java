@@ -33,13 +33,17 @@ public final class Audit {
     }
 
     public List<Finding> run() {
-        return database.snapshot(handle -> Arrays.stream(checks().split("-- check: ", -1))
-                .skip(1)
-                .map(check -> run(handle, check.split("\\R", 2)))
-                .toList());
+        return database.snapshot(Audit::run);
     }
 
-    private static Finding run(Handle handle, String[] nameAndQuery) {
+    static List<Finding> run(Handle handle) {
+        return Arrays.stream(checks().split("-- check: ", -1))
+                .skip(1)
+                .map(check -> check(handle, check.split("\\R", 2)))
+                .toList();
+    }
+
+    private static Finding check(Handle handle, String[] nameAndQuery) {
         record Violation(String what, long total) {}
         String query = nameAndQuery[1].substring(0, nameAndQuery[1].lastIndexOf(';'));
         List<Violation> found = handle.createQuery("SELECT *, count(*) OVER () AS total FROM (\n" + query

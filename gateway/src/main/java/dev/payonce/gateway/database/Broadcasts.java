@@ -67,15 +67,17 @@ public final class Broadcasts implements AutoCloseable {
 
     private void listen(Connection connection) throws SQLException {
         PGConnection postgres = connection.unwrap(PGConnection.class);
+        PGNotification[] heard;
         do {
-            for (PGNotification notification : postgres.getNotifications((int) PING_EVERY.toMillis())) {
+            heard = postgres.getNotifications((int) PING_EVERY.toMillis());
+            for (PGNotification notification : heard) {
                 String[] parts = notification.getParameter().split(" ", 3);
                 Subscriber subscriber = parts.length < 3 || parts[0].equals(node) ? null : subscribers.get(parts[1]);
                 if (subscriber != null) {
                     subscriber.changed().accept(parts[2]);
                 }
             }
-        } while (!closed && connection.isValid((int) PING_EVERY.toSeconds()));
+        } while (!closed && (heard.length > 0 || connection.isValid((int) PING_EVERY.toSeconds())));
     }
 
     @Override

@@ -19,6 +19,7 @@ import java.util.function.Predicate;
 import org.apache.commons.io.IOUtils;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
@@ -62,6 +63,8 @@ public final class Outbound implements AutoCloseable {
                         .setMaxConnPerRoute(4096)
                         .setDefaultConnectionConfig(ConnectionConfig.custom()
                                 .setConnectTimeout(Timeout.ofSeconds(2))
+                                // The limit on the whole exchange covers every read, at the price of one timer.
+                                .setSocketTimeout(Timeout.DISABLED)
                                 .setValidateAfterInactivity(TimeValue.ofMilliseconds(200))
                                 .build())
                         .build())
@@ -69,6 +72,10 @@ public final class Outbound implements AutoCloseable {
                 .addRequestInterceptorLast((_, _, context) -> context.setAttribute(LEFT, true))
                 .evictIdleConnections(TimeValue.ofSeconds(30))
                 .setUserAgent("PayOnce")
+                .setDefaultRequestConfig(RequestConfig.custom()
+                        .setProtocolUpgradeEnabled(false)
+                        .setAuthenticationEnabled(false)
+                        .build())
                 .disableAutomaticRetries()
                 .disableRedirectHandling()
                 .disableCookieManagement()
