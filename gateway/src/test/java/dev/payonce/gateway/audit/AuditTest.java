@@ -1,0 +1,89 @@
+package dev.payonce.gateway.audit;
+
+import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.value.Provider.WECHAT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.payonce.gateway.support.Http;
+import dev.payonce.gateway.support.Shop;
+import dev.payonce.gateway.support.Stage;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each check can fail: a true history is damaged in one way at a time, inside a transaction that is rolled back. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class AuditTest {
+    private final String url = Stage.newDatabase();
+
+    @BeforeAll
+    void makeHistory() {
+        try (var node = Stage.Node.start(url, Stage.LOOPBACK, _ -> _ -> {})) {
+            var shop = new Shop(node, WECHAT);
+            shop.pay("paid", "pay_code", Shop.payCode(WECHAT, "decline"));
+            shop.await("paid", "failed");
+            shop.paid("paid", WECHAT);
+            shop.refund("r1", "paid", 850);
+            shop.awaitRefund("r1", "succeeded");
+            Http.Answer shown = shop.qr("closed", WECHAT);
+            shop.api.post("/v1/payments/closed/close", "");
+            shop.await("closed", "closed");
+            Shop.scan(shown, "force", true).expect(200);
+            eventually(() -> assertThat(shop.payment("closed").get("/attempts/0/amount_returned"))
+                    .isEqualTo("1850"));
+            shop.qr("open", WECHAT);
+            shop.awaitEvents("paid", "payment.failed", "payment.paid", "refund.succeeded");
+            shop.receiver.close();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            charged at most once | UPDATE instruction SET state = 'succeeded' WHERE reference = 'paid'
+            at most one attempt  | UPDATE instruction SET state = 'open' WHERE reference = 'paid'
+            status agrees        | UPDATE payment SET status = 'failed' WHERE order_no = 'open'
+            their own time       | UPDATE payment SET settled_at = now() WHERE order_no = 'open'
+            is for its amount    | UPDATE payment SET amount = 1 WHERE order_no = 'open'
+            Only evidence        | UPDATE instruction SET state = 'failed' WHERE reference = 'open'
+            after its reversal   | UPDATE instruction SET state = 'succeeded' WHERE state = 'stray'
+            due to be looked at  | DELETE FROM due_work
+            nobody wanted        | UPDATE instruction SET state = 'failed' WHERE no LIKE 'B%'
+            never exceed         | UPDATE instruction SET amount = 1851 WHERE refund_no = 'r1'
+            exactly the entries  | DELETE FROM ledger_entry WHERE kind = 'refund'
+            exactly the entries  | UPDATE ledger_entry SET amount = 1849 WHERE kind = 'payment'
+            overdrawn            | DELETE FROM ledger_entry WHERE kind = 'stray'
+            exactly one event    | DELETE FROM event WHERE type = 'payment.paid'
+            exactly one event    | DELETE FROM event WHERE type = 'refund.succeeded'
+            still being tried    | DELETE FROM delivery; DELETE FROM due_work; UPDATE webhook_endpoint SET created_at = '2000-01-01'
+            """)
+    void damageIsFound(String check, String damage) {
+        try (Handle handle = Jdbi.open(url)) {
+            handle.begin();
+            assertThat(Audit.run(handle)).allMatch(Audit.Finding::holds);
+
+            handle.execute("SET LOCAL session_replication_role = replica; " + damage);
+
+            assertThat(Audit.run(handle))
+                    .filteredOn(finding -> finding.check().contains(check))
+                    .anyMatch(finding -> !finding.holds() && !finding.examples().isEmpty());
+            handle.rollback();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "UPDATE ledger_entry SET amount = 1",
+        "DELETE FROM ledger_entry",
+        "TRUNCATE ledger_entry",
+        "DELETE FROM evidence"
+    })
+    void theLedgerAndTheEvidenceCannotBeChanged(String change) {
+        try (Handle handle = Jdbi.open(url)) {
+            assertThatThrownBy(() -> handle.execute(change)).hasMessageContaining("append-only");
+        }
+    }
+}
