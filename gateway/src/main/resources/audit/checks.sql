@@ -20,10 +20,28 @@ HAVING p.status NOT IN ('accepted', 'paid', 'failed', 'closed')
 SELECT merchant_id, order_no FROM payment
 WHERE (status = 'paid') <> (paid_at IS NOT NULL) OR (settled_at IS NOT NULL AND NOT coalesce(settled_at >= paid_at, false));
 
--- check: Every instruction belongs to a payment, and an attempt is for its amount
+-- check: Every charge and refund belongs to a payment, and an attempt is for its amount
 SELECT i.merchant_id, i.no FROM instruction i
 LEFT JOIN payment p ON p.merchant_id = i.merchant_id AND p.order_no = i.reference
-WHERE p.order_no IS NULL OR i.currency <> p.currency OR (i.ask <> 'refund' AND i.amount <> p.amount);
+WHERE i.ask <> 'payout'
+  AND (p.order_no IS NULL OR i.currency <> p.currency OR (i.ask <> 'refund' AND i.amount <> p.amount));
+
+-- check: Every payout has one instruction, and no other
+SELECT merchant_id, coalesce(p.payout_no, i.no) FROM payout p
+FULL JOIN (SELECT *, no AS instruction_no FROM instruction WHERE ask = 'payout') i USING (merchant_id, instruction_no)
+WHERE i.reference IS DISTINCT FROM 'payout#' || p.payout_no;
+
+-- check: Only a query has failed a payout
+SELECT i.merchant_id, i.no FROM instruction i
+WHERE i.ask = 'payout' AND i.state = 'failed' AND 'query' IS DISTINCT FROM (
+    SELECT e.source FROM evidence e
+    WHERE e.merchant_id = i.merchant_id AND e.reference = i.reference AND e.state = 'failed' ORDER BY e.id LIMIT 1);
+
+-- check: Every payout that bounced has raised an alert
+SELECT i.merchant_id, i.no FROM instruction i
+WHERE i.ask = 'payout' AND i.state = 'reversed' AND NOT EXISTS (
+    SELECT FROM alert a
+    WHERE a.merchant_id = i.merchant_id AND a.kind = 'payout_returned' AND a.subject = i.reference || '/' || i.no);
 
 -- check: Only evidence has ended an instruction
 SELECT i.merchant_id, i.no FROM instruction i
@@ -33,7 +51,7 @@ WHERE i.state IN ('succeeded', 'stray', 'failed', 'reversed') AND NOT EXISTS (
       AND e.state = i.state AND e.discrepancy IS NULL
       AND split_part(e.outcome, ':', 1) = ANY (CASE i.state
           WHEN 'failed' THEN ARRAY['declined', 'rejected', 'not_sent', 'not_found']
-          WHEN 'reversed' THEN ARRAY['declined']
+          WHEN 'reversed' THEN ARRAY['declined', 'bounced']
           ELSE ARRAY['succeeded'] END));
 
 -- check: No charge was reported paid after its reversal was recorded
@@ -45,7 +63,8 @@ WHERE i.state = 'succeeded' AND e.state IN ('reversing', 'reversed', 'failed');
 SELECT i.merchant_id, i.no FROM instruction i
 WHERE (i.state IN ('open', 'closing', 'reversing') OR i.next_step IS NOT NULL) AND NOT EXISTS (
     SELECT FROM due_work w
-    WHERE w.merchant_id = i.merchant_id AND w.subject = 'payment/' || i.reference || '/' || i.no AND i.next_step IS NOT NULL)
+    WHERE w.merchant_id = i.merchant_id AND i.next_step IS NOT NULL
+      AND w.subject = CASE i.ask WHEN 'payout' THEN 'payout/' ELSE 'payment/' END || i.reference || '/' || i.no)
 UNION ALL
 SELECT p.merchant_id, p.order_no FROM payment p
 WHERE p.checkout AND p.status = 'accepted' AND NOT p.closing AND NOT EXISTS (
@@ -80,17 +99,37 @@ WITH called_for AS (
         ('refund', 'succeeded', 'refund',          'refunds_reserved', 'provider'),
         ('refund', 'failed',    'refund_released', 'refunds_reserved', 'merchant')
     ) k (role, state, kind, debit, credit) ON k.state = i.state
-        AND k.role = CASE WHEN i.ask <> 'refund' THEN 'charge' WHEN i.refund_no IS NULL THEN 'return' ELSE 'refund' END)
+        AND k.role = CASE WHEN i.ask <> 'refund' THEN 'charge' WHEN i.refund_no IS NULL THEN 'return' ELSE 'refund' END
+    WHERE i.ask <> 'payout'
+    UNION ALL
+    SELECT i.merchant_id, i.no, i.amount, i.currency, k.kind, k.debit, k.credit
+    FROM payout p JOIN instruction i ON i.merchant_id = p.merchant_id AND i.no = p.instruction_no,
+    LATERAL (SELECT 'provider:' || i.provider || ':' || i.payee,
+                    CASE WHEN p.draw IS NULL THEN 'own_payout' ELSE 'payout' END,
+                    CASE WHEN p.draw IS NULL THEN 'own_funds' ELSE 'merchant' END) n (provider, kind, source),
+    LATERAL (VALUES
+        (true,                                 n.kind || '_reserved', n.source,           'payouts_reserved'),
+        (i.state IN ('succeeded', 'reversed'), 'payout',              'payouts_reserved', n.provider),
+        (i.state = 'failed',                   n.kind || '_released', 'payouts_reserved', n.source),
+        (i.state = 'reversed',                 n.kind || '_returned', n.provider,         n.source)
+    ) k (due, kind, debit, credit) WHERE k.due)
 SELECT merchant_id, subject FROM called_for c
 FULL JOIN (SELECT * FROM ledger_entry WHERE subject NOT LIKE '%/%') l USING (merchant_id, subject, kind)
 WHERE (c.debit, c.credit, c.amount, c.currency) IS DISTINCT FROM (l.debit, l.credit, l.amount, l.currency);
 
 -- check: No account in the ledger is overdrawn
 -- A provider's fees and adjustments, and a loss that the merchant has to bear, may take a balance below zero.
+-- So may payouts: a provider account is also filled from outside, and a refund can follow its payment's settlement.
 SELECT merchant_id, account FROM ledger_entry, LATERAL (VALUES (debit, -amount), (credit, amount)) side (account, credited)
 WHERE subject NOT LIKE 'bill/%' AND (subject NOT LIKE 'discrepancy/%' OR (credit = 'merchant' AND account = credit))
+  AND (kind NOT LIKE '%payout%' OR account = 'payouts_reserved')
 GROUP BY merchant_id, account, currency
 HAVING sum(credited) * CASE WHEN account LIKE 'provider:%' THEN -1 ELSE 1 END < 0;
+
+-- check: No merchant was paid out more than it had taken in
+SELECT merchant_id, currency FROM ledger_entry WHERE 'merchant' IN (debit, credit)
+GROUP BY merchant_id, currency
+HAVING sum(CASE WHEN credit = 'merchant' THEN amount WHEN kind = 'payout_reserved' THEN -amount END) < 0;
 
 -- check: Each outcome was announced by exactly one event
 SELECT p.merchant_id, p.order_no FROM payment p
@@ -104,7 +143,15 @@ SELECT r.merchant_id, r.refund_no FROM instruction r
 LEFT JOIN event e ON e.merchant_id = r.merchant_id AND e.reference = r.reference AND e.type = 'refund.' || r.state
     AND strpos(e.payload, '"number":"' || r.no || '"') > 0
 WHERE r.refund_no IS NOT NULL AND r.state <> 'open'
-GROUP BY r.merchant_id, r.refund_no HAVING count(e.id) <> 1;
+GROUP BY r.merchant_id, r.refund_no HAVING count(e.id) <> 1
+UNION ALL
+SELECT p.merchant_id, p.payout_no FROM payout p
+JOIN instruction i ON i.merchant_id = p.merchant_id AND i.no = p.instruction_no
+LEFT JOIN event e ON e.merchant_id = p.merchant_id AND e.reference = i.reference
+GROUP BY p.merchant_id, p.payout_no, i.state
+HAVING count(*) FILTER (WHERE e.type = 'payout.succeeded') <> (p.succeeded_at IS NOT NULL)::int
+    OR count(*) FILTER (WHERE e.type = 'payout.failed') <> (i.state = 'failed')::int
+    OR count(*) FILTER (WHERE e.type = 'payout.returned') <> (i.state = 'reversed')::int;
 
 -- check: Every event is delivered, or still being tried, or has raised an alert
 -- An endpoint takes a moment to become known on every node.

@@ -89,6 +89,7 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void close() {
         services.watches.close();
+        services.payoutWatchers.close();
         services.feed.close();
         server.stop();
         services.close();

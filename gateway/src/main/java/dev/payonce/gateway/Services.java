@@ -5,6 +5,7 @@ import dev.payonce.gateway.database.Broadcasts;
 import dev.payonce.gateway.database.Commits;
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Vault;
+import dev.payonce.gateway.database.Watchers;
 import dev.payonce.gateway.instruction.Lifecycle;
 import dev.payonce.gateway.merchant.ApiKeys;
 import dev.payonce.gateway.merchant.Merchants;
@@ -19,6 +20,11 @@ import dev.payonce.gateway.payment.PaymentTable;
 import dev.payonce.gateway.payment.Payments;
 import dev.payonce.gateway.payment.Views;
 import dev.payonce.gateway.payment.Watches;
+import dev.payonce.gateway.payout.Payout;
+import dev.payonce.gateway.payout.PayoutBook;
+import dev.payonce.gateway.payout.PayoutId;
+import dev.payonce.gateway.payout.PayoutTable;
+import dev.payonce.gateway.payout.Payouts;
 import dev.payonce.gateway.provider.Channels;
 import dev.payonce.gateway.provider.Protocol;
 import dev.payonce.gateway.provider.Routing;
@@ -61,6 +67,7 @@ public final class Services implements AutoCloseable {
     public final Endpoints endpoints;
     public final Alerts alerts;
     public final Stores stores;
+    public final Payouts payouts;
     public final Reconciliation reconciliation;
 
     final DueWork work;
@@ -78,6 +85,8 @@ public final class Services implements AutoCloseable {
     final Callbacks callbacks;
     final RefundIndex refundIndex;
     final Refunds refunds;
+    final PayoutTable payoutTable;
+    final Watchers<PayoutId, Payout> payoutWatchers;
 
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
@@ -119,7 +128,13 @@ public final class Services implements AutoCloseable {
         payments = new Payments(table, book, duplicates, watches, lifecycle, closing, routing, stores, vault, clock);
         paymentList = new PaymentList(database, table);
         paymentLog = new PaymentLog(database, commits, events, clock);
-        callbacks = owned(new Callbacks(channels, database, book, lifecycle, commits, clock), Callbacks::close);
+        payoutTable = new PayoutTable(database, vault);
+        payoutWatchers = new Watchers<>(broadcasts, "payout", payoutTable::get, Payout::version);
+        var payoutBook = new PayoutBook(payoutTable, webhooks, payoutWatchers);
+        var payoutLifecycle = new Lifecycle<>("payout", payoutBook, routing, commits, work, clock);
+        payouts = new Payouts(payoutTable, payoutBook, payoutWatchers, payoutLifecycle, routing, clock);
+        callbacks =
+                owned(new Callbacks(channels, database, lifecycle, payoutLifecycle, commits, clock), Callbacks::close);
         refundIndex = new RefundIndex(database);
         refunds = new Refunds(refundIndex, table, book, watches, lifecycle, routing, clock);
         reconciliation = new Reconciliation();

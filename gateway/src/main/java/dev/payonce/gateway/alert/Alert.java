@@ -14,6 +14,10 @@ public record Alert(MerchantId merchant, Kind kind, String subject, String detai
         REFUND_STUCK,
         /** Money that should have gone back to a payer did not. */
         RETURN_FAILED,
+        /** A payout cannot go on until someone acts at the provider, or has been open for too long. */
+        PAYOUT_STUCK,
+        /** A payout bounced, and its money is back in the balance that it came from. */
+        PAYOUT_RETURNED,
         /** An endpoint did not take an event in three days. */
         WEBHOOK_ABANDONED
     }

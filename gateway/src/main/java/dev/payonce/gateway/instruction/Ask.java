@@ -1,5 +1,7 @@
 package dev.payonce.gateway.instruction;
 
+import dev.payonce.gateway.value.MerchantId;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,14 @@ public sealed interface Ask {
             InstructionNo charge,
             @Nullable String refundNo,
             @Nullable String reason) implements Ask {}
+
+    /**
+     * Send money out of a provider account. Safe to send again.
+     *
+     * @param through the merchant whose channel it goes through
+     * @param bounceWindow how long after its success the money can still come back
+     */
+    record Payout(MerchantId through, Duration bounceWindow) implements Ask {}
 
     /** What some flows must tell the provider: the payer's id in the wallet, address, and the page to come back to. */
     record Payer(

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.instruction;
 
 import dev.payonce.gateway.value.PayCode;
+import dev.payonce.gateway.value.Recipient;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,13 +10,26 @@ import org.jspecify.annotations.Nullable;
  * @param subject what the payer sees that they are paying for
  * @param charge the charge that a refund gives back
  * @param payCode present only for the one send of a pay code
+ * @param recipient whom a payout goes to
  */
 public record Dispatch(
         Instruction instruction,
         String subject,
         @Nullable Instruction charge,
-        @Nullable PayCode payCode) {
+        @Nullable PayCode payCode,
+        @Nullable Recipient recipient) {
+
+    public Dispatch(Instruction instruction, String subject, @Nullable Instruction charge, @Nullable PayCode payCode) {
+        this(instruction, subject, charge, payCode, null);
+    }
+
     Dispatch with(@Nullable PayCode code) {
-        return new Dispatch(instruction, subject, charge, code);
+        return new Dispatch(instruction, subject, charge, code, recipient);
+    }
+
+    /** The report without whatever it quotes of the pay code or the recipient. */
+    Report redact(Report report) {
+        String raw = payCode == null ? report.raw() : report.raw().replace(payCode.digits(), payCode.toString());
+        return new Report(report.outcome(), report.echo(), recipient == null ? raw : recipient.maskedIn(raw));
     }
 }

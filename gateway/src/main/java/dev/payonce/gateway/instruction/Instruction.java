@@ -1,5 +1,6 @@
 package dev.payonce.gateway.instruction;
 
+import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Money;
 import java.time.Instant;
 
@@ -22,6 +23,14 @@ public record Instruction(
 
     public boolean isRefund() {
         return ask instanceof Ask.Refund;
+    }
+
+    public boolean isCharge() {
+        return ask instanceof Ask.Scan || ask instanceof Ask.Order;
+    }
+
+    public MerchantId channelOwner() {
+        return ask instanceof Ask.Payout payout ? payout.through() : no.merchant();
     }
 
     Instruction with(Progress next) {

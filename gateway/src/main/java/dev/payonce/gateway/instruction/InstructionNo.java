@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** The number that the provider knows an instruction by: 30 capitals and digits that lead back to the merchant. */
 public record InstructionNo(String value) {
-    private static final Pattern FORM = Pattern.compile("[PRB][0-9A-Z]{29}");
+    private static final Pattern FORM = Pattern.compile("[PRBT][0-9A-Z]{29}");
     private static final int MERCHANT_WIDTH = 6;
 
     public static InstructionNo forCharge(MerchantId merchant, Instant now) {
@@ -17,6 +17,10 @@ public record InstructionNo(String value) {
 
     public static InstructionNo forRefund(MerchantId merchant, Instant now) {
         return next('R', merchant, now);
+    }
+
+    public static InstructionNo forPayout(MerchantId merchant, Instant now) {
+        return next('T', merchant, now);
     }
 
     private static InstructionNo next(char kind, MerchantId merchant, Instant now) {
@@ -30,6 +34,10 @@ public record InstructionNo(String value) {
     /** The number under which this charge's money goes back if nobody wants it. There is only one. */
     public InstructionNo forReturn() {
         return new InstructionNo('B' + value.substring(1));
+    }
+
+    public boolean isPayout() {
+        return value.startsWith("T");
     }
 
     public MerchantId merchant() {

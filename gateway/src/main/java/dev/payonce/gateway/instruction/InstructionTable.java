@@ -1,12 +1,16 @@
 package dev.payonce.gateway.instruction;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.payonce.gateway.database.Bulk;
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Lookup;
 import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Provider;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -77,12 +81,13 @@ public final class InstructionTable {
         return new Lookup<>(database, query, row -> new InstructionNo(row.text("no")), row -> row.text("reference"));
     }
 
-    /** An ask's name, in the table and in the API: {@code pay_code}, {@code refund}, or an order's flow. */
+    /** An ask's name, in the table and in the API: {@code pay_code}, {@code refund}, {@code payout}, or an order's flow. */
     public static String kind(Ask ask) {
         return switch (ask) {
             case Ask.Scan _ -> "pay_code";
             case Ask.Order order -> Names.of(order.flow());
             case Ask.Refund _ -> "refund";
+            case Ask.Payout _ -> "payout";
         };
     }
 
@@ -113,6 +118,10 @@ public final class InstructionTable {
             case "refund" ->
                 new Ask.Refund(
                         new InstructionNo(row.text("charge_no")), row.textOrNull("refund_no"), details.get("reason"));
+            case "payout" ->
+                new Ask.Payout(
+                        new MerchantId(Long.parseLong(requireNonNull(details.get("through")))),
+                        Duration.parse(requireNonNull(details.get("bounce_window"))));
             default ->
                 new Ask.Order(
                         row.constant("ask", Flow.class),
@@ -126,6 +135,10 @@ public final class InstructionTable {
         switch (ask) {
             case Ask.Scan _ -> {}
             case Ask.Refund refund -> details.put("reason", refund.reason());
+            case Ask.Payout payout -> {
+                details.put("through", payout.through().toString());
+                details.put("bounce_window", payout.bounceWindow().toString());
+            }
             case Ask.Order order -> {
                 details.put("payer_id", order.payer().id());
                 details.put("payer_ip", order.payer().ip());

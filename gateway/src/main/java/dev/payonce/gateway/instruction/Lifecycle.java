@@ -5,6 +5,7 @@ import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Commits;
 import dev.payonce.gateway.instruction.Evidence.Source;
 import dev.payonce.gateway.instruction.Look.Step;
+import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.PayCode;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.work.DueWork;
@@ -83,6 +84,18 @@ public final class Lifecycle<S> {
         throw Refusal.shed("This record is being changed by too many callers at once.");
     }
 
+    /** Takes a callback to one of {@code owner}'s channels. False, with nothing stored, if it was sent through another's. */
+    public boolean calledBack(MerchantId owner, String reference, InstructionNo no, Report report) {
+        S state = issuer.load(no.merchant(), reference);
+        Dispatch dispatch = issuer.dispatch(state, no);
+        if (!dispatch.instruction().channelOwner().equals(owner)) {
+            return false;
+        }
+        Instant now = clock.instant();
+        receive(state, no, new Evidence(Source.CALLBACK, dispatch.redact(report), now, now));
+        return true;
+    }
+
     private void look(Job job) {
         var no = new InstructionNo(job.argument(1));
         S state = issuer.load(job.merchant(), job.argument(0));
@@ -108,7 +121,7 @@ public final class Lifecycle<S> {
                     ? Report.of(new Outcome.NotSent("held up for too long to be sent"))
                     : offerStandby(step, instruction, tried, counterparties.call(step, dispatch));
             state = receive(
-                    state, no, new Evidence(Source.of(step), redact(report, payCode), askedAt, clock.instant()));
+                    state, no, new Evidence(Source.of(step), dispatch.redact(report), askedAt, clock.instant()));
             if (!(report.outcome() instanceof Outcome.NotSent notSent) || notSent.standby() == null) {
                 return;
             }
@@ -125,18 +138,11 @@ public final class Lifecycle<S> {
     }
 
     private Report offerStandby(Step step, Instruction instruction, Set<Long> tried, Report report) {
-        if (step == Step.SEND && !instruction.isRefund() && report.outcome() instanceof Outcome.NotSent notSent) {
+        if (step == Step.SEND && instruction.isCharge() && report.outcome() instanceof Outcome.NotSent notSent) {
             Route standby = counterparties.standby(instruction, tried).orElse(null);
             return Report.of(new Outcome.NotSent(notSent.cause(), standby));
         }
         return report;
-    }
-
-    private static Report redact(Report report, @Nullable PayCode payCode) {
-        return payCode == null
-                ? report
-                : new Report(
-                        report.outcome(), report.echo(), report.raw().replace(payCode.digits(), payCode.toString()));
     }
 
     private void record(Change change, Instruction instruction) {

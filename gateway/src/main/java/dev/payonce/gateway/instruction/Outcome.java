@@ -19,6 +19,9 @@ public sealed interface Outcome {
         }
     }
 
+    /** A payout succeeded, and its money has since come back. */
+    record Bounced(String providerRef) implements Outcome {}
+
     /** The provider has it and is not done. {@code action} is what the payer needs, if this message brought it. */
     record Waiting(Map<String, String> action) implements Outcome {
         public Waiting() {
@@ -42,7 +45,7 @@ public sealed interface Outcome {
     /** The provider does not know the number. The request may still be on its way there. */
     record NotFound() implements Outcome {}
 
-    /** A refund that cannot go on until a person acts, as when the merchant's balance is short. */
+    /** A refund or payout that cannot go on until a person acts, as when the merchant's balance is short. */
     record Stuck(String code) implements Outcome {}
 
     /** A timeout, a reset, a server error, a bad signature or an unlisted code: nothing was learnt. */

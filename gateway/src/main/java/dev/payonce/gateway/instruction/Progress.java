@@ -50,6 +50,10 @@ public record Progress(
         return new Progress(state, since, look, charged, providerRef, requireNonNullElse(reason, code), action);
     }
 
+    Progress withoutReason() {
+        return new Progress(state, since, look, charged, providerRef, null, action);
+    }
+
     Progress showing(Map<String, String> next) {
         return next.isEmpty() ? this : new Progress(state, since, look, charged, providerRef, reason, next);
     }

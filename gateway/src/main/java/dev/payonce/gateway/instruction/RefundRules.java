@@ -17,7 +17,7 @@ record RefundRules(Instruction refund, Evidence evidence, Outcome outcome, Timin
             return progress;
         }
         Instant now = evidence.at();
-        Instant later = timing.backOff(refund, now, 10, LONGEST_PAUSE);
+        Instant later = later();
         Source source = evidence.source();
         return switch (outcome) {
             case Outcome.Succeeded success ->
@@ -34,8 +34,12 @@ record RefundRules(Instruction refund, Evidence evidence, Outcome outcome, Timin
         };
     }
 
+    Instant later() {
+        return timing.backOff(refund, evidence.at(), 10, LONGEST_PAUSE);
+    }
+
     /** A resend needs a query first, which would have moved the look. A refused resend proves nothing. */
-    private boolean sentOnlyOnce() {
+    boolean sentOnlyOnce() {
         return timing.firstLook(refund.ask(), refund.recordedAt())
                 .equals(refund.progress().look());
     }

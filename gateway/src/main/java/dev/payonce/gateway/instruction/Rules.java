@@ -15,13 +15,15 @@ public final class Rules {
     public static Decision decide(Instruction before, Evidence evidence, Timing timing) {
         Report report = evidence.report();
         String disagreement = report.echo().disagreement(before);
-        boolean bound = disagreement == null
-                && (report.echo().provesSuccess() || !(report.outcome() instanceof Outcome.Succeeded));
+        boolean moved = report.outcome() instanceof Outcome.Succeeded || report.outcome() instanceof Outcome.Bounced;
+        boolean bound = disagreement == null && (report.echo().provesSuccess() || !moved);
         Outcome outcome = bound ? report.outcome() : new Outcome.Unknown("not bound to this instruction");
 
-        Instruction after = before.isRefund()
-                ? before.with(new RefundRules(before, evidence, outcome, timing).next())
-                : new ChargeRules(before, evidence, outcome, timing).next();
+        Instruction after = switch (before.ask()) {
+            case Ask.Scan _, Ask.Order _ -> new ChargeRules(before, evidence, outcome, timing).next();
+            case Ask.Refund _ -> before.with(new RefundRules(before, evidence, outcome, timing).next());
+            case Ask.Payout ask -> before.with(new PayoutRules(before, ask, evidence, outcome, timing).next());
+        };
         Alert alert = disagreement != null
                 ? alert(Alert.Kind.DISCREPANCY, after, evidence, disagreement)
                 : concern(before, after, evidence, outcome);
@@ -29,6 +31,9 @@ public final class Rules {
     }
 
     private static @Nullable Alert concern(Instruction before, Instruction after, Evidence evidence, Outcome outcome) {
+        if (after.ask() instanceof Ask.Payout) {
+            return PayoutRules.concern(before, after, evidence, outcome);
+        }
         if (after.ask() instanceof Ask.Refund refund) {
             boolean open = after.state().isOpen();
             return switch (outcome) {
@@ -50,7 +55,7 @@ public final class Rules {
                 : null;
     }
 
-    private static Alert alert(Alert.Kind kind, Instruction instruction, Evidence evidence, String detail) {
+    static Alert alert(Alert.Kind kind, Instruction instruction, Evidence evidence, String detail) {
         return new Alert(
                 instruction.no().merchant(),
                 kind,

@@ -8,6 +8,7 @@ package dev.payonce.gateway.instruction;
  * CLOSING   → SUCCEEDED | FAILED
  * REVERSING → REVERSED | FAILED | STRAY
  * FAILED    → REVERSED | STRAY
+ * SUCCEEDED → REVERSED (only a payout, which may also bounce while it is still OPEN here)
  * </pre>
  */
 public enum State {
@@ -20,7 +21,7 @@ public enum State {
     SUCCEEDED,
     /** Over with no money moved, on the provider's word. */
     FAILED,
-    /** The provider confirmed the reversal: anything that it had charged has gone back. */
+    /** The provider confirmed a reversal or a bounce: any money that had moved has gone back. */
     REVERSED,
     /** Charged after all, when nobody wanted the money any more. It has to be returned. */
     STRAY;

@@ -44,7 +44,7 @@ public record Timing(
     /** What to do if nothing is ever heard of the first send. */
     public Look firstLook(Ask ask, Instant now) {
         return switch (ask) {
-            case Ask.Scan _, Ask.Refund _ -> new Look(Look.Step.QUERY, now.plus(firstLook));
+            case Ask.Scan _, Ask.Refund _, Ask.Payout _ -> new Look(Look.Step.QUERY, now.plus(firstLook));
             // A second order would replace the first one's code, so the first must be over by then.
             case Ask.Order _ -> new Look(Look.Step.SEND, now.plus(hardLimit).plus(poll));
         };

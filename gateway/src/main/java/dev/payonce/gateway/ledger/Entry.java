@@ -34,6 +34,13 @@ public record Entry(
         REFUND_RESERVED(Account.MERCHANT, Account.REFUNDS_RESERVED),
         REFUND(Account.REFUNDS_RESERVED, Account.PROVIDER),
         REFUND_RELEASED(Account.REFUNDS_RESERVED, Account.MERCHANT),
+        PAYOUT_RESERVED(Account.MERCHANT, Account.PAYOUTS_RESERVED),
+        PAYOUT(Account.PAYOUTS_RESERVED, Account.PROVIDER),
+        PAYOUT_RELEASED(Account.PAYOUTS_RESERVED, Account.MERCHANT),
+        PAYOUT_RETURNED(Account.PROVIDER, Account.MERCHANT),
+        OWN_PAYOUT_RESERVED(Account.OWN_FUNDS, Account.PAYOUTS_RESERVED),
+        OWN_PAYOUT_RELEASED(Account.PAYOUTS_RESERVED, Account.OWN_FUNDS),
+        OWN_PAYOUT_RETURNED(Account.PROVIDER, Account.OWN_FUNDS),
         PROVIDER_FEE(Account.PROVIDER_FEES, Account.PROVIDER),
         DIFFERENCE(Account.PROVIDER, Account.SUSPENSE),
         DIFFERENCE_WITHDRAWN(Account.SUSPENSE, Account.PROVIDER),
@@ -63,6 +70,9 @@ public record Entry(
         /** What the merchant has earned and has not yet been settled. */
         MERCHANT,
         REFUNDS_RESERVED,
+        PAYOUTS_RESERVED,
+        /** What the merchant has paid out of its own provider accounts, which it also fills in ways that we never see. */
+        OWN_FUNDS,
         /** Money that arrived when nobody wanted it. */
         OWED_TO_PAYERS
     }

@@ -10,7 +10,6 @@ import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.DatabaseFailure;
 import dev.payonce.gateway.database.Lookup;
 import dev.payonce.gateway.instruction.Echo;
-import dev.payonce.gateway.instruction.Evidence;
 import dev.payonce.gateway.instruction.InstructionNo;
 import dev.payonce.gateway.instruction.InstructionTable;
 import dev.payonce.gateway.instruction.Lifecycle;
@@ -22,7 +21,6 @@ import dev.payonce.gateway.provider.Connector;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Refusal;
 import java.io.IOException;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -36,22 +34,22 @@ public final class Callbacks implements AutoCloseable {
 
     private final Channels channels;
     private final Lookup<InstructionNo, String> references;
-    private final PaymentBook book;
-    private final Lifecycle<Payment> lifecycle;
+    private final Lifecycle<?> payments;
+    private final Lifecycle<?> payouts;
     private final Commits commits;
     private final InstantSource clock;
 
     public Callbacks(
             Channels channels,
             Database database,
-            PaymentBook book,
-            Lifecycle<Payment> lifecycle,
+            Lifecycle<?> payments,
+            Lifecycle<?> payouts,
             Commits commits,
             InstantSource clock) {
         this.channels = channels;
         this.references = InstructionTable.references(database);
-        this.book = book;
-        this.lifecycle = lifecycle;
+        this.payments = payments;
+        this.payouts = payouts;
         this.commits = commits;
         this.clock = clock;
     }
@@ -71,32 +69,25 @@ public final class Callbacks implements AutoCloseable {
     }
 
     private void store(MerchantId merchant, Channel channel, Report report) {
-        Instant now = clock.instant();
         Echo echo = report.echo();
-        InstructionNo no = InstructionNo.parse(String.valueOf(echo.number()))
-                .filter(number -> number.merchant().equals(merchant))
-                .orElse(null);
-        List<String> reference = no == null ? List.of() : references.rows(no);
-        if (no == null || reference.isEmpty()) {
-            var change = new Change();
-            String subject = channel.spec() + "/" + echo.number();
-            Alerts.raise(
-                    change,
-                    new Alert(
-                            merchant,
-                            Alert.Kind.DISCREPANCY,
-                            subject,
-                            "callback for no number of ours: " + report.raw(),
-                            now));
-            commits.commit(change);
-            return;
-        }
         // A message that names no account speaks for the one whose keys it was checked with.
         String payee = requireNonNullElse(echo.payee(), channel.route().payee());
         var bound = new Report(
                 report.outcome(), new Echo(echo.number(), payee, echo.amount(), echo.reference()), report.raw());
-        lifecycle.receive(
-                book.load(merchant, reference.getFirst()), no, new Evidence(Evidence.Source.CALLBACK, bound, now, now));
+        InstructionNo no = InstructionNo.parse(String.valueOf(echo.number())).orElse(null);
+        if (no == null || !deliver(merchant, no, bound)) {
+            var change = new Change();
+            String subject = channel.spec() + "/" + echo.number();
+            String detail = "callback for no number of ours: " + report.raw();
+            Alerts.raise(change, new Alert(merchant, Alert.Kind.DISCREPANCY, subject, detail, clock.instant()));
+            commits.commit(change);
+        }
+    }
+
+    private boolean deliver(MerchantId merchant, InstructionNo no, Report report) {
+        List<String> reference = references.rows(no);
+        Lifecycle<?> lifecycle = no.isPayout() ? payouts : payments;
+        return !reference.isEmpty() && lifecycle.calledBack(merchant, reference.getFirst(), no, report);
     }
 
     @Override

@@ -2,12 +2,12 @@ package dev.payonce.gateway.payment;
 
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Commits;
+import dev.payonce.gateway.database.Watchers.Watch;
 import dev.payonce.gateway.instruction.Evidence;
 import dev.payonce.gateway.instruction.Instruction;
 import dev.payonce.gateway.instruction.Issuer.Pending;
 import dev.payonce.gateway.instruction.Lifecycle;
 import dev.payonce.gateway.instruction.State;
-import dev.payonce.gateway.payment.Watches.Watch;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.work.DueWork;
 import dev.payonce.gateway.work.Job;
@@ -48,7 +48,7 @@ public final class Closing {
 
     /** Closes the order. It is still {@code accepted} if the provider has not confirmed within the budget. */
     public Payment close(PaymentId id, Budget budget) {
-        try (Watch watch = watches.open(id)) {
+        try (Watch<Payment> watch = watches.open(id)) {
             Payment payment =
                     watch.until(requestClose(id), latest -> latest.status() != Status.ACCEPTED, budget.left());
             if (payment.status() == Status.PAID) {
@@ -60,7 +60,7 @@ public final class Closing {
 
     /** Stops the open attempt and leaves the order open, so that the payer can turn to another way once it is over. */
     public Payment withdraw(Payment known, Budget budget) {
-        try (Watch watch = watches.open(known.id())) {
+        try (Watch<Payment> watch = watches.open(known.id())) {
             Payment payment = known.openAttempt()
                     .map(attempt -> stop(known, attempt, Evidence.Source.PAYER))
                     .orElse(known);

@@ -83,7 +83,7 @@ public final class PaymentBook implements Issuer<Payment> {
             feed.append(change, after.id().merchant(), store, after.id().orderNo());
         }
         if (before.version() > 0) {
-            watches.tell(change, after);
+            watches.tell(change, after.id(), after);
         }
         return new Pending<>(after, change, issued);
     }

@@ -2,6 +2,7 @@ package dev.payonce.gateway.payment;
 
 import dev.payonce.gateway.database.DatabaseFailure;
 import dev.payonce.gateway.database.Vault;
+import dev.payonce.gateway.database.Watchers.Watch;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.instruction.Evidence;
 import dev.payonce.gateway.instruction.Instruction;
@@ -9,7 +10,6 @@ import dev.payonce.gateway.instruction.InstructionNo;
 import dev.payonce.gateway.instruction.InstructionTable;
 import dev.payonce.gateway.instruction.Issuer.Pending;
 import dev.payonce.gateway.instruction.Lifecycle;
-import dev.payonce.gateway.payment.Watches.Watch;
 import dev.payonce.gateway.provider.Channel;
 import dev.payonce.gateway.provider.Routing;
 import dev.payonce.gateway.store.Stores;
@@ -66,7 +66,7 @@ public final class Payments {
     public Created<Payment> pay(PayRequest request, Budget budget) {
         budget.verified();
         Ask.Scan scan = request.method() instanceof Method.Scan(PayCode code) ? scan(code) : null;
-        try (Watch watch = watches.open(request.id())) {
+        try (Watch<Payment> watch = watches.open(request.id())) {
             for (int race = 0; race < MAX_RACES; race++) {
                 // The first gate finds a repeat by its number. The second, the unique key, stops a race.
                 Payment known = table.find(request.id()).orElse(null);
@@ -86,7 +86,7 @@ public final class Payments {
     /** Starts an attempt on exactly this reading of the payment. Empty, with nothing sent, if it has changed since. */
     public Optional<Payment> attempt(Payment known, Method method, Budget budget) {
         budget.verified();
-        try (Watch watch = watches.open(known.id())) {
+        try (Watch<Payment> watch = watches.open(known.id())) {
             return start(known, method, budget).map(recorded -> answer(watch, recorded, budget));
         }
     }
@@ -152,7 +152,7 @@ public final class Payments {
     }
 
     /** Waits until there is something to tell the caller: an outcome, or what the payer needs in order to pay. */
-    private static Payment answer(Watch watch, Payment payment, Budget budget) {
+    private static Payment answer(Watch<Payment> watch, Payment payment, Budget budget) {
         Predicate<Payment> told = latest -> latest.openAttempt()
                 .map(attempt -> !attempt.progress().action().isEmpty())
                 .orElse(true);

@@ -42,8 +42,8 @@ public final class Routing implements Counterparties {
                 .orElseThrow(() -> Refusal.shed("Every channel to " + Names.of(provider) + " is at its limit."));
     }
 
-    /** A host of the first enabled account, which is the one that signs payers in and takes their orders. */
-    Channel primary(MerchantId merchant, Provider provider) {
+    /** A host of the first enabled account, which is the one that signs payers in, takes their orders and pays out. */
+    public Channel primary(MerchantId merchant, Provider provider) {
         List<Channel> hosts = primaryAccount(enabled(merchant, provider));
         if (hosts.isEmpty()) {
             throw noChannel(provider, "provider");
@@ -64,10 +64,10 @@ public final class Routing implements Counterparties {
     public Report call(Look.Step step, Dispatch dispatch) {
         Instruction instruction = dispatch.instruction();
         Channel own = own(instruction);
-        boolean newCharge = step == Look.Step.SEND && !instruction.isRefund();
+        boolean newCharge = step == Look.Step.SEND && instruction.isCharge();
         Channel channel = newCharge || own.healthy()
                 ? own
-                : channels.of(instruction.no().merchant()).stream()
+                : channels.of(instruction.channelOwner()).stream()
                         .filter(other -> other.holds(instruction.route()) && other.healthy())
                         .findFirst()
                         .orElse(own);
@@ -80,7 +80,7 @@ public final class Routing implements Counterparties {
     }
 
     private Channel own(Instruction instruction) {
-        return channels.find(instruction.no().merchant(), instruction.route().channel())
+        return channels.find(instruction.channelOwner(), instruction.route().channel())
                 .orElseThrow();
     }
 

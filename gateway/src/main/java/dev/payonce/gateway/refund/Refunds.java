@@ -1,6 +1,7 @@
 package dev.payonce.gateway.refund;
 
 import dev.payonce.gateway.database.DatabaseFailure;
+import dev.payonce.gateway.database.Watchers.Watch;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.instruction.Instruction;
 import dev.payonce.gateway.instruction.InstructionNo;
@@ -11,7 +12,6 @@ import dev.payonce.gateway.payment.PaymentBook;
 import dev.payonce.gateway.payment.PaymentId;
 import dev.payonce.gateway.payment.PaymentTable;
 import dev.payonce.gateway.payment.Watches;
-import dev.payonce.gateway.payment.Watches.Watch;
 import dev.payonce.gateway.provider.Routing;
 import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.MerchantId;
@@ -68,7 +68,7 @@ public final class Refunds {
 
     /** Reserves the amount, sends the refund and waits for its outcome for as long as the budget allows. */
     public Created<Instruction> refund(Request request, Budget budget) {
-        try (Watch watch = watches.open(request.payment())) {
+        try (Watch<Payment> watch = watches.open(request.payment())) {
             for (int race = 0; race < MAX_RACES; race++) {
                 Payment payment = payments.find(request.payment()).orElse(null);
                 Instruction known = payment == null
@@ -91,7 +91,7 @@ public final class Refunds {
     public Instruction get(MerchantId merchant, String refundNo, Duration wait) {
         PaymentId id =
                 index.paymentOf(merchant, refundNo).orElseThrow(() -> Refusal.notFound("refund with that refund_no"));
-        try (Watch watch = watches.open(id)) {
+        try (Watch<Payment> watch = watches.open(id)) {
             return await(watch, payments.get(id), refundNo, wait);
         }
     }
@@ -142,7 +142,7 @@ public final class Refunds {
                 routing.timing(charge).firstLook(ask, now));
     }
 
-    private static Instruction await(Watch watch, Payment known, String refundNo, Duration limit) {
+    private static Instruction await(Watch<Payment> watch, Payment known, String refundNo, Duration limit) {
         Predicate<Payment> ended =
                 payment -> !find(payment, refundNo).orElseThrow().state().isOpen();
         return find(watch.until(known, ended, limit), refundNo).orElseThrow();

@@ -158,8 +158,12 @@ class EveryOrderOfEvidenceTest {
                                 : piece.source() == Source.REVERSAL
                                         && !open.progress().charged()
                                         && !now.isBefore(START.plus(TIMING.giveUpAfter()));
-                    case Outcome.Waiting _, Outcome.Hinted _, Outcome.Stuck _, Outcome.Unknown _, Outcome.Withdrawn _ ->
-                        false;
+                    case Outcome.Waiting _,
+                            Outcome.Hinted _,
+                            Outcome.Stuck _,
+                            Outcome.Bounced _,
+                            Outcome.Unknown _,
+                            Outcome.Withdrawn _ -> false;
                 };
     }
 

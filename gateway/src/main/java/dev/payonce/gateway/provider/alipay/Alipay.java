@@ -94,6 +94,7 @@ public final class Alipay implements Connector {
             return Report.of(new Rejected("CURRENCY_NOT_SUPPORTED"));
         }
         return switch (instruction.ask()) {
+            case Ask.Payout _ -> throw new IOException("payouts are not offered");
             case Ask.Scan _ -> charges.pay(dispatch);
             case Ask.Order order -> charges.open(dispatch, order);
             case Ask.Refund refund -> refunds.send(instruction, refund);

@@ -104,6 +104,7 @@ public final class UnionPay implements Connector {
                 .with("backUrl", account.callbackUrl().toString())
                 .attach("reqReserved", instruction.reference());
         return switch (instruction.ask()) {
+            case Ask.Payout _ -> throw new IOException("payouts are not offered");
             case Ask.Scan _ -> pay(request, requireNonNull(dispatch.payCode()));
             case Ask.Order order -> open(request, order);
             case Ask.Refund _ -> refund(request, dispatch);

@@ -84,6 +84,7 @@ public final class WeChatPay implements Connector {
     @Override
     public Report send(Dispatch dispatch) throws IOException {
         return switch (dispatch.instruction().ask()) {
+            case Ask.Payout _ -> throw new IOException("payouts are not offered");
             case Ask.Scan _ -> charge(dispatch);
             case Ask.Order order -> open(dispatch, order);
             case Ask.Refund refund ->
@@ -121,6 +122,7 @@ public final class WeChatPay implements Connector {
     public Report query(Dispatch dispatch) throws IOException {
         String no = dispatch.instruction().no().value();
         return switch (dispatch.instruction().ask()) {
+            case Ask.Payout _ -> throw new IOException("payouts are not offered");
             case Ask.Scan _ -> read(queryTrade(no), Errors.QUERY, States::payCode);
             case Ask.Order _ -> read(queryTrade(no), Errors.QUERY, States::order);
             case Ask.Refund _ -> read(api.get(REFUNDS + "/" + no), Errors.REFUND_QUERY, States::refund);

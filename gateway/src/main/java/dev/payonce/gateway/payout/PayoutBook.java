@@ -1,0 +1,78 @@
+package dev.payonce.gateway.payout;
+
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Watchers;
+import dev.payonce.gateway.instruction.Decision;
+import dev.payonce.gateway.instruction.Dispatch;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionNo;
+import dev.payonce.gateway.instruction.Issuer;
+import dev.payonce.gateway.ledger.Entry;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.webhook.Event;
+import dev.payonce.gateway.webhook.Webhooks;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each change to a payout into one commit: its new state, its postings and its event together. */
+public final class PayoutBook implements Issuer<Payout> {
+    private final List<Settler> settlers = new CopyOnWriteArrayList<>();
+    private final PayoutTable table;
+    private final Webhooks webhooks;
+    private final Watchers<PayoutId, Payout> watchers;
+
+    public PayoutBook(PayoutTable table, Webhooks webhooks, Watchers<PayoutId, Payout> watchers) {
+        this.table = table;
+        this.webhooks = webhooks;
+        this.watchers = watchers;
+    }
+
+    @Override
+    public Payout load(MerchantId merchant, String reference) {
+        return table.get(PayoutId.ofReference(merchant, reference));
+    }
+
+    @Override
+    public Dispatch dispatch(Payout payout, InstructionNo no) {
+        return new Dispatch(payout.instruction(), payout.remark(), null, null, payout.recipient());
+    }
+
+    @Override
+    public Pending<Payout> follow(Payout before, Decision decision) {
+        Payout after = before.next(decision.after());
+        Change change = PayoutTable.update(after);
+        Instant now = decision.evidence().at();
+        after.postingsSince(before)
+                .forEach(kind -> Entry.of(kind, after.instruction(), now).post(change));
+        if (after.status() != before.status()) {
+            String type = "payout." + Names.of(after.status());
+            webhooks.emit(
+                    change, Event.of(after.id().merchant(), type, after.id().reference(), now, PayoutView.of(after)));
+            if (after.funding() == Funding.BALANCE) {
+                settlers.forEach(settler -> settler.follow(change, after));
+            }
+        }
+        watchers.tell(change, after.id(), after);
+        return new Pending<>(after, change, List.of());
+    }
+
+    /** The change that records a new payout and reserves its amount. */
+    Pending<Payout> issue(Payout payout, PayoutTable.@Nullable Balance drawnOn) {
+        Instruction instruction = payout.instruction();
+        Change change = table.insert(payout, drawnOn);
+        Entry.of(payout.funding().reserved, instruction, instruction.recordedAt())
+                .post(change);
+        return new Pending<>(payout, change, List.of(instruction));
+    }
+
+    void add(Settler settler) {
+        settlers.add(settler);
+    }
+
+    boolean isCollected(MerchantId merchant) {
+        return settlers.stream().anyMatch(settler -> settler.collectsFor(merchant));
+    }
+}

@@ -1,0 +1,139 @@
+package dev.payonce.gateway.payout;
+
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Watchers;
+import dev.payonce.gateway.database.Watchers.Watch;
+import dev.payonce.gateway.instruction.Ask;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionNo;
+import dev.payonce.gateway.instruction.Issuer.Pending;
+import dev.payonce.gateway.instruction.Lifecycle;
+import dev.payonce.gateway.payment.Budget;
+import dev.payonce.gateway.provider.Channel;
+import dev.payonce.gateway.provider.Routing;
+import dev.payonce.gateway.value.Created;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Currency;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Starts payouts. One business number pays out at most once, however it is repeated. */
+public final class Payouts {
+    private static final int MAX_RACES = 100;
+
+    private final PayoutTable table;
+    private final PayoutBook book;
+    private final Watchers<PayoutId, Payout> watchers;
+    private final Lifecycle<Payout> lifecycle;
+    private final Routing routing;
+    private final InstantSource clock;
+
+    public Payouts(
+            PayoutTable table,
+            PayoutBook book,
+            Watchers<PayoutId, Payout> watchers,
+            Lifecycle<Payout> lifecycle,
+            Routing routing,
+            InstantSource clock) {
+        this.table = table;
+        this.book = book;
+        this.watchers = watchers;
+        this.lifecycle = lifecycle;
+        this.routing = routing;
+        this.clock = clock;
+    }
+
+    /** Call this while wiring, before any work is claimed. */
+    public void settledBy(Settler settler) {
+        book.add(settler);
+    }
+
+    /** Pays out of the merchant's own provider account, and waits for the outcome as long as the budget allows. */
+    public Created<Payout> payFromOwnAccount(PayoutRequest request, Budget budget) {
+        MerchantId merchant = request.id().merchant();
+        try (Watch<Payout> watch = watchers.open(request.id())) {
+            Created<Payout> created = once(request, Funding.OWN_ACCOUNT, () -> {
+                Payout payout = draft(request, Funding.OWN_ACCOUNT, merchant);
+                if (book.isCollected(merchant)
+                        || table.isShared(merchant, payout.instruction().route())) {
+                    throw Refusal.conflict(
+                            "not_own_account",
+                            "This merchant's " + Names.of(request.provider())
+                                    + " account is not its alone, so only settlement pays out of it.");
+                }
+                return book.issue(payout, null);
+            });
+            return created.map(payout -> watch.until(payout, Payout::ended, budget.leftFor(payout.instruction())));
+        }
+    }
+
+    /**
+     * Pays the merchant out of its balance in the ledger, through a channel of {@code through}. It does not wait.
+     *
+     * @param alongside adds rows to the commit that records the payout. It is called for each try, and not for a repeat
+     * @throws Refusal {@code exceeds_balance} if the amount is more than the {@link #balance}
+     */
+    public Created<Payout> payFromBalance(PayoutRequest request, MerchantId through, Consumer<Change> alongside) {
+        return once(request, Funding.BALANCE, () -> {
+            Payout payout = draft(request, Funding.BALANCE, through);
+            PayoutTable.Balance balance =
+                    table.balance(request.id().merchant(), request.amount().currency());
+            // A copy of this request may be what has just emptied the balance. The change then loses to it.
+            if (request.amount().minor() > balance.minor()
+                    && table.find(request.id()).isEmpty()) {
+                throw Refusal.conflict(
+                        "exceeds_balance", "amount is more than the balance of " + balance.minor() + ".");
+            }
+            Pending<Payout> pending = book.issue(payout, balance);
+            alongside.accept(pending.change());
+            return pending;
+        });
+    }
+
+    /** What the ledger owes the merchant, in minor units, less what open refunds and payouts have reserved. */
+    public long balance(MerchantId merchant, Currency currency) {
+        return table.balance(merchant, currency).minor();
+    }
+
+    /** The payout once it has ended, or as it stands after {@code wait}. */
+    public Payout get(PayoutId id, Duration wait) {
+        return watchers.await(id, Payout::ended, wait);
+    }
+
+    private Created<Payout> once(PayoutRequest request, Funding funding, Supplier<Pending<Payout>> issue) {
+        for (int race = 0; race < MAX_RACES; race++) {
+            Payout known = table.find(request.id()).orElse(null);
+            if (known != null) {
+                request.requireSameAs(known, funding);
+                return new Created<>(known, true);
+            }
+            Optional<Payout> started = lifecycle.start(issue.get(), null);
+            if (started.isPresent()) {
+                return new Created<>(started.get(), false);
+            }
+        }
+        throw Refusal.shed("Too many payouts are drawing on this balance at once.");
+    }
+
+    private Payout draft(PayoutRequest request, Funding funding, MerchantId through) {
+        request.requireSendable();
+        Channel channel = routing.primary(through, request.provider());
+        Instant now = clock.instant();
+        var ask = new Ask.Payout(through, request.bounceWindow());
+        Instruction instruction = Instruction.draft(
+                InstructionNo.forPayout(request.id().merchant(), now),
+                request.id().reference(),
+                ask,
+                request.amount(),
+                channel.route(),
+                now,
+                channel.timing().firstLook(ask, now));
+        return new Payout(request.id(), 1, funding, request.recipient(), request.remark(), instruction, null);
+    }
+}
