@@ -37,8 +37,9 @@ record Refunds(Client client) {
                 .with("refund_reason", ask.reason() == null ? null : Charges.plain(ask.reason()));
         Answer answer = client.call("alipay.trade.refund", Client.about(business));
         if (answer.turnedAway()) {
-            // Even unsigned this is safe to report: it calls a person, and the refund stays open.
-            return new Report(new Rejected(answer.code()), Echo.NONE, answer.raw());
+            // Unsigned, it may call a person but must not end the refund.
+            Outcome refusal = answer.verified() ? new Rejected(answer.code()) : new Stuck(answer.code());
+            return new Report(refusal, Echo.NONE, answer.raw());
         }
         if (answer.verified() && FINAL_REFUSALS.contains(answer.result())) {
             return unlessPaidBefore(answer, refund, ask);
@@ -78,7 +79,7 @@ record Refunds(Client client) {
         return switch (answer.result()) {
             case Answer.OK -> {
                 if (!answer.fields().get("fund_change").equals("Y")) {
-                    // Not a hint: a query at once could miss the refund, and have it sent again without a pause.
+                    // Alipay asks for a pause before the query, which could otherwise miss the refund.
                     yield new Waiting();
                 }
                 yield proven ? answer.succeeded("out_trade_no", "refund_fee", "gmt_refund_pay") : new Hinted(null);

@@ -86,7 +86,6 @@ final class Outcomes {
     static Outcome ofRefund(Answer answer) {
         return switch (Code.of(answer.code())) {
             case OK, OK_WITH_DEFECT -> new Hinted(null);
-            // A duplicate is no hint: a query at once could miss the refund, and have it sent again without a pause.
             case IN_PROGRESS, DUPLICATE -> new Waiting();
             case TURNED_AWAY, NOT_ALLOWED, ALREADY_RETURNED, NO_SUCH_TRANSACTION -> new Rejected(answer.code());
             case SHORT_OF_FUNDS, NEEDS_A_PERSON -> new Stuck(answer.code());

@@ -132,7 +132,11 @@ public final class UnionPay implements Connector {
         } else {
             request.with("origOrderId", charge.no().value()).with("origTxnTime", TIME.format(charge.recordedAt()));
         }
-        Report report = unlessTurnedAway(client.transact(Outcomes.REFUND, "00", request), Outcomes::ofRefund);
+        Answer answer = client.transact(Outcomes.REFUND, "00", request);
+        Report report = unlessTurnedAway(answer, Outcomes::ofRefund);
+        if (report.outcome() instanceof Rejected(String code) && !answer.verified()) {
+            return reread(report, new Outcome.Stuck(code));
+        }
         if (!(report.outcome() instanceof Declined)) {
             return report;
         }

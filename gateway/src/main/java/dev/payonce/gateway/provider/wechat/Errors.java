@@ -36,9 +36,8 @@ enum Errors {
         return switch (outcome) {
             case NotFound _, Hinted _, Unknown _ -> outcome;
             // WeChat Pay does not sign for a caller whom it could not identify.
-            case Rejected _ when status == 401 -> outcome;
+            case Rejected _ when status == 401 -> this == REFUND ? new Stuck(code) : outcome;
             case Waiting _ -> new Hinted(null);
-            // A hint would have a refused refund queried, not found and sent again with no pause.
             default -> this == REFUND ? unknown(status, code) : new Hinted(code);
         };
     }

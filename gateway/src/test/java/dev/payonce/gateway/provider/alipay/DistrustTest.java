@@ -89,7 +89,7 @@ class DistrustTest {
         "QUERY, Unknown",
         "CLOSE, Unknown",
         "CANCEL, Unknown",
-        "REFUND, Rejected"
+        "REFUND, Stuck"
     })
     void anUnsignedRefusalCountsOnlyWhereItCannotLoseMoney(Call call, String outcome) throws IOException {
         String error = "{\"error_response\":{\"code\":\"40002\",\"sub_code\":\"isv.invalid-app-id\"}}";

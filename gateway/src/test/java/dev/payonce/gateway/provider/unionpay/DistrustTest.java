@@ -136,7 +136,7 @@ class DistrustTest {
         "QUERY, Unknown",
         "CLOSE, Unknown",
         "REVERSE, Unknown",
-        "REFUND, Rejected"
+        "REFUND, Stuck"
     })
     void anUnsignedRefusalCountsOnlyWhereItCannotLoseMoney(Call call, String outcome) throws IOException {
         assertThat(kind(call.make(wire.answering("respCode=11&respMsg=验证签名失败"))))

@@ -140,7 +140,9 @@ class ReadingTest {
     void readsTheseAlikeWhateverTheCall(int status, String code, String expected) throws IOException {
         for (Call call : Call.values()) {
             assertThat(brief(answer(call, signed(status, error(code))))).isEqualTo(expected);
-            assertThat(brief(answer(call, unsigned(status, error(code))))).isEqualTo(expected);
+            // An unsigned refusal must not end a refund.
+            assertThat(brief(answer(call, unsigned(status, error(code)))))
+                    .isEqualTo(call == Call.REFUND ? expected.replace("Rejected", "Stuck") : expected);
         }
     }
 
