@@ -52,6 +52,7 @@ final class Batcher<I, O> implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck")
     private void run() {
         while (!closed || !waiting.isEmpty()) {
             var batch = new ArrayList<Call<I, O>>();
@@ -59,6 +60,8 @@ final class Batcher<I, O> implements AutoCloseable {
                 Call<I, O> first = waiting.poll(100, TimeUnit.MILLISECONDS);
                 if (first != null) {
                     batch.add(first);
+                    // Callers that are ready to run get to join first. With none, this returns at once.
+                    Thread.yield();
                     waiting.drainTo(batch, MAX_BATCH - 1);
                     server.accept(batch);
                 }
