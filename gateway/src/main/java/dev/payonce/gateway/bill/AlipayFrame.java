@@ -22,6 +22,8 @@ final class AlipayFrame {
             Matcher account = ACCOUNT.matcher(line.text());
             if (account.find()) {
                 tally.account(line.number(), account.group(1));
+            } else if (line.text().contains("#账号:[")) {
+                throw Damage.at(line.number(), "账号 is not an Alipay account's number.");
             }
             Matcher period = PERIOD.matcher(line.text());
             if (period.find()) {

@@ -11,6 +11,7 @@ public final class Amounts {
     private static final int MAX_YUAN_DIGITS = 13;
     private static final int MAX_CHARS = 40;
     private static final Pattern DECORATION = Pattern.compile("[\\s¥元']|CNY|RMB");
+    private static final Pattern EXPONENT = Pattern.compile("-?\\d(\\.\\d+)?[Ee][+-]?0?\\d");
     private static final Pattern GROUPED = Pattern.compile("-?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d*)?");
     private static final Pattern DECIMAL_COMMA = Pattern.compile("-?(\\d+|\\d{1,3}(\\.\\d{3})+),\\d+");
 
@@ -43,6 +44,12 @@ public final class Amounts {
         if (text.startsWith("(") && text.endsWith(")")) {
             text = "-" + text.substring(1, text.length() - 1);
         }
+        if (text.endsWith("-")) {
+            text = "-" + text.substring(0, text.length() - 1);
+        }
+        if (EXPONENT.matcher(text).matches()) {
+            return new BigDecimal(text).toPlainString();
+        }
         if (GROUPED.matcher(text).matches()) {
             return text.replace(",", "");
         }
@@ -55,7 +62,7 @@ public final class Amounts {
         int i = first;
         long fen = 0;
         while (i < end && isDigit(chars[i]) && i - first < MAX_YUAN_DIGITS) {
-            fen = fen * 10 + 100 * (chars[i++] - '0');
+            fen = fen * 10 + 100L * (chars[i++] - '0');
         }
         boolean point = i < end && chars[i] == '.';
         if (point) {

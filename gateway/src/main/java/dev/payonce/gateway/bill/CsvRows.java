@@ -28,11 +28,12 @@ final class CsvRows extends CsvCallbackHandler<Row> implements Rows {
                 .filter(candidate -> header.chars().filter(c -> c == candidate).count() >= FEWEST_SEPARATORS)
                 .findFirst()
                 .orElse(',');
+        boolean spaced = header.contains(separator + " ");
         records = CsvReader.builder()
                 .fieldSeparator(separator)
                 .detectBomHeader(true)
-                .allowExtraCharsAfterClosingQuote(true)
-                .trimWhitespacesAroundQuotes(header.contains(separator + " "))
+                .allowExtraCharsAfterClosingQuote(!spaced)
+                .trimWhitespacesAroundQuotes(spaced)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .maxBufferSize(2 * Row.MAX_CHARS)

@@ -16,15 +16,23 @@ record FixedLine(long number, String bytes) {
      * @param widths those of all the record's fields but the last
      */
     static FixedLine align(long number, String line, int[] widths) {
-        if (isAligned(line, widths)) {
-            return new FixedLine(number, line);
+        byte[] bytes = line.getBytes(ISO_8859_1);
+        boolean decoded = !line.equals(new String(bytes, ISO_8859_1));
+        String text = decoded ? line : new String(bytes, UTF_8);
+        // Some GBK happens to be valid UTF-8 too, but hardly ever UTF-8 for Chinese.
+        if (decoded
+                || (!text.equals(line)
+                        && text.indexOf('\ufffd') < 0
+                        && text.chars().anyMatch(c -> c > 0x7ff))) {
+            String gbk = new String(text.getBytes(Text.GB18030), ISO_8859_1);
+            if (isAligned(gbk, widths)) {
+                return new FixedLine(number, gbk);
+            }
         }
-        String text = isBytes(line) ? new String(line.getBytes(ISO_8859_1), UTF_8) : line;
-        String gbk = new String(text.getBytes(Text.GB18030), ISO_8859_1);
-        if (!isAligned(gbk, widths)) {
+        if (decoded || !isAligned(line, widths)) {
             throw Damage.at(number, "the record's fields are not at their fixed positions.");
         }
-        return new FixedLine(number, gbk);
+        return new FixedLine(number, line);
     }
 
     private static boolean isAligned(String line, int[] widths) {
@@ -35,15 +43,7 @@ record FixedLine(long number, String bytes) {
                 return false;
             }
         }
-        return isBytes(line);
-    }
-
-    private static boolean isBytes(String line) {
-        int bits = 0;
-        for (int i = 0; i < line.length(); i++) {
-            bits |= line.charAt(i);
-        }
-        return bits <= 0xff;
+        return true;
     }
 
     /** Empty if the line ends before the field, as it does once an editor has trimmed its padding. */

@@ -42,6 +42,7 @@ final class Row {
     void begin(long number) {
         line = number;
         size = 0;
+        bounds[0] = 0;
     }
 
     /** Adds a cell, without the padding and marks that keep a spreadsheet from taking it for a number. */
@@ -73,14 +74,13 @@ final class Row {
     }
 
     /** WeChat Pay quotes nothing. Only a backtick starts a cell, so a piece without one belongs to the cell before. */
-    void rejoinText() {
-        int last = size - 1;
-        while (last > 0 && !marked[last]) {
-            last--;
+    void rejoinText(int width) {
+        if (size <= width || IntStream.range(0, size).filter(i -> marked[i]).count() != width) {
+            return;
         }
-        int kept = 1;
-        for (int i = 1; i < size; i++) {
-            if (marked[i] || i > last || !marked[0]) {
+        int kept = 0;
+        for (int i = 0; i < size; i++) {
+            if (marked[i] || kept >= width) {
                 bounds[kept++] = bounds[i];
             }
         }

@@ -55,9 +55,7 @@ final class Table {
 
     private BillRow readRow(Row row) {
         int width = header.cells().size();
-        if (row.size() > width && row.size() != headerSize) {
-            row.rejoinText();
-        }
+        row.rejoinText(width);
         // Spreadsheets drop the separator before an empty last cell, which in Alipay's tables is the remark.
         boolean noRemark =
                 row.usedSize() == width - 1 && header.cells().getLast().equals("备注");

@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,11 +23,13 @@ final class Times {
     private static final LocalDateTime SERIAL_EPOCH = LocalDate.of(1899, 12, 30).atStartOfDay();
     private static final Pattern SERIAL = Pattern.compile("\\d{5}(\\.\\d{1,20})?");
     private static final Pattern COMPACT = Pattern.compile("(\\d{4})(\\d\\d)(\\d\\d)[ T]?(\\d\\d):?(\\d\\d):?(\\d\\d)");
+    private static final List<String> MONTHS =
+            List.of("JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(" ", -1));
     private static final Pattern SPELLED = Pattern.compile("""
-            (?<a>\\d{1,4}) (?<sign>[-/.年]) (?<b>\\d\\d?) [-/.月] (?<c>\\d{1,4}) (?:日\\s*|,?\\s+|T)
+            (?<a>\\d{1,4}) (?<sign>[-/.年\\s]) (?<b>\\d\\d?|%s) [-/.月\\s] (?<c>\\d{1,4}) (?:日\\s*|,?\\s+|T)
             (?<before>[上下]午)? \\s* (?<hour>\\d\\d?) [:时] (?<minute>\\d\\d?) (?:[:分] (?<second>\\d\\d?) (?:\\.\\d+)?)? [分秒]?
             \\s* (?<after>[AP]M)? (?<offset>Z|[+-]\\d\\d:?\\d\\d)?
-            """, Pattern.COMMENTS);
+            """.formatted(String.join("|", MONTHS)), Pattern.COMMENTS);
 
     /** A date such as 01/02/2026. */
     static final class Ambiguous extends DateTimeException {
@@ -92,7 +95,8 @@ final class Times {
 
     private static LocalDate date(Matcher parts) {
         String a = parts.group("a");
-        String b = parts.group("b");
+        int named = MONTHS.indexOf(parts.group("b"));
+        String b = named < 0 ? parts.group("b") : Integer.toString(named + 1);
         String c = parts.group("c");
         if (a.length() == 4) {
             return day(a, b, c);
@@ -101,7 +105,8 @@ final class Times {
             throw new DateTimeException(parts.group());
         }
         // Nobody puts the month first between dots.
-        if (parseInt(a) > 12
+        if (named >= 0
+                || parseInt(a) > 12
                 || parseInt(a) == parseInt(b)
                 || parts.group("sign").equals(".")) {
             return day(c, b, a);

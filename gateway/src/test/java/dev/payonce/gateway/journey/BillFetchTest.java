@@ -4,6 +4,7 @@ import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
@@ -15,6 +16,7 @@ import dev.payonce.gateway.bill.Bills;
 import dev.payonce.gateway.provider.Fetch;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +43,7 @@ class BillFetchTest {
 
     @EveryProvider
     void aTradeBillHoldsTheDaysTradesUnderTheirOwnNumbers(Provider provider) throws IOException {
-        try (var shop = new Shop(provider)) {
+        try (var shop = shop(provider)) {
             sellAndRefund(shop, provider);
             LocalDate day = endDay(shop, provider);
 
@@ -73,7 +75,7 @@ class BillFetchTest {
 
     @EveryProvider
     void aFundStatementAddsUpToTheProvidersBalance(Provider provider) throws IOException {
-        try (var shop = new Shop(provider)) {
+        try (var shop = shop(provider)) {
             sellAndRefund(shop, provider);
             LocalDate day = endDay(shop, provider, fields("kind", "adjustment", "amount", -100));
 
@@ -89,7 +91,7 @@ class BillFetchTest {
 
     @EveryProvider
     void plantedDifferencesAreReadAndNotRefused(Provider provider) throws IOException {
-        try (var shop = new Shop(provider)) {
+        try (var shop = shop(provider)) {
             List<String> kinds = List.of("amount", "duplicate", "fee", "state");
             kinds.forEach(kind -> shop.paid(kind, provider));
             List<JsonNode> trades = shop.trades(provider);
@@ -113,7 +115,7 @@ class BillFetchTest {
 
     @Test
     void weChatPaysOldLayoutReadsTheSame() throws IOException {
-        try (var shop = new Shop(Provider.WECHAT)) {
+        try (var shop = shop(Provider.WECHAT)) {
             SANDBOX.post("/sandbox/bill-layouts", fields("payee", shop.payee(Provider.WECHAT), "layout", "old"))
                     .expect(200);
             sellAndRefund(shop, Provider.WECHAT);
@@ -127,7 +129,7 @@ class BillFetchTest {
 
     @EveryProvider
     void onlyWeChatPayTellsAnEmptyDayFromAnUnfinishedOne(Provider provider) throws IOException {
-        try (var shop = new Shop(provider)) {
+        try (var shop = shop(provider)) {
             Fetch empty = fetch(shop, endDay(shop, provider), BillKind.TRADES);
             Fetch unfinished = fetch(shop, FAR_AHEAD, BillKind.TRADES);
 
@@ -141,7 +143,7 @@ class BillFetchTest {
 
     @EveryProvider
     void aSpoiltAnswerFailsAndTheNextTrySucceeds(Provider provider) throws IOException {
-        try (var shop = new Shop(provider)) {
+        try (var shop = shop(provider)) {
             shop.paid("tea", provider);
             LocalDate day = endDay(shop, provider);
             for (String fault : List.of("error", "half_answer", "junk", "bad_signature", "unsigned", "drop")) {
@@ -150,6 +152,26 @@ class BillFetchTest {
             }
             assertThat(read(shop, day, BillKind.TRADES).payments()).isOne();
         }
+    }
+
+    @EveryProvider
+    void aSpoiltFileFailsItsDownloadOrItsReading(Provider provider) {
+        try (var shop = shop(provider)) {
+            shop.paid("tea", provider);
+            LocalDate day = endDay(shop, provider);
+            for (String fault : List.of("bad_hash", "cut_short")) {
+                shop.fault(provider, "bill", fault, 1);
+                assertThatThrownBy(() -> read(shop, day, BillKind.TRADES), fault)
+                        .isInstanceOfAny(IOException.class, Refusal.class);
+            }
+        }
+    }
+
+    /** Its business day is tomorrow's, which cannot close by the clock while the test runs. */
+    private static Shop shop(Provider provider) {
+        var shop = new Shop(provider);
+        endDay(shop, provider);
+        return shop;
     }
 
     private static void sellAndRefund(Shop shop, Provider provider) {

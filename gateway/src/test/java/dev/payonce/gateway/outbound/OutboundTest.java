@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -60,6 +62,30 @@ class OutboundTest {
             outbound.post(server.url(), Map.of(), new byte[1], AMPLE);
             outbound.post(server.url(), Map.of(), new byte[1], AMPLE);
             assertThat(server.connections()).isOne();
+        }
+    }
+
+    @Test
+    void aDownloadMayBeLargerThanAnAnswer(@TempDir Path folder) throws IOException {
+        int size = 3 << 20;
+        try (var server = new RawServer(
+                socket -> write(socket, HEAD + "Content-Length: " + size + "\r\n\r\n" + "x".repeat(size)))) {
+            Path file = folder.resolve("file");
+            assertThat(outbound.download("GET", server.url(), Map.of(), new byte[0], file, size, AMPLE))
+                    .isEqualTo(200);
+            assertThat(file).hasSize(size);
+        }
+    }
+
+    @Test
+    void aDownloadIsBoundedInSizeAndInTime(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("file");
+        try (var flood = new RawServer(endless(HEAD + "\r\n", "x".repeat(8192), 0));
+                var drip = new RawServer(endless(HEAD + "\r\n", "x", 100))) {
+            assertThatThrownBy(() -> outbound.download("GET", flood.url(), Map.of(), new byte[0], file, 99_999, AMPLE))
+                    .hasMessageContaining("longer than 99999 bytes");
+            assertThatThrownBy(() -> outbound.download("GET", drip.url(), Map.of(), new byte[0], file, 99_999, SHORT))
+                    .hasMessageContaining("within 2000 ms");
         }
     }
 
