@@ -1,7 +1,9 @@
 package dev.payonce.gateway.cli;
 
+import java.io.Console;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.Optional;
 
 /** A percentage that rewrites itself on a terminal, once a job has run long enough to need one. */
 final class ProgressLine implements AutoCloseable {
@@ -11,7 +13,8 @@ final class ProgressLine implements AutoCloseable {
     private final String label;
     private final PrintWriter out;
     /** There is a console only if both input and output are a terminal. */
-    private final boolean terminal = System.console() != null;
+    private final boolean terminal =
+            Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
 
     private final long startNanos = System.nanoTime();
     private int shown = -1;
