@@ -166,3 +166,33 @@ WHERE NOT EXISTS (
   AND NOT EXISTS (
         SELECT FROM alert a
         WHERE a.merchant_id = e.merchant_id AND a.kind = 'webhook_abandoned' AND a.subject = e.id || '/' || p.id);
+
+-- check: A confirmation is of a booked movement, at its amount, by a trade bill of its account
+SELECT c.merchant_id, c.instruction_no FROM confirmation c
+LEFT JOIN instruction i ON i.merchant_id = c.merchant_id AND i.no = c.instruction_no AND i.state IN ('succeeded', 'stray')
+LEFT JOIN bill b ON b.merchant_id = c.merchant_id AND b.id = c.bill_id AND b.kind = 'trades'
+WHERE (c.reference, c.amount, c.provider, c.payee, c.payee, c.bill_date)
+    IS DISTINCT FROM (i.reference, i.amount, i.provider, i.payee, b.payee, b.date);
+
+-- check: Suspense holds the difference of each unresolved discrepancy, and nothing else
+WITH held AS (
+    SELECT merchant_id, subject, sum(CASE credit WHEN 'suspense' THEN amount ELSE -amount END) AS amount
+    FROM ledger_entry WHERE 'suspense' IN (debit, credit) GROUP BY merchant_id, subject),
+unresolved AS (
+    SELECT merchant_id, 'discrepancy/' || id AS subject, difference FROM discrepancy_status WHERE outcome IS NULL)
+SELECT merchant_id, subject FROM held FULL JOIN unresolved USING (merchant_id, subject)
+WHERE coalesce(amount, 0) <> coalesce(difference, 0);
+
+-- check: A discrepancy that did not heal was resolved by a named person, with a reason
+SELECT merchant_id, discrepancy_id FROM resolution WHERE outcome <> 'healed' AND (resolved_by <> '' AND reason <> '') IS NOT TRUE;
+
+-- check: Every bill's original is kept
+SELECT merchant_id, id FROM bill b
+WHERE file_name IS NOT NULL AND NOT EXISTS (SELECT FROM bill_chunk c WHERE c.merchant_id = b.merchant_id AND c.bill_id = b.id);
+
+-- check: Money goes back to a payer unasked only on the provider's answer to a query
+SELECT i.merchant_id, i.no FROM instruction i
+WHERE i.state = 'stray' AND 'query' IS DISTINCT FROM (
+    SELECT source FROM evidence e
+    WHERE e.merchant_id = i.merchant_id AND e.reference = i.reference AND e.instruction_no = i.no AND e.state = 'stray'
+    ORDER BY e.id LIMIT 1);

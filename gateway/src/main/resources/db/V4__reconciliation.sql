@@ -20,6 +20,8 @@ CREATE TABLE bill (
     refunds_total  bigint NOT NULL,
     fees           bigint NOT NULL,
     currency       text NOT NULL,
+    confirmed      bigint NOT NULL DEFAULT 0,
+    differing      bigint NOT NULL DEFAULT 0,
     imported_at    timestamptz NOT NULL,
     PRIMARY KEY (merchant_id, id)
 );
@@ -62,8 +64,9 @@ CREATE TABLE sweep_start (
     merchant_id bigint NOT NULL,
     provider    text NOT NULL,
     payee       text NOT NULL,
-    recorded_at timestamptz NOT NULL,
-    PRIMARY KEY (merchant_id, provider, payee)
+    series      text NOT NULL, -- the first letter of the instructions' numbers
+    first_no    text COLLATE "C" NOT NULL,
+    PRIMARY KEY (merchant_id, provider, payee, series)
 );
 
 -- Where the provider's word and our record differ. The difference sits in the ledger's suspense account until the

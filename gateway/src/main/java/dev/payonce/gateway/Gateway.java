@@ -1,6 +1,8 @@
 package dev.payonce.gateway;
 
+import dev.payonce.gateway.api.BillRoutes;
 import dev.payonce.gateway.api.CallbackRoutes;
+import dev.payonce.gateway.api.DiscrepancyRoutes;
 import dev.payonce.gateway.api.Guard;
 import dev.payonce.gateway.api.OperatorRoutes;
 import dev.payonce.gateway.api.PaymentRoutes;
@@ -9,6 +11,7 @@ import dev.payonce.gateway.api.RefundRoutes;
 import dev.payonce.gateway.api.SignInRoutes;
 import dev.payonce.gateway.api.StoreRoutes;
 import dev.payonce.gateway.api.WebhookRoutes;
+import dev.payonce.gateway.reconciliation.Importer;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.web.Assets;
 import dev.payonce.gateway.web.TillPage;
@@ -26,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One running node: the HTTP server and the due work. Nodes hold no state, and any number can share a database. */
 public final class Gateway implements AutoCloseable {
-    private static final long MAX_DRAINED_BYTES = 32L << 20;
     private static final Duration GRACE = Duration.ofSeconds(3);
 
     private final Services services;
@@ -48,7 +50,7 @@ public final class Gateway implements AutoCloseable {
                 .port(address.getPort())
                 .backlog(4096)
                 .connectionOptions(socket -> socket.tcpNoDelay(true))
-                .maxPayloadSize(MAX_DRAINED_BYTES)
+                .maxPayloadSize(Importer.MAX_FILE_BYTES)
                 .shutdownHook(false)
                 .shutdownGracePeriod(GRACE)
                 .directHandlers(Problems.unrouted())
@@ -64,6 +66,7 @@ public final class Gateway implements AutoCloseable {
             throw Refusal.invalid("port", address.getPort() + " cannot be listened on. Is it in use?");
         }
         services.work.start();
+        services.billSchedule.start();
         return new Gateway(services, server);
     }
 
@@ -75,6 +78,8 @@ public final class Gateway implements AutoCloseable {
         new StoreRoutes(s.stores, s.feed, s.table, s.views, s.publicUrl).register(routing, guard);
         new CallbackRoutes(s.callbacks).register(routing);
         new RefundRoutes(s.refunds, s.refundIndex).register(routing, guard);
+        new BillRoutes(s.importer, s.bills).register(routing, guard);
+        new DiscrepancyRoutes(s.discrepancies).register(routing, guard);
         new WebhookRoutes(s.endpoints, s.events, s.webhooks).register(routing, guard);
         new OperatorRoutes(s.database, s.alerts).register(routing, guard);
         TillPage.register(routing);

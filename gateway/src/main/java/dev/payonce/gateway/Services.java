@@ -32,7 +32,14 @@ import dev.payonce.gateway.provider.SignIns;
 import dev.payonce.gateway.provider.alipay.Alipay;
 import dev.payonce.gateway.provider.unionpay.UnionPay;
 import dev.payonce.gateway.provider.wechat.WeChatPay;
+import dev.payonce.gateway.reconciliation.Accounts;
+import dev.payonce.gateway.reconciliation.BillEvidence;
+import dev.payonce.gateway.reconciliation.BillSchedule;
+import dev.payonce.gateway.reconciliation.BillTable;
+import dev.payonce.gateway.reconciliation.Discrepancies;
+import dev.payonce.gateway.reconciliation.Importer;
 import dev.payonce.gateway.reconciliation.Reconciliation;
+import dev.payonce.gateway.reconciliation.Reviews;
 import dev.payonce.gateway.refund.RefundIndex;
 import dev.payonce.gateway.refund.Refunds;
 import dev.payonce.gateway.store.StoreFeed;
@@ -69,6 +76,9 @@ public final class Services implements AutoCloseable {
     public final Stores stores;
     public final Payouts payouts;
     public final Reconciliation reconciliation;
+    public final Importer importer;
+    public final BillTable bills;
+    public final Discrepancies discrepancies;
 
     final DueWork work;
     final EventLog events;
@@ -87,6 +97,7 @@ public final class Services implements AutoCloseable {
     final Refunds refunds;
     final PayoutTable payoutTable;
     final Watchers<PayoutId, Payout> payoutWatchers;
+    final BillSchedule billSchedule;
 
     private final Deque<Runnable> closers = new ArrayDeque<>();
 
@@ -137,7 +148,14 @@ public final class Services implements AutoCloseable {
                 owned(new Callbacks(channels, database, lifecycle, payoutLifecycle, commits, clock), Callbacks::close);
         refundIndex = new RefundIndex(database);
         refunds = new Refunds(refundIndex, table, book, watches, lifecycle, routing, clock);
-        reconciliation = new Reconciliation();
+
+        var accounts = new Accounts(channels, database);
+        var reviews = new Reviews(database, commits, work, clock);
+        bills = new BillTable(database);
+        importer = new Importer(database, accounts, new BillEvidence(book, lifecycle, clock), reviews, clock);
+        reconciliation = new Reconciliation(accounts, bills, importer);
+        billSchedule = new BillSchedule(reconciliation, database, commits, work, clock);
+        discrepancies = new Discrepancies(database, clock);
     }
 
     private <T> T owned(T resource, Consumer<T> close) {

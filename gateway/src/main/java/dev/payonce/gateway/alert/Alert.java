@@ -8,6 +8,10 @@ public record Alert(MerchantId merchant, Kind kind, String subject, String detai
     public enum Kind {
         /** A provider's genuine message disagrees with our record. */
         DISCREPANCY,
+        /** A bill has left discrepancies that need a person. */
+        BILL_DIFFERS,
+        /** A day's bill is still not there, or cannot be read. It is being asked for again. */
+        BILL_MISSING,
         /** A reversal was refused or went unanswered. It is being repeated. */
         REVERSAL_FAILED,
         /** A refund cannot go on until someone acts at the provider. */

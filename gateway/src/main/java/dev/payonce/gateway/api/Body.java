@@ -110,6 +110,11 @@ public final class Body {
         return integer(name, 1, MAX_AMOUNT, "a whole number of minor units");
     }
 
+    /** Zero if absent. */
+    public long signedAmount(String name) {
+        return has(name) ? integer(name, -MAX_AMOUNT, MAX_AMOUNT, "a whole number of minor units") : 0;
+    }
+
     public Duration seconds(String name, Duration otherwise, Duration longest) {
         return has(name) ? Duration.ofSeconds(integer(name, 0, longest.toSeconds(), "whole seconds")) : otherwise;
     }

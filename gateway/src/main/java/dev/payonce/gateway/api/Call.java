@@ -7,6 +7,7 @@ import dev.payonce.gateway.payment.Budget;
 import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Refusal;
 import io.helidon.common.buffers.DataReader.IncorrectNewLineException;
 import io.helidon.common.buffers.DataReader.InsufficientDataAvailableException;
 import io.helidon.http.DirectHandler;
@@ -24,6 +25,7 @@ import java.util.Set;
 /** One authenticated request, and the means to answer it. */
 public final class Call {
     static final int MAX_BODY_BYTES = 64 * 1024;
+    private static final long MAX_DRAINED_BYTES = 32L << 20;
     private static final Header REPLAYED = HeaderValues.createCached("Idempotent-Replayed", "true");
     private static final Header NO_STORE = HeaderValues.createCached("Cache-Control", "no-store");
 
@@ -43,18 +45,40 @@ public final class Call {
 
     /** Reads a body, refusing one that is past the limit, cut short or badly chunked. */
     public static byte[] read(ServerRequest request) throws IOException {
-        if (!request.content().hasEntity()) {
-            return new byte[0];
+        if (request.headers().contentLength().orElse(0) > MAX_DRAINED_BYTES) {
+            throw unreadable(Status.REQUEST_ENTITY_TOO_LARGE_413);
         }
-        try {
-            InputStream stream = request.content().inputStream();
+        return consume(request, stream -> {
             byte[] bytes = stream.readNBytes(MAX_BODY_BYTES + 1);
             if (bytes.length > MAX_BODY_BYTES) {
-                // A caller who is still writing would get a reset instead of the answer. The server bounds how much.
-                stream.transferTo(OutputStream.nullOutputStream());
+                // A caller who is still writing would get a reset instead of the answer.
+                drain(stream);
                 throw unreadable(Status.REQUEST_ENTITY_TOO_LARGE_413);
             }
             return bytes;
+        });
+    }
+
+    /** Streams a body into a file, up to the server's own limit, and returns its length. */
+    static long spool(ServerRequest request, OutputStream file) throws IOException {
+        return consume(request, stream -> stream.transferTo(file));
+    }
+
+    private static void drain(InputStream stream) throws IOException {
+        long left = MAX_DRAINED_BYTES;
+        for (int read = MAX_BODY_BYTES; read > 0 && left > 0; left -= read) {
+            read = stream.readNBytes(MAX_BODY_BYTES).length;
+        }
+    }
+
+    private interface BodyReader<T> {
+        T read(InputStream body) throws IOException;
+    }
+
+    private static <T> T consume(ServerRequest request, BodyReader<T> reader) throws IOException {
+        try {
+            return reader.read(
+                    request.content().hasEntity() ? request.content().inputStream() : InputStream.nullInputStream());
         } catch (InsufficientDataAvailableException | IncorrectNewLineException | NumberFormatException _) {
             throw unreadable(Status.BAD_REQUEST_400);
         }
@@ -74,6 +98,11 @@ public final class Call {
         return requireNonNull(key.merchant());
     }
 
+    /** Names the key in a record of who did what. */
+    public String credential() {
+        return "key " + key.id();
+    }
+
     public Budget budget() {
         return budget;
     }
@@ -90,6 +119,15 @@ public final class Call {
     /** The business number or id that stands in the path under this name. */
     public String path(String name) {
         return Text.number(name, request.path().pathParameters().get(name));
+    }
+
+    /** A serial id in the path. Any other text names nothing. */
+    public long serial(String name, String what) {
+        String text = path(name);
+        if (!Query.SERIAL.matcher(text).matches()) {
+            throw Refusal.notFound("such " + what);
+        }
+        return Long.parseLong(text);
     }
 
     public void answer(Object resource) {

@@ -1,10 +1,14 @@
 package dev.payonce.gateway.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.gateway.database.Vault;
 import dev.payonce.gateway.merchant.ApiKey;
 import dev.payonce.gateway.merchant.ApiKeys;
 import dev.payonce.gateway.merchant.RequestSignature;
 import dev.payonce.gateway.merchant.Scope;
 import dev.payonce.gateway.payment.Budget;
+import dev.payonce.gateway.reconciliation.ScratchFile;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.http.HeaderName;
@@ -12,10 +16,18 @@ import io.helidon.http.HeaderNames;
 import io.helidon.http.Method;
 import io.helidon.webserver.http.Handler;
 import io.helidon.webserver.http.ServerRequest;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
 import java.time.InstantSource;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Lets a request through only with a key in force, one of the route's scopes, and a signature if the key needs one. */
@@ -36,12 +48,9 @@ public final class Guard {
         return (request, response) -> {
             var budget = new Budget(clock);
             byte[] body = Call.read(request);
-            ApiKey key = authenticate(request, body);
-            if (Collections.disjoint(key.scopes(), scopes)) {
-                String needed = scopes.stream().map(Names::of).collect(Collectors.joining(" or "));
-                throw new Refusal(
-                        Refusal.Kind.FORBIDDEN, "forbidden", "This call needs a key with the scope " + needed + ".");
-            }
+            ApiKey key = authenticate(request);
+            verifySignature(key, request, body);
+            authorize(key, scopes);
             var call = new Call(request, response, key, body, budget);
             if (!request.prologue().method().equals(Method.GET)) {
                 call.query();
@@ -50,8 +59,46 @@ public final class Guard {
         };
     }
 
-    private ApiKey authenticate(ServerRequest request, byte[] body) {
-        ApiKey key = request.headers()
+    /** A route whose body is a file. */
+    public interface Upload {
+        void take(Call call, Path file) throws IOException;
+    }
+
+    /**
+     * Nothing is stored before the key is known to have the scope. A signature is over the file's SHA-256, in hex, in
+     * place of the body. {@code nameOf} checks the query and names the file.
+     */
+    public Handler allowUpload(Function<Call, String> nameOf, Upload route, Scope scope) {
+        return (request, response) -> {
+            ApiKey key = authenticate(request);
+            authorize(key, List.of(scope));
+            var call = new Call(request, response, key, new byte[0], new Budget(clock));
+            try (ScratchFile file = ScratchFile.create(nameOf.apply(call))) {
+                MessageDigest digest = Vault.sha256();
+                try (var out = new DigestOutputStream(
+                        new BufferedOutputStream(Files.newOutputStream(file.path()), 1 << 16), digest)) {
+                    out.on(key.signingSecret() != null);
+                    if (Call.spool(request, out) == 0) {
+                        throw Refusal.invalid("body", "must be the file");
+                    }
+                }
+                verifySignature(
+                        key, request, HexFormat.of().formatHex(digest.digest()).getBytes(UTF_8));
+                route.take(call, file.path());
+            }
+        };
+    }
+
+    private static void authorize(ApiKey key, List<Scope> scopes) {
+        if (Collections.disjoint(key.scopes(), scopes)) {
+            String needed = scopes.stream().map(Names::of).collect(Collectors.joining(" or "));
+            throw new Refusal(
+                    Refusal.Kind.FORBIDDEN, "forbidden", "This call needs a key with the scope " + needed + ".");
+        }
+    }
+
+    private ApiKey authenticate(ServerRequest request) {
+        return request.headers()
                 .first(HeaderNames.AUTHORIZATION)
                 .filter(value -> value.regionMatches(true, 0, BEARER, 0, BEARER.length()))
                 .flatMap(value -> keys.authenticate(value.substring(BEARER.length())))
@@ -59,6 +106,9 @@ public final class Guard {
                         Refusal.Kind.UNAUTHENTICATED,
                         "unauthenticated",
                         "Send Authorization: Bearer KEY, with a key that is in force."));
+    }
+
+    private void verifySignature(ApiKey key, ServerRequest request, byte[] body) {
         if (key.signingSecret() != null) {
             String query = request.query().rawValue();
             RequestSignature.verify(
@@ -69,6 +119,5 @@ public final class Guard {
                     body,
                     clock.instant());
         }
-        return key;
     }
 }

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.api;
 
 import dev.payonce.gateway.database.DatabaseFailure;
+import dev.payonce.gateway.reconciliation.Importer;
 import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.http.DirectHandler;
@@ -21,7 +22,8 @@ import org.slf4j.LoggerFactory;
 public final class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
     private static final String MEDIA_TYPE = "application/problem+json";
-    private static final String TOO_LARGE = "body is longer than " + Call.MAX_BODY_BYTES + " bytes";
+    private static final String TOO_LARGE =
+            "body is longer than " + Call.MAX_BODY_BYTES + " bytes, or for a bill " + Importer.MAX_FILE_BYTES;
     private static final String MALFORMED = "The request is not well-formed HTTP/1.1, or was cut short.";
     private static final String ASK_AGAIN =
             "The outcome of this call is unknown. Send it again unchanged: under the same number it cannot count twice.";

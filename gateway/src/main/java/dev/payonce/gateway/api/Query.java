@@ -5,12 +5,15 @@ import io.helidon.common.uri.UriQuery;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A request's query string, read strictly. */
 public final class Query {
+    static final Pattern SERIAL = Pattern.compile("[0-9]{1,18}");
+
     private static final int DEFAULT_LIMIT = 50;
     private static final int MAX_LIMIT = 200;
     private static final int MAX_WAIT_SECONDS = 120;
@@ -49,6 +52,11 @@ public final class Query {
         return text == null ? null : Text.time(name, text.replace(' ', '+'));
     }
 
+    public @Nullable LocalDate date(String name) {
+        String text = text(name);
+        return text == null ? null : Text.date(name, text);
+    }
+
     public <E extends Enum<E>> @Nullable E choice(String name, Class<E> type) {
         String text = text(name);
         return text == null ? null : Text.choice(name, text, type);
@@ -75,6 +83,15 @@ public final class Query {
             throw Refusal.invalid("cursor", "is not one that this list returned");
         }
         return cursor;
+    }
+
+    /** The cursor of a list that is ordered by a serial id. */
+    public long serialCursor(long start) {
+        String cursor = text("cursor");
+        if (cursor != null && !SERIAL.matcher(cursor).matches()) {
+            throw Refusal.invalid("cursor", "is not one that this list returned");
+        }
+        return cursor == null ? start : Long.parseLong(cursor);
     }
 
     private int whole(String name, int otherwise, String rule) {

@@ -3,6 +3,7 @@ package dev.payonce.gateway.api;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Refusal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class Text {
         return text;
     }
 
-    static String line(String field, String text, int maxChars) {
+    public static String line(String field, String text, int maxChars) {
         if (text.isBlank() || text.codePointCount(0, text.length()) > maxChars) {
             throw Refusal.invalid(field, "must be 1 to " + maxChars + " characters");
         }
@@ -48,6 +49,18 @@ public final class Text {
             // Refused below, in the same words.
         }
         throw Refusal.invalid(field, "must be an RFC 3339 time, such as 2027-01-02T15:04:05+08:00");
+    }
+
+    public static LocalDate date(String field, String text) {
+        try {
+            LocalDate date = LocalDate.parse(text);
+            if (date.getYear() >= 1970 && date.getYear() < 9999) {
+                return date;
+            }
+        } catch (DateTimeParseException _) {
+            // Refused below, in the same words.
+        }
+        throw Refusal.invalid(field, "must be a date, such as 2027-01-02");
     }
 
     public static <E extends Enum<E>> E choice(String field, String text, Class<E> type) {

@@ -1,6 +1,112 @@
 package dev.payonce.gateway.cli;
 
+import dev.payonce.gateway.api.Text;
+import dev.payonce.gateway.bill.BillKind;
+import dev.payonce.gateway.reconciliation.Arrival;
+import dev.payonce.gateway.reconciliation.Bill;
+import dev.payonce.gateway.reconciliation.Reconciliation;
+import dev.payonce.gateway.value.Created;
+import dev.payonce.gateway.value.Provider;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(name = "bill", description = "Works with the providers' daily bills.", subcommands = InspectCommand.class)
-final class BillCommand {}
+final class BillCommand {
+    private static final int LISTED = 100;
+
+    private record Listed(
+            long id,
+            LocalDate date,
+            Provider provider,
+            String account,
+            BillKind kind,
+            long rows,
+            long paymentsTotal,
+            long refundsTotal,
+            long fees,
+            long differing) {
+        static Listed of(Bill bill) {
+            return new Listed(
+                    bill.id(),
+                    bill.date(),
+                    bill.provider(),
+                    bill.account(),
+                    bill.kind(),
+                    bill.rows(),
+                    bill.paymentsTotal(),
+                    bill.refundsTotal(),
+                    bill.fees(),
+                    bill.differing());
+        }
+    }
+
+    @Spec
+    private CommandSpec command;
+
+    @Command(name = "import", description = "Reconciles a trade bill or fund statement. Safe to repeat.")
+    void take(
+            @Parameters(paramLabel = "FILE", description = "As the provider gave it, or saved again.") Path file,
+            @Option(names = "--date", paramLabel = "DATE", description = "The business day, if the file does not say.")
+                    @Nullable
+                    String date,
+            @Option(
+                            names = "--account",
+                            paramLabel = "ID",
+                            description = "The provider account, if the file does not say.")
+                    @Nullable
+                    String account,
+            @Mixin Books books,
+            @Mixin Output output)
+            throws IOException {
+        LocalDate day = date == null ? null : Text.date("--date", date);
+        Created<Bill> bill = books.open((services, merchant) -> {
+            var arrival =
+                    new Arrival(merchant, file, String.valueOf(file.getFileName()), Books.credential(), account, day);
+            try (ProgressLine progress = progress()) {
+                return services.importer.take(arrival, progress::show);
+            }
+        });
+        if (bill.replayed()) {
+            command.commandLine().getErr().println("This bill was already reconciled. Nothing has changed.");
+        }
+        output.one(bill.resource());
+    }
+
+    @Command(name = "fetch", description = "Fetches and reconciles a day now, and lists the accounts that are left.")
+    int fetch(
+            @Parameters(paramLabel = "DATE", description = "The business day.") String date,
+            @Mixin Books books,
+            @Mixin Output output)
+            throws IOException {
+        LocalDate day = Text.date("DATE", date);
+        List<Reconciliation.Outstanding> left = books.open((services, merchant) -> {
+            try (ProgressLine progress = progress()) {
+                return services.reconciliation.fetchAndReconcile(merchant, day, progress::show);
+            }
+        });
+        output.many(left);
+        return left.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    @Command(name = "list", description = "Lists the latest " + LISTED + " reconciled bills.")
+    void list(@Mixin Books books, @Mixin Output output) throws IOException {
+        output.many(books.open((services, merchant) -> services.bills
+                .list(merchant, null, Long.MAX_VALUE, LISTED)
+                .map(Listed::of)
+                .data()));
+    }
+
+    private ProgressLine progress() {
+        return new ProgressLine("Reconciling", command.commandLine().getErr());
+    }
+}

@@ -54,7 +54,8 @@ final class KeyCommands {
                 names = "--scope",
                 split = ",",
                 paramLabel = "SCOPE",
-                description = "Any of pay, refund, read and manage. Default: all four. A till needs only pay.")
+                description =
+                        "Any of pay, refund, read, manage and reconcile. Default: the first four. A till needs only pay.")
         private @Nullable Set<Scope> scopes;
 
         @Option(names = "--signed", description = "Require a signature on every request.")

@@ -32,7 +32,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             KeyCommands.class,
             ChannelCommands.class,
             AuditCommand.class,
-            BillCommand.class
+            BillCommand.class,
+            DiscrepancyCommands.class
         })
 public final class Main {
     private static final String LAUNCHER_COMMANDS = """

@@ -8,7 +8,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -29,6 +32,16 @@ public final class Database implements AutoCloseable {
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
             """.formatted(STATEMENT_LIMIT.toMillis());
 
+    // The server notices a caller that has died, and so gives up its locks, even in the middle of a statement.
+    private static final String LONG_SESSION = """
+            SET statement_timeout = '30min'; SET idle_in_transaction_session_timeout = '30min'; SET jit = off;
+            SET client_connection_check_interval = '2s'; SET work_mem = '64MB'; SET default_statistics_target = 10;
+            SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
+            """;
+    private static final int LONG_TRANSACTIONS = 4;
+    private static final Duration LONG_TRANSACTION_WAIT = Duration.ofMinutes(1);
+
+    private final Semaphore longTransactions = new Semaphore(LONG_TRANSACTIONS, true);
     private final PGSimpleDataSource server;
     // Each batcher uses one connection at a time. They have a pool to themselves, so no burst of lists can starve them.
     private final HikariDataSource batchers;
@@ -113,6 +126,33 @@ public final class Database implements AutoCloseable {
             handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY");
             return work.withHandle(handle);
         });
+    }
+
+    /**
+     * Runs bulk work in one durable transaction, on a connection of its own that takes its temporary tables with it.
+     * A node runs only a few at once; a caller that gets no turn is shed.
+     */
+    public <T, X extends Exception> T longTransaction(HandleCallback<T, X> work) throws X {
+        awaitTurn();
+        try (Handle handle = Jdbi.create(server).open()) {
+            handle.execute(LONG_SESSION);
+            return handle.inTransaction(work);
+        } catch (JdbiException e) {
+            throw DatabaseFailure.of(e);
+        } finally {
+            longTransactions.release();
+        }
+    }
+
+    private void awaitTurn() {
+        try {
+            if (longTransactions.tryAcquire(LONG_TRANSACTION_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
+                return;
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        throw Refusal.shed("This node is busy with other long jobs.");
     }
 
     public boolean acceptsWrites() {

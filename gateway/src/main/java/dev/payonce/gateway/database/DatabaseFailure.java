@@ -11,7 +11,7 @@ import org.postgresql.util.ServerErrorMessage;
 public final class DatabaseFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    DatabaseFailure(SQLException cause) {
+    public DatabaseFailure(SQLException cause) {
         super("Database: " + cause.getMessage(), cause);
     }
 

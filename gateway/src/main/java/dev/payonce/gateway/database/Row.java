@@ -45,6 +45,10 @@ public final class Row {
         return results.getLong(column);
     }
 
+    public @Nullable Long numberOrNull(String column) throws SQLException {
+        return results.getObject(column, Long.class);
+    }
+
     public boolean flag(String column) throws SQLException {
         return results.getBoolean(column);
     }

@@ -99,4 +99,12 @@ public final class Vault {
             throw new IllegalStateException("The stored secret of " + owner + " is damaged", e);
         }
     }
+
+    public static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
 }

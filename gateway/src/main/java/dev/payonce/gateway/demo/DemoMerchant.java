@@ -8,6 +8,7 @@ import dev.payonce.gateway.store.Place;
 import dev.payonce.gateway.store.PlaceId;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Provider;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,7 +64,7 @@ public final class DemoMerchant {
         return new DemoState(
                 state.account(),
                 state.sandboxPort(),
-                working(state.apiKey(), id, Scope.MERCHANT),
+                working(state.apiKey(), id, EnumSet.complementOf(EnumSet.of(Scope.ADMIN))),
                 working(state.tillKey(), id, Set.of(Scope.PAY)),
                 working(state.adminKey(), null, Set.of(Scope.ADMIN)));
     }

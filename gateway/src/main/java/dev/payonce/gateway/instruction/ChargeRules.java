@@ -36,7 +36,8 @@ record ChargeRules(Instruction charge, Evidence evidence, Outcome outcome, Timin
                     case CLOSING -> closing(progress);
                     case REVERSING -> reversing(progress);
                     case FAILED -> failed(progress);
-                    case SUCCEEDED, REVERSED, STRAY -> progress;
+                    case REVERSED -> reversed(progress);
+                    case SUCCEEDED, STRAY -> progress;
                 });
     }
 
@@ -110,6 +111,7 @@ record ChargeRules(Instruction charge, Evidence evidence, Outcome outcome, Timin
         return switch (outcome) {
             case Succeeded success when afterRefusal -> stray(progress, success);
             case Succeeded success -> progress.chargedAs(success.providerRef());
+            case Declined _ when from(Source.BILL) -> progress.become(State.REVERSED, now());
             case Declined declined when afterRefusal -> fail(progress, declined);
             default -> afterRefusal ? progress.then(REVERSE, later()) : progress;
         };
@@ -140,6 +142,23 @@ record ChargeRules(Instruction charge, Evidence evidence, Outcome outcome, Timin
             case Declined _ -> progress.rest();
             case Waiting _ when charge.ask() instanceof Ask.Scan -> watch(progress, REVERSE);
             case NotFound _, Waiting _ when !progress.charged() && pastLastChance() -> progress.rest();
+            default -> watch(progress, QUERY);
+        };
+    }
+
+    /** Only a bill can cast doubt on a confirmed reversal, and only a query asked after it can overturn one. */
+    private Progress reversed(Progress progress) {
+        if (outcome instanceof Succeeded success && from(Source.BILL)) {
+            return progress.chargedAs(success.providerRef())
+                    .become(State.REVERSED, now())
+                    .then(QUERY, now());
+        }
+        if (!progress.awaits(QUERY) || !freshQuery()) {
+            return progress;
+        }
+        return switch (outcome) {
+            case Succeeded success -> stray(progress, success);
+            case Declined _, NotFound _, Waiting _ -> progress.rest();
             default -> watch(progress, QUERY);
         };
     }

@@ -13,6 +13,8 @@ public record Evidence(Source source, Report report, Instant askedAt, Instant at
         /** The answer to reversing it. */
         REVERSAL,
         CALLBACK,
+        /** A row of the provider's daily bill. */
+        BILL,
         /** The merchant, closing the order. */
         MERCHANT,
         /** The payer, coming back from the wallet or turning to another way of paying. */

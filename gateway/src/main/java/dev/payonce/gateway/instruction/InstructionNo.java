@@ -27,6 +27,11 @@ public record InstructionNo(String value) {
         return new InstructionNo(kind + Tokens.base36(merchant.value(), MERCHANT_WIDTH) + Tokens.ordered(now));
     }
 
+    /** Text that sorts just below every number of this kind that the merchant is given from {@code time} on. */
+    public static String lowest(char kind, MerchantId merchant, Instant time) {
+        return next(kind, merchant, time.minusMillis(1)).value();
+    }
+
     public static Optional<InstructionNo> parse(String text) {
         return FORM.matcher(text).matches() ? Optional.of(new InstructionNo(text)) : Optional.empty();
     }

@@ -9,6 +9,7 @@ package dev.payonce.gateway.instruction;
  * REVERSING → REVERSED | FAILED | STRAY
  * FAILED    → REVERSED | STRAY
  * SUCCEEDED → REVERSED (only a payout, which may also bounce while it is still OPEN here)
+ * REVERSED  → STRAY
  * </pre>
  */
 public enum State {

@@ -12,6 +12,8 @@ public enum Scope {
     READ,
     /** Set up webhook endpoints and stores, and replay events. */
     MANAGE,
+    /** Upload bills and resolve discrepancies. A bill is believed, so a key has this only if it is asked for. */
+    RECONCILE,
     /** The operator's own calls. Such a key belongs to no merchant. */
     ADMIN;
 

@@ -137,6 +137,7 @@ public final class PaymentLog {
             case CLOSE -> "close_answered";
             case REVERSAL -> "reversal_answered";
             case CALLBACK -> "callback_received";
+            case BILL -> "bill_read";
             case MERCHANT, PAYER -> "close_requested";
         };
         Lane lane = name.equals("close_requested") ? Lane.CALLER : Lane.PROVIDER;

@@ -11,6 +11,7 @@ import dev.payonce.gateway.outbound.NeverSentException;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,6 +50,10 @@ public final class Channel {
 
     public Timing timing() {
         return tuning.timing();
+    }
+
+    public @Nullable Integer feeRateBp() {
+        return tuning.feeRateBp();
     }
 
     public Connector connector() {

@@ -5,9 +5,14 @@ import dev.payonce.gateway.value.Refusal;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A channel's timeouts and limits: the provider's defaults, with the operator's changes checked and laid over them. */
-public record Tuning(Timing timing, Limits limits) {
+/**
+ * A channel's timeouts and limits: the provider's defaults, with the operator's changes checked and laid over them.
+ *
+ * @param feeRateBp the provider's contracted fee, in hundredths of a percent; null if bills are not held to one
+ */
+public record Tuning(Timing timing, Limits limits, @Nullable Integer feeRateBp) {
     static Tuning of(Protocol protocol, Map<String, String> changes) {
         var left = new HashMap<>(changes);
         Timing timing = protocol.timing();
@@ -25,12 +30,16 @@ public record Tuning(Timing timing, Limits limits) {
                         number(left, "in_flight", limits.inFlight()),
                         number(left, "pay_codes_per_second", limits.payCodesPerSecond()),
                         number(left, "orders_per_second", limits.ordersPerSecond()),
-                        number(left, "refunds_per_second", limits.refundsPerSecond())));
+                        number(left, "refunds_per_second", limits.refundsPerSecond())),
+                left.containsKey("fee_rate_bp") ? number(left, "fee_rate_bp", 0) : null);
         if (!left.isEmpty()) {
             throw Refusal.invalid(left.keySet().iterator().next(), "is not a timeout or a limit of a channel");
         }
         if (tuning.limits().inFlight() == 0) {
             throw Refusal.invalid("in_flight", "must be at least 1");
+        }
+        if (tuning.feeRateBp() != null && tuning.feeRateBp() > 10_000) {
+            throw Refusal.invalid("fee_rate_bp", "must be at most 10000, which is 100%");
         }
         return tuning;
     }

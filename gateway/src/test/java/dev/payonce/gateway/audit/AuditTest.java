@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
+import java.time.LocalDate;
+import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.BeforeAll;
@@ -35,6 +37,14 @@ class AuditTest {
             Shop.scan(shown, "force", true).expect(200);
             eventually(() -> assertThat(shop.payment("closed").get("/attempts/0/amount_returned"))
                     .isEqualTo("1850"));
+            String date = Stage.SANDBOX
+                    .post(
+                            "/sandbox/day-ends",
+                            Http.fields(
+                                    "payee", shop.payee(WECHAT), "plant", List.of(Http.fields("kind", "theirs_only"))))
+                    .get("date");
+            assertThat(node.services().reconciliation.fetchAndReconcile(shop.id, LocalDate.parse(date)))
+                    .isEmpty();
             shop.qr("open", WECHAT);
             shop.awaitEvents("paid", "payment.failed", "payment.paid", "refund.succeeded");
             shop.receiver.close();
@@ -58,6 +68,11 @@ class AuditTest {
             overdrawn            | DELETE FROM ledger_entry WHERE kind = 'stray'
             exactly one event    | DELETE FROM event WHERE type = 'payment.paid'
             exactly one event    | DELETE FROM event WHERE type = 'refund.succeeded'
+            A confirmation is    | UPDATE confirmation SET amount = 1
+            Suspense holds       | UPDATE discrepancy SET difference = 1
+            a named person       | INSERT INTO resolution VALUES (1, 1, 'written_off', 0, NULL, NULL, 'why', now())
+            original is kept     | DELETE FROM bill_chunk
+            answer to a query    | UPDATE evidence SET source = 'bill' WHERE state = 'stray'
             still being tried    | DELETE FROM delivery; DELETE FROM due_work; UPDATE webhook_endpoint SET created_at = '2000-01-01'
             """)
     void damageIsFound(String check, String damage) {

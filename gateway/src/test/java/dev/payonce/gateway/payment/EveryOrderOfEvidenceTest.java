@@ -136,6 +136,15 @@ class EveryOrderOfEvidenceTest {
         if (piece.success() && !is.isRefund() && is.state() == State.FAILED && step(is) == null) {
             return "Money was seen and forgotten";
         }
+        if (piece.success()
+                && piece.source() == Source.BILL
+                && is.state() == State.REVERSED
+                && step(is) != Step.QUERY) {
+            return "A bill's doubt on a reversal was not put to the provider";
+        }
+        if (was.state() != State.STRAY && is.state() == State.STRAY && piece.source() != Source.QUERY) {
+            return "Money is returned without a query";
+        }
         if (is.state()
                 == State.STRAY
                 != after.payment().instruction(CHARGE.forReturn()).isPresent()) {
@@ -266,7 +275,8 @@ class EveryOrderOfEvidenceTest {
         var pieces = new ArrayList<Piece>();
         for (Duration after : List.of(Duration.ofSeconds(1), Duration.ofSeconds(50))) {
             pieces.add(new Piece(Source.MERCHANT, new Outcome.Withdrawn(), false, false, after));
-            for (Source source : List.of(Source.ANSWER, Source.QUERY, Source.CLOSE, Source.REVERSAL, Source.CALLBACK)) {
+            for (Source source :
+                    List.of(Source.ANSWER, Source.QUERY, Source.CLOSE, Source.REVERSAL, Source.CALLBACK, Source.BILL)) {
                 pieces.add(new Piece(source, SUCCEEDED, false, true, after));
                 outcomes.forEach(outcome -> pieces.add(new Piece(source, outcome, false, false, after)));
             }

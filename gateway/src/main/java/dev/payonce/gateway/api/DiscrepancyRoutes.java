@@ -1,0 +1,61 @@
+package dev.payonce.gateway.api;
+
+import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.merchant.Scope.RECONCILE;
+import static dev.payonce.gateway.reconciliation.Resolution.MAX_NAME_CHARS;
+import static dev.payonce.gateway.reconciliation.Resolution.MAX_TEXT_CHARS;
+
+import dev.payonce.gateway.reconciliation.Discrepancies;
+import dev.payonce.gateway.reconciliation.Discrepancy;
+import dev.payonce.gateway.reconciliation.Resolution;
+import io.helidon.webserver.http.HttpRouting;
+import java.util.Set;
+
+/** {@code /v1/discrepancies}. */
+public record DiscrepancyRoutes(Discrepancies discrepancies) {
+    public void register(HttpRouting.Builder routing, Guard guard) {
+        routing.get("/v1/discrepancies", guard.allow(this::list, READ, RECONCILE))
+                .get("/v1/discrepancies/{id}", guard.allow(this::get, READ, RECONCILE))
+                .post("/v1/discrepancies/{id}/notes", guard.allow(this::note, RECONCILE))
+                .post("/v1/discrepancies/{id}/resolution", guard.allow(this::resolve, RECONCILE));
+    }
+
+    private void list(Call call) {
+        Query query = call.query("status", "kind", "order_no", "cursor", "limit");
+        var filter = new Discrepancies.Filter(
+                query.choice("status", Discrepancy.Status.class),
+                query.choice("kind", Discrepancy.Kind.class),
+                query.text("order_no"));
+        call.answer(discrepancies.list(call.merchant(), filter, query.serialCursor(0), query.limit()));
+    }
+
+    private void get(Call call) {
+        call.query();
+        call.answer(discrepancies.get(call.merchant(), id(call)));
+    }
+
+    private void note(Call call) {
+        Body body = call.body(Set.of("author", "owner", "text"));
+        call.answer(discrepancies.note(
+                call.merchant(),
+                id(call),
+                body.text("author", MAX_NAME_CHARS),
+                body.textOrNull("owner", MAX_NAME_CHARS),
+                body.textOrNull("text", MAX_TEXT_CHARS)));
+    }
+
+    private void resolve(Call call) {
+        Body body = call.body(Set.of("outcome", "provider_fee", "resolved_by", "reason"));
+        var resolution = new Resolution(
+                body.choice("outcome", Resolution.Outcome.class),
+                body.signedAmount("provider_fee"),
+                body.text("resolved_by", MAX_NAME_CHARS),
+                call.credential(),
+                body.text("reason", MAX_TEXT_CHARS));
+        call.answerCreate(discrepancies.resolve(call.merchant(), id(call), resolution));
+    }
+
+    private static long id(Call call) {
+        return call.serial("id", "discrepancy");
+    }
+}

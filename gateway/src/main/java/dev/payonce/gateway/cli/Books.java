@@ -1,0 +1,33 @@
+package dev.payonce.gateway.cli;
+
+import dev.payonce.gateway.Services;
+import dev.payonce.gateway.value.MerchantId;
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that name one merchant's books. */
+final class Books {
+    @Option(names = "--merchant", paramLabel = "NAME", required = true, description = "Whose books.")
+    private String merchant;
+
+    @Mixin
+    private Location location;
+
+    interface Work<T> {
+        T run(Services services, MerchantId merchant) throws IOException;
+    }
+
+    <T> T open(Work<T> work) throws IOException {
+        try (var lifetime = new Lifetime()) {
+            Services services =
+                    Installation.open(lifetime, location.orDemo().settings()).services();
+            return work.run(services, Installation.merchant(services, merchant).id());
+        }
+    }
+
+    /** Who is at the command line, for the record. */
+    static String credential() {
+        return "command line of " + System.getProperty("user.name");
+    }
+}

@@ -1,0 +1,78 @@
+package dev.payonce.gateway.reconciliation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.bill.BillRow;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.instruction.Echo;
+import dev.payonce.gateway.instruction.Evidence;
+import dev.payonce.gateway.instruction.InstructionNo;
+import dev.payonce.gateway.instruction.Lifecycle;
+import dev.payonce.gateway.instruction.Outcome;
+import dev.payonce.gateway.instruction.Report;
+import dev.payonce.gateway.payment.Payment;
+import dev.payonce.gateway.payment.PaymentBook;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Names;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleConsumer;
+import java.util.stream.Gatherers;
+import org.jdbi.v3.core.statement.Query;
+
+/** Offers a bill's rows as evidence, to the same rules as answers, queries and callbacks. */
+public final class BillEvidence {
+    private static final int AT_ONCE = 16;
+
+    private record News(InstructionNo no, String reference, Report report, long among) {}
+
+    private final PaymentBook book;
+    private final Lifecycle<Payment> lifecycle;
+    private final InstantSource clock;
+
+    public BillEvidence(PaymentBook book, Lifecycle<Payment> lifecycle, InstantSource clock) {
+        this.book = book;
+        this.lifecycle = lifecycle;
+        this.clock = clock;
+    }
+
+    /** Each row is committed by itself. If the import then dies, what the rows proved stays true. */
+    void apply(Query rows, ProviderAccount account, LocalDate date, DoubleConsumer progress) {
+        var applied = new AtomicLong();
+        rows.map(Row.mapper(row -> read(row, account, date)))
+                .useStream(news -> news.gather(Gatherers.mapConcurrent(AT_ONCE, this::receive))
+                        .forEach(done -> progress.accept((double) applied.incrementAndGet() / done.among())));
+    }
+
+    private static News read(Row row, ProviderAccount account, LocalDate date) throws SQLException {
+        String no = row.text("no");
+        Instant movedAt = row.time("moved_at");
+        BillRow.Kind kind = row.constant("kind", BillRow.Kind.class);
+        Outcome outcome;
+        if (kind == BillRow.Kind.REVERSAL) {
+            outcome = new Outcome.Declined("REVERSED");
+        } else if (row.flag("pending")) {
+            outcome = new Outcome.Hinted(null);
+        } else {
+            outcome = new Outcome.Succeeded(requireNonNullElse(row.textOrNull("provider_ref"), ""), movedAt);
+        }
+        Money amount = Money.fen(Math.abs(row.number("amount")));
+        String raw = "Line %d of the bill of %s for %s: a %s of %s at %s."
+                .formatted(row.number("line"), date, account, Names.of(kind), amount, movedAt);
+        return new News(
+                new InstructionNo(no),
+                row.text("reference"),
+                new Report(outcome, new Echo(no, account.payee(), amount, null), raw),
+                row.number("among"));
+    }
+
+    private News receive(News news) {
+        Instant now = clock.instant();
+        Payment payment = book.load(news.no().merchant(), news.reference());
+        lifecycle.receive(payment, news.no(), new Evidence(Evidence.Source.BILL, news.report(), now, now));
+        return news;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.payonce.gateway.reconciliation;
+
+import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.alert.Alerts;
+import dev.payonce.gateway.database.Bulk;
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Commits;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.work.DueWork;
+import dev.payonce.gateway.work.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Gatherers;
+
+/**
+ * Gives every account a job for each business day, once its bills are due. Days are planned from where planning last
+ * stopped, so downtime needs no recovery of its own, and each is retried apart from the others.
+ */
+public final class BillSchedule {
+    private static final String LANE = "bills";
+    private static final String FETCH = "bill";
+    /** The plan belongs to the installation, for which no merchant's id is 0. */
+    private static final Job PLAN = Job.of(new MerchantId(0), "bill-plan", "bill-plan", "all");
+
+    private static final Duration PLAN_PAUSE = Duration.ofMinutes(5);
+    private static final Duration FIRST_PAUSE = Duration.ofMinutes(5);
+    private static final Duration LONGEST_PAUSE = Duration.ofHours(6);
+    private static final Duration LONGEST_IMPORT = Duration.ofMinutes(15);
+    private static final int TRIES_BEFORE_ALERT = 5;
+    private static final int TRIES = 120;
+    /** As far back as WeChat Pay serves bills. */
+    private static final int CATCH_UP_DAYS = 90;
+
+    private static final int CHANNELS_PER_COMMIT = 50;
+
+    private record Unplanned(long channel, ProviderAccount account, LocalDate from, LocalDate until) {}
+
+    private static final Bulk<Unplanned> PLANNED = Bulk.of(Unplanned.class)
+            .bigint("id", Unplanned::channel)
+            .with("until", "date", Unplanned::until)
+            .sql("UPDATE channel c SET next_bill_date = r.until FROM :rows WHERE c.id = r.id");
+
+    private final Semaphore fetches = new Semaphore(2, true);
+    private final Reconciliation reconciliation;
+    private final Database database;
+    private final Commits commits;
+    private final DueWork work;
+    private final InstantSource clock;
+
+    public BillSchedule(
+            Reconciliation reconciliation, Database database, Commits commits, DueWork work, InstantSource clock) {
+        this.reconciliation = reconciliation;
+        this.database = database;
+        this.commits = commits;
+        this.work = work;
+        this.clock = clock;
+        work.handle("bill-plan", _ -> {
+            plan(clock.instant());
+            postpone(PLAN, PLAN_PAUSE);
+        });
+        work.handle(FETCH, this::fetchInTurn);
+    }
+
+    /** Plans at once, and from then on every few minutes on whichever node is free. */
+    public void start() {
+        postpone(PLAN, Duration.ZERO);
+    }
+
+    private void plan(Instant now) {
+        LocalDate until = ProviderAccount.lastBilledDay(now).plusDays(1);
+        List<Unplanned> unplanned =
+                database.snapshot(handle -> handle.select("""
+                        SELECT id, merchant_id, provider, payee, greatest(next_bill_date, ?) AS first FROM channel
+                        WHERE next_bill_date < ? ORDER BY merchant_id, provider, payee""", until.minusDays(CATCH_UP_DAYS), until)
+                        .map(Row.mapper(row -> new Unplanned(
+                                row.number("id"),
+                                new ProviderAccount(
+                                        row.merchant(), row.constant("provider", Provider.class), row.text("payee")),
+                                LocalDate.parse(row.text("first")),
+                                until)))
+                        .list());
+        unplanned.stream().gather(Gatherers.windowFixed(CHANNELS_PER_COMMIT)).forEach(this::plan);
+    }
+
+    private void plan(List<Unplanned> channels) {
+        var change = new Change();
+        channels.forEach(channel -> change.add(PLANNED, channel));
+        channels.stream()
+                .flatMap(channel ->
+                        channel.from().datesUntil(channel.until()).map(date -> job(channel.account(), date, 1)))
+                .distinct()
+                .forEach(job -> work.schedule(change, job, Duration.ofMillis(1)));
+        commits.commit(change);
+    }
+
+    /** A job that gets no turn within half its lease is left to fall due again. */
+    private void fetchInTurn(Job job) {
+        try {
+            if (fetches.tryAcquire(DueWork.LEASE.toMillis() / 2, TimeUnit.MILLISECONDS)) {
+                try {
+                    fetch(job);
+                } finally {
+                    fetches.release();
+                }
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void fetch(Job job) {
+        var account =
+                new ProviderAccount(job.merchant(), Names.parse(Provider.class, job.argument(0)), job.argument(1));
+        LocalDate date = LocalDate.parse(job.argument(2));
+        int tries = Integer.parseInt(job.argument(3));
+        postpone(job, LONGEST_IMPORT);
+        Optional<Reconciliation.Outstanding> outstanding = reconciliation.fetchAndReconcile(account, date, _ -> {});
+        var change = new Change();
+        work.finish(change, job);
+        if (outstanding.isPresent() && tries < TRIES) {
+            Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(tries - 1, 10));
+            work.schedule(change, job(account, date, tries + 1), Collections.min(List.of(pause, LONGEST_PAUSE)));
+        }
+        if (outstanding.isPresent() && tries == TRIES_BEFORE_ALERT) {
+            String subject = Names.of(account.provider()) + "/" + account.payee() + "/" + date;
+            Alerts.raise(
+                    change,
+                    new Alert(
+                            job.merchant(),
+                            Alert.Kind.BILL_MISSING,
+                            subject,
+                            outstanding.get().reason(),
+                            clock.instant()));
+        }
+        commits.commit(change);
+    }
+
+    private void postpone(Job job, Duration delay) {
+        var change = new Change();
+        work.schedule(change, job, delay);
+        commits.commit(change);
+    }
+
+    private static Job job(ProviderAccount account, LocalDate date, int tries) {
+        return Job.of(account.merchant(), LANE, FETCH, Names.of(account.provider()), account.payee(), date, tries);
+    }
+}

@@ -1,0 +1,179 @@
+package dev.payonce.gateway.reconciliation;
+
+import dev.payonce.gateway.bill.BillKind;
+import dev.payonce.gateway.bill.BillRow;
+import dev.payonce.gateway.bill.BillSummary;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.reconciliation.Staging.Staged;
+import dev.payonce.gateway.value.Created;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reconciles one file in one transaction: the original, confirmations, discrepancies and entries are committed together
+ * or not at all. A file with the same rows as its day's bill is a repeat, and changes nothing.
+ */
+public final class Importer {
+    /** For a file as it comes, which may be compressed. */
+    public static final long MAX_FILE_BYTES = 1L << 30;
+
+    static final String PROVIDER = "provider";
+
+    // The share of the work that is usually done by the end of each step.
+    private static final double READ = 0.4;
+    private static final double PAIRED = 0.8;
+    private static final double MATCHED = 0.9;
+
+    private record Origin(String source, @Nullable String fileName, long fileBytes) {}
+
+    private final Database database;
+    private final Accounts accounts;
+    private final BillEvidence evidence;
+    private final Reviews reviews;
+    private final InstantSource clock;
+
+    public Importer(Database database, Accounts accounts, BillEvidence evidence, Reviews reviews, InstantSource clock) {
+        this.database = database;
+        this.accounts = accounts;
+        this.evidence = evidence;
+        this.reviews = reviews;
+        this.clock = clock;
+    }
+
+    /**
+     * Tells {@code progress} the share that is done, from 0 to 1.
+     *
+     * @throws Refusal if the file is damaged, is of another account or day, or differs from the day's reconciled one
+     */
+    public Created<Bill> take(Arrival arrival, DoubleConsumer progress) throws IOException {
+        var origin = new Origin(arrival.source(), arrival.fileName(), Files.size(arrival.file()));
+        if (origin.fileBytes() > MAX_FILE_BYTES) {
+            throw Refusal.invalid("file", "is longer than " + MAX_FILE_BYTES + " bytes. Compress it with gzip");
+        }
+        Predicate<BillRow> wanted = accounts.concerning(arrival.merchant());
+        try (var original = new Original(arrival.file())) {
+            return database.<Created<Bill>, IOException>longTransaction(handle -> {
+                Staged file = Staging.load(handle, arrival.file(), wanted, share -> progress.accept(share * READ));
+                ProviderAccount account = accounts.identify(arrival, file.summary());
+                LocalDate date = Accounts.date(arrival, account, file);
+                Suspense.lock(handle, account.merchant());
+                Optional<Bill> earlier = earlier(handle, account, date, file);
+                if (earlier.isPresent()) {
+                    return new Created<>(earlier.get(), true);
+                }
+                Bill bill = reconcile(handle, account, date, file, origin, progress);
+                original.store(handle, account.merchant(), bill.id());
+                return new Created<>(bill, false);
+            });
+        }
+    }
+
+    /** Reconciles a day for which the provider has no file. False, with nothing done, if there should be one. */
+    boolean takeEmptyDay(ProviderAccount account, BillKind kind, LocalDate date) {
+        return database.longTransaction(handle -> {
+            Suspense.lock(handle, account.merchant());
+            if (BillTable.ofDay(handle, account, kind, date).isPresent()) {
+                return true;
+            }
+            boolean expected = switch (kind) {
+                case TRADES -> Sweep.of(handle, account).expectsRows(date);
+                case FUNDS ->
+                    BillTable.ofDay(handle, account, BillKind.TRADES, date)
+                            .filter(bill -> bill.confirmed() == 0)
+                            .isEmpty();
+            };
+            if (!expected) {
+                var nothing = new BillSummary(account.provider(), kind, account.payee(), date, 0, 0, 0, 0, 0, 0, 0, 0);
+                var file = new Staged(nothing, 0, 0, Instant.EPOCH);
+                reconcile(handle, account, date, file, new Origin(PROVIDER, null, 0), _ -> {});
+            }
+            return !expected;
+        });
+    }
+
+    private static Optional<Bill> earlier(Handle handle, ProviderAccount account, LocalDate date, Staged file) {
+        BillKind kind = file.summary().kind();
+        Optional<Bill> same = BillTable.withRows(handle, account, kind, file.fingerprint());
+        if (same.isPresent()) {
+            if (!same.get().date().equals(date)) {
+                throw Refusal.conflict(
+                        "bill_of_another_day",
+                        "This file is already reconciled, as bill %d of %s."
+                                .formatted(same.get().id(), same.get().date()));
+            }
+            return same;
+        }
+        Optional<Bill> ofDay = BillTable.ofDay(handle, account, kind, date);
+        if (ofDay.isPresent() && ofDay.get().rows() > 0) {
+            throw Refusal.conflict(
+                    "bill_differs",
+                    "%s is already reconciled for %s, by bill %d, and this file's rows differ from it."
+                            .formatted(date, account, ofDay.get().id()));
+        }
+        return ofDay.filter(_ -> file.summary().rows() == 0);
+    }
+
+    private Bill reconcile(
+            Handle handle,
+            ProviderAccount account,
+            LocalDate date,
+            Staged file,
+            Origin origin,
+            DoubleConsumer progress) {
+        BillSummary summary = file.summary();
+        Instant now = clock.instant();
+        long id = BillTable.nextId(handle);
+        var matching = new Matching(handle, account, id, date, now);
+        long confirmed = 0;
+        long differing = 0;
+        if (summary.rows() > 0) {
+            if (summary.kind() == BillKind.TRADES) {
+                Integer feeRateBp = accounts.feeRateBp(account);
+                confirmed = matching.confirmPlainRows(feeRateBp);
+                progress.accept(PAIRED);
+                evidence.apply(
+                        matching.news(), account, date, share -> progress.accept(PAIRED + share * (MATCHED - PAIRED)));
+                confirmed += matching.judgeOddRows(feeRateBp);
+            }
+            progress.accept(MATCHED);
+            differing = matching.queue(summary.kind());
+            matching.bookFees(file.fees());
+        }
+        var bill = new Bill(
+                id,
+                account.provider(),
+                account.payee(),
+                summary.kind(),
+                date,
+                origin.source(),
+                origin.fileName(),
+                origin.fileBytes(),
+                summary.rows(),
+                summary.payments(),
+                summary.paymentsTotal(),
+                summary.refunds(),
+                summary.refundsTotal(),
+                summary.fees(),
+                Money.CNY.getCurrencyCode(),
+                confirmed,
+                differing,
+                now);
+        BillTable.insert(handle, account, bill, file.fingerprint());
+        Suspense.heal(handle, account.merchant(), now);
+        if (summary.kind() == BillKind.TRADES) {
+            Sweep.of(handle, account).queueOverdue(id, now);
+        }
+        reviews.follow(handle, account.merchant(), id);
+        return bill;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.payonce.gateway.reconciliation;
+
+import dev.payonce.gateway.bill.BillKind;
+import dev.payonce.gateway.ledger.Entry;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.Update;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the staged rows against our instructions, in sets. It only reads the tables of the payment path, so it can
+ * delay no payment.
+ *
+ * <p>Nearly every row is <em>plain</em>: the only one with its number, and just what we booked. Those are joined once
+ * and confirmed. The <em>odd</em> rest are first offered as evidence, and then judged against the state that results.
+ *
+ * <p>Every fen of every row ends in the provider's account: as our instruction's own entry, in the bill's fees, or as a
+ * discrepancy's difference.
+ */
+final class Matching {
+    /** What an instruction {@code i} is to the books. */
+    static final String ROLE = """
+            CASE WHEN i.state = 'stray' THEN 'stray' WHEN i.ask <> 'refund' THEN 'payment'
+                WHEN i.refund_no IS NULL THEN 'return' ELSE 'refund' END""";
+
+    // The provider may round either way. With no contracted rate, the comparison is null and any fee will do.
+    private static final String PAIR = """
+            CREATE TEMP TABLE paired AS
+            SELECT r.line, r.moved_at, r.amount, r.fee, i.amount AS our_amount, r.pending, r.kind, r.no, r.trace,
+                i.reference, i.state, %s AS role, c.instruction_no IS NOT NULL AS confirmed, plain,
+                CASE WHEN NOT plain THEN r.provider_ref END AS provider_ref
+            FROM (SELECT *, no IS DISTINCT FROM lag(no) OVER w AND no IS DISTINCT FROM lead(no) OVER w AS alone
+                  FROM bill_row WHERE kind <> 'adjustment' WINDOW w AS (ORDER BY no)) r
+            LEFT JOIN instruction i ON i.merchant_id = :merchant AND i.no = r.no AND i.provider = :provider
+                AND i.payee = :payee AND CASE WHEN r.kind = 'refund' THEN i.ask = 'refund' ELSE i.no LIKE 'P%%' END
+            LEFT JOIN confirmation c ON c.merchant_id = :merchant AND c.instruction_no = r.no,
+            LATERAL (SELECT (r.alone AND r.kind <> 'reversal' AND i.state IN ('succeeded', 'stray')
+                AND abs(r.amount) = i.amount AND c.instruction_no IS NULL
+                AND (abs(r.fee * 10000 - r.amount * :rate) >= 10000) IS NOT TRUE) IS TRUE) judged (plain)
+            """.formatted(ROLE);
+
+    private static final String SET_ASIDE = """
+            CREATE TEMP TABLE odd_row AS
+            SELECT *, row_number() OVER (PARTITION BY no, kind ORDER BY line) AS copy,
+                min(amount) OVER (PARTITION BY no) = -max(amount) OVER (PARTITION BY no) AS undone
+            FROM paired WHERE NOT plain""";
+
+    // A payment that the same bill shows as reversed is no news of money.
+    private static final String NEWS = """
+            SELECT DISTINCT ON (no) *, count(*) OVER () AS among FROM odd_row
+            WHERE abs(amount) = our_amount AND CASE kind
+                WHEN 'payment' THEN state NOT IN ('succeeded', 'stray') AND NOT undone
+                ELSE state IN ('open', 'closing', 'reversing') END
+            ORDER BY no, line""";
+
+    // The last of a payment's refunds gives back what the others' rounding left, so each other one allows a fen more.
+    private static final String JUDGE = """
+            CREATE TEMP TABLE judged AS
+            SELECT r.line, r.moved_at, r.amount, r.fee, r.our_amount, r.pending, r.kind, r.no, r.trace, r.provider_ref,
+                r.reference, i.state, %s AS role, booked, contracted, CASE
+                    WHEN r.no IS NULL THEN 'theirs_only'
+                    WHEN r.copy > 1 OR (r.confirmed AND r.reference IS NOT NULL AND r.kind <> 'reversal') OR seen.number IS NOT NULL
+                        THEN 'duplicate'
+                    WHEN r.reference IS NULL THEN 'theirs_only'
+                    WHEN abs(r.amount) <> r.our_amount THEN 'amount'
+                    WHEN r.undone AND r.kind <> 'refund' AND i.state IN ('reversed', 'failed') THEN NULL
+                    WHEN NOT booked THEN 'state'
+                    WHEN abs(r.fee * 10000 - r.amount * :rate) >= 10000 * greatest(1, (
+                        SELECT count(*) FROM instruction o
+                        WHERE o.merchant_id = :merchant AND o.reference = r.reference AND o.charge_no = i.charge_no))
+                        THEN 'fee'
+                END AS verdict
+            FROM odd_row r
+            LEFT JOIN instruction i ON i.merchant_id = :merchant AND i.no = r.no AND r.reference IS NOT NULL
+            LEFT JOIN (
+                SELECT DISTINCT number, row_kind FROM discrepancy
+                WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee
+                    AND kind IN ('theirs_only', 'amount', 'state') AND number IN (SELECT no FROM odd_row)
+            ) seen ON seen.number = r.no AND seen.row_kind = r.kind,
+            LATERAL (SELECT (r.kind <> 'reversal' AND i.state IN ('succeeded', 'stray')) IS TRUE,
+                round(r.amount * :rate / 10000.0)::bigint) known (booked, contracted)
+            """.formatted(ROLE);
+
+    private static final String CONFIRM = """
+            INSERT INTO confirmation (merchant_id, bill_id, bill_date, provider, payee, currency, instruction_no,
+                reference, kind, amount, provider_fee, moved_at, trace, store)
+            SELECT :merchant, :bill, :date, :provider, :payee, 'CNY', r.no,
+                r.reference, r.role, r.our_amount, r.fee, r.moved_at, r.trace, p.store
+            FROM %s r LEFT JOIN payment p ON p.merchant_id = :merchant AND p.order_no = r.reference AND p.store IS NOT NULL
+            WHERE %s""";
+
+    // In transit: a refund that is billed on acceptance, or one half of a payment and its reversal that the cut parted.
+    private static final String QUEUE_ROWS = """
+            SELECT verdict, line, kind, no, reference, provider_ref, trace, state, our_amount, abs(amount), moved_at,
+                CASE WHEN verdict = 'fee' THEN contracted - fee
+                    WHEN verdict = 'amount' AND booked THEN amount - CASE kind WHEN 'payment' THEN our_amount ELSE -our_amount END
+                    ELSE amount - fee END,
+                CASE WHEN verdict = 'fee' THEN fee - contracted WHEN verdict = 'amount' AND booked THEN 0 ELSE fee END,
+                verdict = 'state' AND (pending OR state IN ('reversing', 'reversed') OR (kind = 'reversal' AND state = 'failed')),
+                CASE WHEN verdict = 'fee' THEN format('The fee is %s, and the contracted rate makes it %s.', fee, contracted) END
+            FROM judged WHERE verdict IS NOT NULL""";
+
+    private static final String QUEUE_ADJUSTMENTS = """
+            SELECT 'adjustment', r.line, r.kind, coalesce(r.no, i.no), i.reference, r.provider_ref, r.trace, i.state, i.amount,
+                abs(r.amount), r.moved_at, r.amount - r.fee, r.fee, false, NULL
+            FROM bill_row r LEFT JOIN LATERAL (
+                SELECT * FROM instruction WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee
+                    AND no = coalesce((
+                        SELECT instruction_no FROM confirmation WHERE merchant_id = :merchant AND trace = r.trace
+                        ORDER BY moved_at DESC LIMIT 1), r.no)
+                LIMIT 1) i ON true
+            WHERE r.kind = 'adjustment'""";
+
+    private final Handle handle;
+    private final ProviderAccount account;
+    private final long bill;
+    private final LocalDate date;
+    private final Instant now;
+
+    Matching(Handle handle, ProviderAccount account, long bill, LocalDate date, Instant now) {
+        this.handle = handle;
+        this.account = account;
+        this.bill = bill;
+        this.date = date;
+        this.now = now;
+    }
+
+    /** Confirms the plain rows and sets the others aside. Returns how many it confirmed. */
+    long confirmPlainRows(@Nullable Integer feeRateBp) {
+        handle.execute("ANALYZE bill_row (kind, no)");
+        statement(PAIR).bind("rate", feeRateBp).execute();
+        handle.execute(SET_ASIDE);
+        handle.execute("ANALYZE paired (plain, reference), odd_row");
+        return statement(CONFIRM.formatted("paired", "plain")).execute();
+    }
+
+    /** The odd rows that may move an instruction on, one for each such instruction. */
+    Query news() {
+        return handle.createQuery(NEWS).setFetchSize(1000);
+    }
+
+    /** Returns how many of the odd rows confirm a movement after all. */
+    long judgeOddRows(@Nullable Integer feeRateBp) {
+        statement(JUDGE).bind("rate", feeRateBp).execute();
+        handle.execute("ANALYZE judged");
+        return statement(CONFIRM.formatted("judged", "booked AND coalesce(verdict, '') IN ('', 'amount', 'fee')"))
+                .execute();
+    }
+
+    /** Returns how many rows went to the queue. A fund statement has only adjustments to add. */
+    long queue(BillKind kind) {
+        String rows = kind == BillKind.FUNDS ? QUEUE_ADJUSTMENTS : QUEUE_ROWS + " UNION ALL " + QUEUE_ADJUSTMENTS;
+        return Suspense.open(handle, account, bill, now, rows + " ORDER BY 2");
+    }
+
+    /** One entry for the bill, of the fees that no discrepancy holds. */
+    void bookFees(long printedFees) {
+        statement(Entry.postingAll("""
+                        SELECT :merchant, 'bill/' || :bill, 'provider_fee', :provider, :payee, :fees - coalesce(sum(held_fee), 0), 'CNY',
+                            :now::timestamptz
+                        FROM discrepancy WHERE merchant_id = :merchant AND bill_id = :bill""")).bind("fees", printedFees).execute();
+    }
+
+    private Update statement(String sql) {
+        return account.bind(handle.createUpdate(sql))
+                .bind("bill", bill)
+                .bind("date", date)
+                .bind("now", now);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.payonce.gateway.reconciliation;
+
+import dev.payonce.gateway.provider.Channel;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import org.jdbi.v3.core.statement.SqlStatement;
+
+/** A merchant's account at a provider. It has one bill a day, however many channels lead to it. */
+record ProviderAccount(MerchantId merchant, Provider provider, String payee) {
+    static final ZoneId ZONE = ZoneId.of("Asia/Shanghai");
+    private static final LocalTime BILLS_READY = LocalTime.of(10, 0);
+
+    static ProviderAccount of(MerchantId merchant, Channel channel) {
+        return new ProviderAccount(
+                merchant, channel.route().provider(), channel.route().payee());
+    }
+
+    /** The last business day whose bills every provider should have written by now. */
+    static LocalDate lastBilledDay(Instant now) {
+        return now.atZone(ZONE)
+                .toLocalDateTime()
+                .minusSeconds(BILLS_READY.toSecondOfDay())
+                .toLocalDate()
+                .minusDays(1);
+    }
+
+    Instant endOf(LocalDate date) {
+        return date.plusDays(1)
+                .atStartOfDay(ZONE)
+                .minusHours(cutBeforeMidnightHours())
+                .toInstant();
+    }
+
+    /** SQL for the business day of a time. */
+    String dayOf(String time) {
+        return "(%s AT TIME ZONE '%s' + interval '%d hours')::date".formatted(time, ZONE, cutBeforeMidnightHours());
+    }
+
+    private int cutBeforeMidnightHours() {
+        return switch (provider) {
+            case WECHAT, ALIPAY -> 0;
+            case UNIONPAY -> 1;
+        };
+    }
+
+    /** Binds {@code :merchant}, {@code :provider} and {@code :payee}. */
+    <S extends SqlStatement<S>> S bind(S statement) {
+        return statement
+                .bind("merchant", merchant.value())
+                .bind("provider", Names.of(provider))
+                .bind("payee", payee);
+    }
+
+    @Override
+    public String toString() {
+        return Names.of(provider) + " account " + payee;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.payonce.gateway.reconciliation;
+
+/**
+ * A person's decision on a discrepancy.
+ *
+ * @param providerFee the fee that the provider took for a movement that no bill shows; negative if it gave one back
+ * @param credential what the person acted with: an API key's id, or the command line
+ */
+public record Resolution(Outcome outcome, long providerFee, String resolvedBy, String credential, String reason) {
+    public static final int MAX_NAME_CHARS = 64;
+    public static final int MAX_TEXT_CHARS = 1000;
+
+    /** Where the difference goes from suspense. */
+    public enum Outcome {
+        /** Back to the provider's account: our record is right. */
+        OURS_STANDS,
+        /** To the merchant's account: the provider is right, and the gain or loss is the merchant's. */
+        TO_MERCHANT,
+        /** To the write-offs: the provider is right, and the money is not the merchant's to be settled. */
+        WRITTEN_OFF
+    }
+}

@@ -1,0 +1,92 @@
+package dev.payonce.gateway.reconciliation;
+
+import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.alert.Alerts;
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Commits;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.work.DueWork;
+import dev.payonce.gateway.work.Job;
+import java.time.Duration;
+import java.time.InstantSource;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Follows a bill's discrepancies while their instructions are still being asked about, heals those that the answers
+ * explain, and then alerts a person to the rest. Whatever takes longer is healed with a later bill.
+ */
+public final class Reviews {
+    private static final String JOB = "review";
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+    private static final int ROUNDS_BEFORE_ALERT = 7;
+    private static final int ROUNDS = 17;
+
+    private record Left(long open, long moving) {}
+
+    private final Database database;
+    private final Commits commits;
+    private final DueWork work;
+    private final InstantSource clock;
+
+    public Reviews(Database database, Commits commits, DueWork work, InstantSource clock) {
+        this.database = database;
+        this.commits = commits;
+        this.work = work;
+        this.clock = clock;
+        work.handle(JOB, this::review);
+    }
+
+    /** The job is committed before the import is, so no crash can lose it. It waits for the import's lock. */
+    void follow(Handle handle, MerchantId merchant, long bill) {
+        Left left = left(handle, merchant, bill);
+        if (left.open() + left.moving() > 0) {
+            var change = new Change();
+            schedule(change, merchant, bill, 0);
+            commits.commit(change);
+        }
+    }
+
+    private void review(Job job) {
+        long bill = Long.parseLong(job.argument(0));
+        int round = Integer.parseInt(job.argument(1));
+        Left left = database.longTransaction(handle -> {
+            Suspense.lock(handle, job.merchant());
+            Suspense.heal(handle, job.merchant(), clock.instant());
+            return left(handle, job.merchant(), bill);
+        });
+        var change = new Change();
+        work.finish(change, job);
+        if (left.moving() > 0 && round < ROUNDS) {
+            schedule(change, job.merchant(), bill, round + 1);
+        }
+        if (left.open() > 0 && (left.moving() == 0 || round >= ROUNDS_BEFORE_ALERT)) {
+            String detail = "Discrepancies that need a person: " + left.open();
+            Alerts.raise(
+                    change,
+                    new Alert(job.merchant(), Alert.Kind.BILL_DIFFERS, "bill/" + bill, detail, clock.instant()));
+        }
+        commits.commit(change);
+    }
+
+    private void schedule(Change change, MerchantId merchant, long bill, int round) {
+        work.schedule(change, Job.of(merchant, JOB, JOB, bill, round), FIRST_PAUSE.multipliedBy(1L << round));
+    }
+
+    /** A bill answers for its own discrepancies, and for those in transit that the day before left to it. */
+    private static Left left(Handle handle, MerchantId merchant, long bill) {
+        return handle.createQuery("""
+                        SELECT count(*) FILTER (WHERE status = 'open') AS open, count(*) FILTER (WHERE kind = 'state' AND EXISTS (
+                            SELECT FROM instruction i
+                            WHERE i.merchant_id = :merchant AND i.no = d.number AND i.next_step IS NOT NULL)) AS moving
+                        FROM discrepancy_status d
+                        WHERE merchant_id = :merchant AND outcome IS NULL AND (bill_id = :bill OR in_transit AND bill_id IN (
+                            SELECT earlier.id FROM bill own JOIN bill earlier USING (merchant_id, provider, payee, kind)
+                            WHERE own.merchant_id = :merchant AND own.id = :bill AND earlier.date = own.date - 1))""")
+                .bind("merchant", merchant.value())
+                .bind("bill", bill)
+                .map(Row.mapper(row -> new Left(row.number("open"), row.number("moving"))))
+                .one();
+    }
+}

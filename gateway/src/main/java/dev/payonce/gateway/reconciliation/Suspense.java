@@ -1,0 +1,105 @@
+package dev.payonce.gateway.reconciliation;
+
+import dev.payonce.gateway.ledger.Entry;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Names;
+import java.time.Instant;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Update;
+
+/** Opens and closes discrepancies, each in one statement with the entry that moves its difference in or out of suspense. */
+final class Suspense {
+    private static final String OPEN = """
+            WITH opened AS (
+                INSERT INTO discrepancy (merchant_id, provider, payee, bill_id, opened_at, kind, line, row_kind, number,
+                    reference, provider_ref, trace, our_state, our_amount, their_amount, moved_at, difference, held_fee,
+                    in_transit, detail)
+                SELECT :merchant, :provider, :payee, :bill, :now, * FROM (:found) found RETURNING *),
+            posted AS (:posting)
+            SELECT count(*) FROM opened""";
+    private static final String POST_OPENING = Entry.postingAll("""
+            SELECT merchant_id, 'discrepancy/' || id, 'difference', provider, payee, difference, currency, opened_at
+            FROM opened""");
+
+    // What was held back from settlement for want of a matching row is confirmed now, at the amount that we booked.
+    private static final String CLOSE = """
+            WITH resolved AS (
+                INSERT INTO resolution (merchant_id, resolved_at, discrepancy_id, outcome, provider_fee, resolved_by, credential, reason)
+                SELECT :merchant, :now, * FROM (:chosen) chosen RETURNING *),
+            closed AS (
+                SELECT d.*, r.outcome, r.provider_fee, r.resolved_at
+                FROM resolved r JOIN discrepancy d ON d.merchant_id = :merchant AND d.id = r.discrepancy_id),
+            confirmed AS (
+                INSERT INTO confirmation (merchant_id, bill_id, bill_date, provider, payee, currency, instruction_no,
+                    reference, kind, amount, provider_fee, moved_at, trace, store)
+                SELECT :merchant, b.id, b.date, b.provider, b.payee, i.currency, i.no,
+                    i.reference, :role, i.amount, d.provider_fee, d.moved_at, d.trace, p.store
+                FROM closed d
+                JOIN bill b ON b.merchant_id = :merchant AND b.id = d.bill_id
+                JOIN instruction i ON i.merchant_id = :merchant AND i.no = d.number AND i.state IN ('succeeded', 'stray')
+                JOIN payment p ON p.merchant_id = :merchant AND p.order_no = i.reference
+                WHERE d.kind = 'ours_only' OR (d.kind = 'state' AND d.outcome = 'healed')
+                ON CONFLICT DO NOTHING)
+            :posting""";
+    private static final String POST_CLOSING = Entry.postingAll("""
+            SELECT merchant_id, 'discrepancy/' || id, posting.kind, provider, payee, posting.amount, currency, resolved_at
+            FROM closed, LATERAL (VALUES ('provider_fee', provider_fee), (CASE outcome
+                WHEN 'to_merchant' THEN 'difference_to_merchant' WHEN 'written_off' THEN 'difference_written_off'
+                ELSE 'difference_withdrawn' END, difference)) posting (kind, amount)""");
+
+    /** Every way in which a discrepancy explains itself. None of them moves money. */
+    private static final String EXPLAINED = """
+            SELECT d.id, 'healed', fee, NULL, NULL, why
+            FROM discrepancy_status d
+            JOIN instruction i ON i.merchant_id = :merchant AND i.no = d.number
+            JOIN LATERAL (VALUES
+                ('A bill has confirmed it.', 0, d.kind IN ('ours_only', 'message') AND EXISTS (
+                    SELECT FROM confirmation c WHERE c.merchant_id = :merchant AND c.instruction_no = d.number)),
+                ('The provider has confirmed it, and it is booked.', d.held_fee,
+                    d.kind = 'state' AND d.row_kind <> 'reversal' AND i.state IN ('succeeded', 'stray')),
+                ('The refund was billed while in progress, and has failed since.', 0,
+                    d.kind = 'state' AND d.row_kind = 'refund' AND d.in_transit AND i.state = 'failed'),
+                ('The payment and its reversal are both in the bills.', d.held_fee,
+                    d.kind = 'state' AND i.state IN ('reversed', 'failed') AND EXISTS (
+                        SELECT FROM discrepancy_status other
+                        WHERE other.merchant_id = :merchant AND other.number = d.number AND other.kind = 'state'
+                            AND other.row_kind <> d.row_kind AND other.outcome IS NULL))
+            ) explanation (why, fee, holds) ON holds
+            WHERE d.merchant_id = :merchant AND d.outcome IS NULL AND d.kind IN ('ours_only', 'message', 'state')""";
+
+    private Suspense() {}
+
+    /** Makes the transaction the only one that changes this merchant's bills and queue, on any node, until it ends. */
+    static void lock(Handle handle, MerchantId merchant) {
+        handle.execute("SELECT pg_advisory_xact_lock(hashtextextended('reconciliation', ?))", merchant.value());
+    }
+
+    /** Opens a discrepancy for each row of the query, whose columns are those from {@code kind} on in {@link #OPEN}. */
+    static long open(Handle handle, ProviderAccount account, long bill, Instant now, String found) {
+        return account.bind(handle.createQuery(OPEN.replace(":found", found).replace(":posting", POST_OPENING)))
+                .bind("bill", bill)
+                .bind("now", now)
+                .mapTo(Long.class)
+                .one();
+    }
+
+    static void heal(Handle handle, MerchantId merchant, Instant now) {
+        closing(handle, merchant, now, EXPLAINED).execute();
+    }
+
+    static void resolve(Handle handle, MerchantId merchant, long id, Resolution resolution, Instant now) {
+        closing(handle, merchant, now, "SELECT :id, :outcome, :r.providerFee, :r.resolvedBy, :r.credential, :r.reason")
+                .bind("id", id)
+                .bind("outcome", Names.of(resolution.outcome()))
+                .bindMethods("r", resolution)
+                .execute();
+    }
+
+    private static Update closing(Handle handle, MerchantId merchant, Instant now, String chosen) {
+        return handle.createUpdate(CLOSE.replace(":chosen", chosen)
+                        .replace(":role", Matching.ROLE)
+                        .replace(":posting", POST_CLOSING))
+                .bind("merchant", merchant.value())
+                .bind("now", now);
+    }
+}
