@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,9 +32,6 @@ import tools.jackson.databind.JsonNode;
 /** The connectors fetch, and the reader reads, what the sandbox's own reading of the protocols writes. */
 @Execution(CONCURRENT)
 class BillFetchTest {
-    private static final LocalDate FAR_AHEAD =
-            LocalDate.now(ZoneOffset.ofHours(8)).plusDays(20);
-
     @TempDir
     private Path folder;
 
@@ -130,8 +126,9 @@ class BillFetchTest {
     @EveryProvider
     void onlyWeChatPayTellsAnEmptyDayFromAnUnfinishedOne(Provider provider) throws IOException {
         try (var shop = shop(provider)) {
-            Fetch empty = fetch(shop, endDay(shop, provider), BillKind.TRADES);
-            Fetch unfinished = fetch(shop, FAR_AHEAD, BillKind.TRADES);
+            LocalDate day = endDay(shop, provider);
+            Fetch empty = fetch(shop, day, BillKind.TRADES);
+            Fetch unfinished = fetch(shop, day.plusDays(2), BillKind.TRADES);
 
             assertThat(List.of(empty, unfinished))
                     .isEqualTo(
