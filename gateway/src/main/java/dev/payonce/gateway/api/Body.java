@@ -3,11 +3,13 @@ package dev.payonce.gateway.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Refusal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A request's JSON object, read strictly. Every refusal names its field. A null is the same as an absent field. */
 public final class Body {
@@ -43,7 +46,11 @@ public final class Body {
 
     /** An empty body is an empty object. Fields other than the {@code known} ones are refused. */
     Body(byte[] bytes, Set<String> known) {
-        object = bytes.length == 0 ? STRICT.createObjectNode() : parse(decode(bytes));
+        this(bytes.length == 0 ? STRICT.createObjectNode() : parse(decode(bytes)), known);
+    }
+
+    private Body(JsonNode object, Set<String> known) {
+        this.object = object;
         for (String name : object.propertyNames()) {
             if (!known.contains(name)) {
                 throw Refusal.invalid(name, "is not a field of this request");
@@ -132,6 +139,28 @@ public final class Body {
 
     public <E extends Enum<E>> E choice(String name, Class<E> type) {
         return Text.choice(name, string(name), type);
+    }
+
+    /** An object inside this one. Its fields go by their whole path, such as {@code recipient.name}. */
+    public Body inner(String name, Set<String> known) {
+        JsonNode value = required(name);
+        if (!value.isObject()) {
+            throw Refusal.invalid(name, "must be a JSON object");
+        }
+        ObjectNode fields = STRICT.createObjectNode();
+        value.forEachEntry((field, content) -> fields.set(name + "." + field, content));
+        return new Body(fields, known);
+    }
+
+    /** Refuses any currency but the one that the providers take. */
+    public void requireYuan() {
+        if (!text("currency", 16).equals(Money.CNY.getCurrencyCode())) {
+            throw new Refusal(
+                    Refusal.Kind.UNPROCESSABLE,
+                    "unsupported_currency",
+                    "currency must be CNY",
+                    Map.of("field", "currency"));
+        }
     }
 
     /** An object of the caller's own making, as JSON text. */

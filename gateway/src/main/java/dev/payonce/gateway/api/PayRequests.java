@@ -14,7 +14,6 @@ import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.value.WebUrl;
 import java.net.InetAddress;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -45,13 +44,7 @@ final class PayRequests {
         Body body = call.body(FIELDS);
         var id = new PaymentId(call.merchant(), new OrderNo(body.number("order_no")));
         Money amount = Money.fen(body.amount("amount"));
-        if (!body.text("currency", 16).equals(Money.CNY.getCurrencyCode())) {
-            throw new Refusal(
-                    Refusal.Kind.UNPROCESSABLE,
-                    "unsupported_currency",
-                    "currency must be CNY",
-                    Map.of("field", "currency"));
-        }
+        body.requireYuan();
         String subject = body.text("subject", 127);
         String returnUrl = body.has("return_url")
                 ? WebUrl.parse("return_url", body.text("return_url", MAX_URL_CHARS), MAX_URL_CHARS)

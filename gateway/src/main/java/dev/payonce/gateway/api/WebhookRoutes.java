@@ -48,7 +48,7 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
     private record EventView(
             String id,
             String type,
-            String orderNo,
+            @Nullable String orderNo,
             @JsonRawValue String payload,
             List<Delivery> deliveries) {}
 
@@ -108,7 +108,7 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
                 .map(event -> new EventView(
                         event.id(),
                         event.type(),
-                        event.reference(),
+                        event.type().startsWith("payout.") ? null : event.reference(),
                         event.payload(),
                         tries.getOrDefault(event.id(), List.of())))
                 .toList();

@@ -8,6 +8,8 @@ public enum Scope {
     PAY,
     /** Create refunds, and follow one by its number. */
     REFUND,
+    /** Send money out, and follow a payout by its number. A key has this only if it is asked for by name. */
+    PAYOUT,
     /** Read and list everything of the merchant's, and change nothing. */
     READ,
     /** Set up webhook endpoints and stores, and replay events. */
@@ -17,5 +19,6 @@ public enum Scope {
     /** The operator's own calls. Such a key belongs to no merchant. */
     ADMIN;
 
+    /** What a merchant's key may do unless it is told otherwise. */
     public static final Set<Scope> MERCHANT = Set.of(PAY, REFUND, READ, MANAGE);
 }

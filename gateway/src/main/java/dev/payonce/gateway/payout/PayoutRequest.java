@@ -42,6 +42,10 @@ public record PayoutRequest(PayoutId id, Money amount, Provider provider, Recipi
         if (needsName && recipient.name() == null) {
             throw Refusal.invalid("recipient.name", "is required for this payout" + through);
         }
+        // UnionPay packs the name among other fields, and has no way to escape these.
+        if (recipient.name() != null && !recipient.name().matches("[^&={}]+")) {
+            throw Refusal.invalid("recipient.name", "must not hold &, =, { or }");
+        }
     }
 
     /** Only Alipay's query ever takes a success back. */

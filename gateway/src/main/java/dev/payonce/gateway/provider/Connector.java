@@ -23,10 +23,10 @@ public interface Connector {
     /** The account's id at the provider, as its messages name it. */
     String payee();
 
-    /** Charges the pay code, opens the order or asks for the refund, under the instruction's number. */
+    /** Charges the pay code, opens the order, or asks for the refund or payout, under the instruction's number. */
     Report send(Dispatch dispatch) throws IOException;
 
-    /** Asks how a charge or a refund stands. A query that itself fails is never {@link Outcome.Declined}. */
+    /** Asks how an instruction stands. A query that itself fails is never {@link Outcome.Declined}. */
     Report query(Dispatch dispatch) throws IOException;
 
     /** Stops an order from being paid, and never moves money. {@link Outcome.NotFound} if nothing could be stopped. */

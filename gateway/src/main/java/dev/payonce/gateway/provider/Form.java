@@ -60,6 +60,10 @@ public final class Form {
         return this;
     }
 
+    public Form unlessSet(String name, String value) {
+        return has(name) ? this : with(name, value);
+    }
+
     /** Sets a field that comes back as it was sent, escaped so that it cannot pass for other fields. */
     public Form attach(String name, String value) {
         return with(name, URLEncoder.encode(value, UTF_8));

@@ -10,6 +10,7 @@ import java.security.Security;
 import java.security.Signature;
 import java.security.SignatureException;
 import java.util.Base64;
+import javax.crypto.Cipher;
 
 /**
  * SHA256withRSA in Base64, which all the providers use. One signature is most of what a payment costs, so it runs on
@@ -47,6 +48,17 @@ public final class Rsa {
 
         public Verifier(PublicKey key) {
             this.key = (PublicKey) convert(key);
+        }
+
+        /** Encrypts to the key's owner with OAEP over SHA-1, which is how WeChat Pay takes personal details. */
+        public String encrypt(byte[] message) {
+            try {
+                Cipher cipher = Cipher.getInstance("RSA/ECB/OAEPWithSHA-1AndMGF1Padding");
+                cipher.init(Cipher.ENCRYPT_MODE, key);
+                return Base64.getEncoder().encodeToString(cipher.doFinal(message));
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
         }
 
         /** False for a wrong signature, and for text that is no signature at all. */

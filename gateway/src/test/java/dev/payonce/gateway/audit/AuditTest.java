@@ -1,13 +1,20 @@
 package dev.payonce.gateway.audit;
 
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.value.Provider.ALIPAY;
 import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.payonce.gateway.payout.Payout;
+import dev.payonce.gateway.payout.PayoutId;
+import dev.payonce.gateway.payout.PayoutRequest;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Recipient;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -25,7 +32,7 @@ class AuditTest {
     @BeforeAll
     void makeHistory() {
         try (var node = Stage.Node.start(url, Stage.LOOPBACK, _ -> _ -> {})) {
-            var shop = new Shop(node, WECHAT);
+            var shop = new Shop(node, WECHAT, ALIPAY);
             shop.pay("paid", "pay_code", Shop.payCode(WECHAT, "decline"));
             shop.await("paid", "failed");
             shop.paid("paid", WECHAT);
@@ -47,8 +54,19 @@ class AuditTest {
                     .isEmpty();
             shop.qr("open", WECHAT);
             shop.awaitEvents("paid", "payment.failed", "payment.paid", "refund.succeeded");
+            payOut(shop, "bad_recipient", Payout.Status.FAILED);
+            payOut(shop, "bounces", Payout.Status.RETURNED);
             shop.receiver.close();
         }
+    }
+
+    private static void payOut(Shop shop, String course, Payout.Status ending) {
+        var id = new PayoutId(shop.id, course);
+        var request = new PayoutRequest(id, Money.fen(500), ALIPAY, new Recipient("2088000000000001", null), "tea");
+        shop.fault(ALIPAY, "payout", course, 1, "after_ms", 1);
+        shop.services.payouts.payFromBalance(request, shop.id, _ -> {});
+        eventually(() -> assertThat(shop.services.payouts.get(id, Duration.ZERO).status())
+                .isEqualTo(ending));
     }
 
     @ParameterizedTest
@@ -73,6 +91,12 @@ class AuditTest {
             a named person       | INSERT INTO resolution VALUES (1, 1, 'written_off', 0, NULL, NULL, 'why', now())
             original is kept     | DELETE FROM bill_chunk
             answer to a query    | UPDATE evidence SET source = 'bill' WHERE state = 'stray'
+            exactly one event    | DELETE FROM event WHERE type = 'payout.returned'
+            exactly the entries  | DELETE FROM ledger_entry WHERE kind = 'payout_released'
+            one instruction      | DELETE FROM payout
+            Only a query         | UPDATE evidence SET source = 'answer'
+            that bounced         | DELETE FROM alert
+            more than it had     | UPDATE ledger_entry SET amount = 9000 WHERE kind = 'payout_reserved'
             still being tried    | DELETE FROM delivery; DELETE FROM due_work; UPDATE webhook_endpoint SET created_at = '2000-01-01'
             """)
     void damageIsFound(String check, String damage) {

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Audited
 @Execution(ExecutionMode.CONCURRENT)
 class ConnectorContractTest {
-    private static final List<String> WIRE_FAULTS = List.of(
+    static final List<String> WIRE_FAULTS = List.of(
             "hang",
             "error",
             "half_answer",
@@ -157,7 +157,7 @@ class ConnectorContractTest {
     }
 
     /** The cases mostly wait, so they run together, each with a shop of its own. */
-    private static void inParallel(Provider provider, List<String> cases, BiConsumer<Shop, String> test) {
+    static void inParallel(Provider provider, List<String> cases, BiConsumer<Shop, String> test) {
         List<String> failures = atOnce(cases.size(), i -> {
             try (var shop = new Shop(provider)) {
                 test.accept(shop, cases.get(i));

@@ -22,6 +22,7 @@ import dev.payonce.gateway.provider.Fetch;
 import dev.payonce.gateway.provider.Form;
 import dev.payonce.gateway.provider.Limits;
 import dev.payonce.gateway.provider.Protocol;
+import dev.payonce.gateway.provider.TransferScene;
 import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Provider;
 import java.io.IOException;
@@ -58,7 +59,8 @@ public final class Alipay implements Connector {
             "app_certificate",
             "alipay_certificate",
             "alipay_root_certificate",
-            "qr_product_code");
+            "qr_product_code",
+            TransferScene.CREDENTIAL);
     private static final Map<String, URI> SIGN_IN_HOSTS = Map.of(
             "openapi.alipay.com", URI.create("https://openauth.alipay.com"),
             "openapi-sandbox.dl.alipaydev.com", URI.create("https://openauth-sandbox.dl.alipaydev.com"));
@@ -70,6 +72,7 @@ public final class Alipay implements Connector {
     private final BillDownload bills;
     private final Charges charges;
     private final Refunds refunds;
+    private final Transfers transfers;
 
     private Alipay(Account account) {
         account.allowOnly(CREDENTIALS);
@@ -80,6 +83,7 @@ public final class Alipay implements Connector {
         bills = new BillDownload(account, client);
         charges = new Charges(account, client);
         refunds = new Refunds(client);
+        transfers = new Transfers(client, TransferScene.of(account, "业务结算,结算款项名称"));
     }
 
     @Override
@@ -94,7 +98,7 @@ public final class Alipay implements Connector {
             return Report.of(new Rejected("CURRENCY_NOT_SUPPORTED"));
         }
         return switch (instruction.ask()) {
-            case Ask.Payout _ -> throw new IOException("payouts are not offered");
+            case Ask.Payout _ -> transfers.send(dispatch);
             case Ask.Scan _ -> charges.pay(dispatch);
             case Ask.Order order -> charges.open(dispatch, order);
             case Ask.Refund refund -> refunds.send(instruction, refund);
@@ -103,9 +107,11 @@ public final class Alipay implements Connector {
 
     @Override
     public Report query(Dispatch dispatch) throws IOException {
-        return dispatch.instruction().ask() instanceof Ask.Refund refund
-                ? refunds.query(dispatch.instruction(), refund)
-                : call("alipay.trade.query", dispatch).aboutTrade(Outcomes::ofQuery);
+        return switch (dispatch.instruction().ask()) {
+            case Ask.Scan _, Ask.Order _ -> call("alipay.trade.query", dispatch).aboutTrade(Outcomes::ofQuery);
+            case Ask.Refund refund -> refunds.query(dispatch.instruction(), refund);
+            case Ask.Payout _ -> transfers.query(dispatch.instruction());
+        };
     }
 
     @Override

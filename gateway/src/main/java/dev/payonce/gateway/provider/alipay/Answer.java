@@ -85,7 +85,8 @@ record Answer(Form fields, String text, @Nullable String doubt) {
         return Form.evidence(Provider.ALIPAY, text);
     }
 
-    private @Nullable Instant time(String name) {
+    @Nullable
+    Instant time(String name) {
         try {
             return fields.has(name) ? Client.TIME.parse(fields.get(name), Instant::from) : null;
         } catch (DateTimeParseException _) {

@@ -45,7 +45,7 @@ final class Client {
     Answer transact(String txnType, String txnSubType, Form request) throws IOException {
         return post(
                 transactions,
-                request.with("txnType", txnType).with("txnSubType", txnSubType).with("channelType", "08"));
+                request.with("txnType", txnType).with("txnSubType", txnSubType).unlessSet("channelType", "08"));
     }
 
     Answer query(Form request) throws IOException {
@@ -63,7 +63,7 @@ final class Client {
                 .with("encoding", "UTF-8")
                 .with("signMethod", Signers.SIGN_METHOD)
                 .with("certId", certId)
-                .with("bizType", "000000")
+                .unlessSet("bizType", "000000")
                 .with("accessType", "0")
                 .with("merId", merId);
         request.with("signature", signer.sign(Signers.digest(request)));

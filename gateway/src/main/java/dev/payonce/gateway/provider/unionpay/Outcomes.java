@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 final class Outcomes {
     static final String PURCHASE = "01";
     static final String REFUND = "04";
+    static final String PAYOUT = "12";
     static final String REVERSAL = "99";
 
     /** UnionPay's two-digit codes, by what they say. */
@@ -109,27 +110,27 @@ final class Outcomes {
         return switch (Code.of(answer.code())) {
             case OK ->
                 answer.isAbout(txnType)
-                        ? ofOriginal(answer, txnType.equals(REFUND))
+                        ? ofOriginal(answer, !txnType.equals(PURCHASE))
                         : new Unknown("an answer about another transaction");
             case NO_SUCH_TRANSACTION -> new NotFound();
             default -> answer.unknown();
         };
     }
 
-    private static Outcome ofOriginal(Answer answer, boolean refund) {
+    private static Outcome ofOriginal(Answer answer, boolean outgoing) {
         String code = answer.originalCode();
         return switch (Code.of(code)) {
             case OK, OK_WITH_DEFECT -> answer.succeeded();
             case IN_PROGRESS -> new Waiting();
             case FAILED, SHORT_OF_FUNDS, NOT_ALLOWED -> new Declined(code);
-            case WRONG_ORIGINAL -> refund ? new Declined(code) : answer.unknown();
-            case NEEDS_A_PERSON, ALREADY_RETURNED -> refund ? new Stuck(code) : answer.unknown();
+            case WRONG_ORIGINAL -> outgoing ? new Declined(code) : answer.unknown();
+            case NEEDS_A_PERSON, ALREADY_RETURNED -> outgoing ? new Stuck(code) : answer.unknown();
             default -> answer.unknown();
         };
     }
 
     static Outcome ofCallback(Answer notice) {
-        if (!notice.isAbout(PURCHASE) && !notice.isAbout(REFUND)) {
+        if (!notice.isAbout(PURCHASE) && !notice.isAbout(REFUND) && !notice.isAbout(PAYOUT)) {
             return new Unknown("txnType " + notice.fields().quote("txnType"));
         }
         // Signed answers also say 00, for "accepted" or "the query ran". Neither may pass for a result.

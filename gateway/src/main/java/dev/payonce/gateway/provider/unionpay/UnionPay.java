@@ -73,6 +73,7 @@ public final class UnionPay implements Connector {
     private final String merId;
     private final String termId;
     private final Client client;
+    private final Transfers transfers;
     private final BillDownload bills;
 
     private UnionPay(Account account) {
@@ -84,6 +85,7 @@ public final class UnionPay implements Connector {
             throw Refusal.invalid("term_id", "must be 8 letters or digits");
         }
         client = new Client(account);
+        transfers = new Transfers(client);
         bills = new BillDownload(account, client);
     }
 
@@ -104,7 +106,7 @@ public final class UnionPay implements Connector {
                 .with("backUrl", account.callbackUrl().toString())
                 .attach("reqReserved", instruction.reference());
         return switch (instruction.ask()) {
-            case Ask.Payout _ -> throw new IOException("payouts are not offered");
+            case Ask.Payout _ -> transfers.send(request, requireNonNull(dispatch.recipient()));
             case Ask.Scan _ -> pay(request, requireNonNull(dispatch.payCode()));
             case Ask.Order order -> open(request, order);
             case Ask.Refund _ -> refund(request, dispatch);
@@ -155,6 +157,9 @@ public final class UnionPay implements Connector {
     @Override
     public Report query(Dispatch dispatch) throws IOException {
         Instruction instruction = dispatch.instruction();
+        if (instruction.ask() instanceof Ask.Payout) {
+            return transfers.query(naming(instruction));
+        }
         // Until a QR code expires, the payer can try it again after a failure.
         boolean payable = instruction.ask() instanceof Ask.Order order
                 && account.clock().instant().isBefore(order.expiresAt().plus(EXPIRY_MARGIN));

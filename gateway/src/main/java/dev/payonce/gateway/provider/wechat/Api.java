@@ -39,6 +39,14 @@ final class Api {
                 .download("GET", account.url().resolve(target), headers("GET", target, ""), new byte[0], into);
     }
 
+    /** A request whose personal details are encrypted to the provider's key of this serial. */
+    Reply post(String target, JsonNode body, String serial) throws IOException {
+        String text = Json.write(body);
+        var headers = new HashMap<>(headers("POST", target, text));
+        headers.put("Wechatpay-Serial", serial);
+        return account.wire().call("POST", account.url().resolve(target), headers, text.getBytes(UTF_8));
+    }
+
     private Reply call(String method, String target, String body) throws IOException {
         URI url = account.url().resolve(target);
         return account.wire().call(method, url, headers(method, target, body), body.getBytes(UTF_8));

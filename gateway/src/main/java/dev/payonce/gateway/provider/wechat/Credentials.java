@@ -8,6 +8,7 @@ import dev.payonce.gateway.instruction.Flow;
 import dev.payonce.gateway.provider.Account;
 import dev.payonce.gateway.provider.Pem;
 import dev.payonce.gateway.provider.Rsa;
+import dev.payonce.gateway.provider.TransferScene;
 import dev.payonce.gateway.value.Refusal;
 import java.util.Base64;
 import java.util.Optional;
@@ -28,7 +29,8 @@ final class Credentials {
             "app_secret",
             "mini_app_id",
             "mini_app_secret",
-            "mobile_app_id");
+            "mobile_app_id",
+            TransferScene.CREDENTIAL);
 
     /** An official account, mini program or mobile app that is bound to the merchant. */
     static final class App {
@@ -45,6 +47,7 @@ final class Credentials {
     final String serialNo;
     final Rsa.Signer signer;
     final App mainApp;
+    final TransferScene scene;
 
     /** Null, as is the key, in certificate mode. */
     final @Nullable String publicKeyId;
@@ -59,6 +62,7 @@ final class Credentials {
         account.allowOnly(NAMES);
         mchId = shaped(account, "mch_id", "[0-9]{1,32}", "digits");
         mainApp = app(account, "app_id", "app_secret");
+        scene = TransferScene.of(account, "1009,采购商品名称");
         serialNo = shaped(account, "serial_no", "[0-9A-Fa-f]{1,64}", "the API certificate's serial in hexadecimal");
         signer = new Rsa.Signer(Pem.privateKey("private_key", account.credential("private_key")));
         cipher = new AeadAesCipher(

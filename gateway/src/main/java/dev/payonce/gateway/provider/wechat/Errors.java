@@ -18,7 +18,9 @@ enum Errors {
     /** A close or a reversal. */
     STOP,
     REFUND,
-    REFUND_QUERY;
+    REFUND_QUERY,
+    TRANSFER,
+    TRANSFER_QUERY;
 
     Outcome signed(int status, String code) {
         Outcome listed = null;
@@ -35,6 +37,7 @@ enum Errors {
         Outcome outcome = signed(status, code);
         return switch (outcome) {
             case NotFound _, Hinted _, Unknown _ -> outcome;
+            case Stuck _ when this == TRANSFER -> outcome;
             // WeChat Pay does not sign for a caller whom it could not identify.
             case Rejected _ when status == 401 -> this == REFUND ? new Stuck(code) : outcome;
             case Waiting _ -> new Hinted(null);
@@ -45,7 +48,8 @@ enum Errors {
     private @Nullable Outcome refusal(String code) {
         String key = code.replace("_", "");
         return switch (key) {
-            case "SIGNERROR", "NOAUTH", "APPIDMCHIDNOTMATCH", "MCHNOTEXISTS" -> new Rejected(code);
+            case "SIGNERROR", "NOAUTH", "APPIDMCHIDNOTMATCH", "MCHNOTEXISTS" ->
+                this == TRANSFER ? new Stuck(code) : new Rejected(code);
             default ->
                 switch (this) {
                     case PAY_CODE -> payCode(key, code);
@@ -54,6 +58,8 @@ enum Errors {
                     case STOP -> stop(key, code);
                     case REFUND -> refund(key, code);
                     case REFUND_QUERY -> key.equals("RESOURCENOTEXISTS") ? new NotFound() : null;
+                    case TRANSFER -> transfer(key, code);
+                    case TRANSFER_QUERY -> key.equals("NOTFOUND") ? new NotFound() : null;
                 };
         };
     }
@@ -101,6 +107,14 @@ enum Errors {
             case "NOTENOUGH" -> new Stuck(code);
             // These say nothing of an earlier copy, which may be why the payment is "already refunded in full".
             case "PARAMERROR", "INVALIDREQUEST", "TRADEOVERDUE", "REQUESTBLOCKED" -> new Rejected(code);
+            default -> null;
+        };
+    }
+
+    /** WeChat Pay warns that no error proves a transfer failed, so the most that one can do is call a person. */
+    private static @Nullable Outcome transfer(String key, String code) {
+        return switch (key) {
+            case "NOTENOUGH", "PARAMERROR", "INVALIDREQUEST" -> new Stuck(code);
             default -> null;
         };
     }

@@ -61,8 +61,16 @@ record Message(String raw, JsonNode json) {
     /** One part of {@code amount}. Some messages leave the currency out, which then is yuan. */
     @Nullable
     Money amount(String part) {
-        JsonNode minor = at("amount").path(part);
-        JsonNode currency = at("amount").path("currency");
+        return money(at("amount").path(part), at("amount").path("currency"));
+    }
+
+    /** An amount that stands by itself, and is always in fen. */
+    @Nullable
+    Money fen(String field) {
+        return money(at(field), MissingNode.getInstance());
+    }
+
+    private static @Nullable Money money(JsonNode minor, JsonNode currency) {
         if (!minor.isIntegralNumber() || !minor.canConvertToLong()) {
             return null;
         }

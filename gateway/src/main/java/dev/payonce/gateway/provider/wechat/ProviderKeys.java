@@ -1,6 +1,7 @@
 package dev.payonce.gateway.provider.wechat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.payonce.gateway.outbound.Reply;
 import dev.payonce.gateway.provider.Pem;
@@ -13,6 +14,7 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +35,10 @@ final class ProviderKeys {
     private static final Pattern CERTIFICATE_SERIAL = Pattern.compile("[0-9A-Fa-f]{1,64}");
     private static final String SIGNATURE = "wechatpay-signature";
 
-    private record Certificate(Rsa.Verifier key, Instant expiresAt) {}
+    private record Certificate(String serial, Rsa.Verifier key, Instant expiresAt) {}
+
+    /** One of WeChat Pay's keys, and what a request names it by. */
+    record Named(String serial, Rsa.Verifier key) {}
 
     private final Credentials credentials;
     private final Api api;
@@ -89,6 +94,22 @@ final class ProviderKeys {
                 : Optional.of("the signature does not match WeChat Pay's public key");
     }
 
+    /** The key to encrypt personal details to: the account's public key, or the certificate that lasts longest. */
+    Named forEncryption() throws IOException {
+        if (credentials.publicKeyId != null) {
+            return new Named(credentials.publicKeyId, requireNonNull(credentials.publicKey));
+        }
+        return newest().or(() -> download().isEmpty() ? newest() : Optional.empty())
+                .orElseThrow(() -> new IOException("no platform certificate to encrypt the name to"));
+    }
+
+    private Optional<Named> newest() {
+        return certificates.values().stream()
+                .filter(certificate -> clock.instant().isBefore(certificate.expiresAt()))
+                .max(Comparator.comparing(Certificate::expiresAt))
+                .map(certificate -> new Named(certificate.serial(), certificate.key()));
+    }
+
     private boolean isFresh(String timestamp) {
         return SECONDS.matcher(timestamp).matches()
                 && Math.abs(clock.instant().getEpochSecond() - Long.parseLong(timestamp)) < MAX_SKEW.toSeconds();
@@ -137,7 +158,10 @@ final class ProviderKeys {
                 var key = new Rsa.Verifier(x509.getPublicKey());
                 listed.put(
                         x509.getSerialNumber(),
-                        new Certificate(key, x509.getNotAfter().toInstant()));
+                        new Certificate(
+                                entry.path("serial_no").stringValue(""),
+                                key,
+                                x509.getNotAfter().toInstant()));
             }
         }
         // The list may vouch for itself, because only WeChat Pay and the merchant hold the key that sealed it.

@@ -88,7 +88,7 @@ record Requests(Credentials credentials, URI callbackUrl) {
     }
 
     /** WeChat Pay refuses a whole request over text that is too long, or holds a four-byte character such as emoji. */
-    private static String fit(String text, int maxBytes) {
+    static String fit(String text, int maxBytes) {
         CharBuffer chars = CharBuffer.wrap(BEYOND_THREE_BYTES.matcher(text).replaceAll("?"));
         UTF_8.newEncoder().encode(chars, ByteBuffer.allocate(maxBytes), true);
         return chars.flip().toString();

@@ -54,6 +54,25 @@ final class States {
         return about(message, echo, outcome);
     }
 
+    /** {@code unconfirmed} is what it means that the recipient has yet to confirm. */
+    static Report transfer(Message message, Outcome unconfirmed) {
+        var echo = new Echo(message.text("out_bill_no"), message.text("mch_id"), message.fen("transfer_amount"), null);
+        String id = message.text("transfer_bill_no");
+        String state = message.word("state");
+        String reason = message.word("fail_reason");
+        Outcome outcome = switch (state) {
+            case "SUCCESS" ->
+                id == null || echo.amount() == null
+                        ? new Unknown("a success without a readable transfer_bill_no and amount")
+                        : new Succeeded(id, message.time("update_time"));
+            case "WAIT_USER_CONFIRM" -> unconfirmed;
+            case "ACCEPTED", "PROCESSING", "TRANSFERING", "CANCELING" -> new Waiting();
+            case "FAIL", "CANCELLED" -> new Declined(reason.isEmpty() ? state : reason);
+            default -> unlisted(state);
+        };
+        return about(message, echo, message.garbles("mch_id") ? new Unknown("no readable subject") : outcome);
+    }
+
     /** A close is confirmed by an empty answer, and a reversal by one that repeats the number. */
     static Report stopped(int status, Message message, String state) {
         if (status == 204) {
@@ -71,6 +90,9 @@ final class States {
         }
         if (type != null && type.startsWith("REFUND.")) {
             return refund(resource, resource.word("refund_status"));
+        }
+        if (type != null && type.startsWith("MCHTRANSFER.")) {
+            return transfer(resource, new Waiting());
         }
         return resource.report(new Unknown("unlisted event"));
     }

@@ -64,6 +64,7 @@ public final class WeChatPay implements Connector {
     private final Requests requests;
     private final Handover handover;
     private final SignIn signIn;
+    private final Transfers transfers;
     private final BillDownload bills;
 
     private WeChatPay(Account account) {
@@ -73,6 +74,7 @@ public final class WeChatPay implements Connector {
         requests = new Requests(credentials, account.callbackUrl());
         handover = new Handover(credentials, account.clock());
         bills = new BillDownload(api, keys);
+        transfers = new Transfers(credentials, api, keys, account.callbackUrl());
         signIn = new SignIn(account, credentials);
     }
 
@@ -84,7 +86,7 @@ public final class WeChatPay implements Connector {
     @Override
     public Report send(Dispatch dispatch) throws IOException {
         return switch (dispatch.instruction().ask()) {
-            case Ask.Payout _ -> throw new IOException("payouts are not offered");
+            case Ask.Payout _ -> read(transfers.send(dispatch), Errors.TRANSFER, transfers::readAnswer);
             case Ask.Scan _ -> charge(dispatch);
             case Ask.Order order -> open(dispatch, order);
             case Ask.Refund refund ->
@@ -122,7 +124,11 @@ public final class WeChatPay implements Connector {
     public Report query(Dispatch dispatch) throws IOException {
         String no = dispatch.instruction().no().value();
         return switch (dispatch.instruction().ask()) {
-            case Ask.Payout _ -> throw new IOException("payouts are not offered");
+            case Ask.Payout _ ->
+                read(
+                        transfers.query(dispatch.instruction()),
+                        Errors.TRANSFER_QUERY,
+                        answer -> Transfers.readQuery(dispatch.instruction(), answer));
             case Ask.Scan _ -> read(queryTrade(no), Errors.QUERY, States::payCode);
             case Ask.Order _ -> read(queryTrade(no), Errors.QUERY, States::order);
             case Ask.Refund _ -> read(api.get(REFUNDS + "/" + no), Errors.REFUND_QUERY, States::refund);

@@ -1,0 +1,70 @@
+package dev.payonce.gateway.api;
+
+import static dev.payonce.gateway.merchant.Scope.PAYOUT;
+import static dev.payonce.gateway.merchant.Scope.READ;
+
+import dev.payonce.gateway.instruction.EvidenceLog;
+import dev.payonce.gateway.payout.PayoutId;
+import dev.payonce.gateway.payout.PayoutRequest;
+import dev.payonce.gateway.payout.PayoutTable;
+import dev.payonce.gateway.payout.PayoutView;
+import dev.payonce.gateway.payout.Payouts;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Recipient;
+import io.helidon.webserver.http.HttpRouting;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** {@code /v1/payouts}. */
+public record PayoutRoutes(Payouts payouts, PayoutTable table, EvidenceLog evidence) {
+    private static final Set<String> FIELDS =
+            Set.of("payout_no", "amount", "currency", "provider", "recipient", "remark");
+    private static final String ACCOUNT = "recipient.account";
+    private static final String NAME = "recipient.name";
+
+    private record Log(String payoutNo, List<EvidenceLog.Item> evidence) {}
+
+    public void register(HttpRouting.Builder routing, Guard guard) {
+        routing.post("/v1/payouts", guard.allow(this::pay, PAYOUT))
+                .get("/v1/payouts/{payout_no}", guard.allow(this::get, PAYOUT, READ))
+                .get("/v1/payouts/{payout_no}/log", guard.allow(this::log, PAYOUT, READ))
+                .get("/v1/payouts", guard.allow(this::list, READ));
+    }
+
+    private void pay(Call call) {
+        Body body = call.body(FIELDS);
+        var id = new PayoutId(call.merchant(), body.number("payout_no"));
+        body.requireYuan();
+        Body recipient = body.inner("recipient", Set.of(ACCOUNT, NAME));
+        var request = new PayoutRequest(
+                id,
+                Money.fen(body.amount("amount")),
+                body.choice("provider", Provider.class),
+                new Recipient(recipient.text(ACCOUNT, 100), recipient.textOrNull(NAME, 50)),
+                body.text("remark", 32));
+        call.answerCreate(payouts.payFromOwnAccount(request, call.budget()).map(PayoutView::of));
+    }
+
+    private void get(Call call) {
+        Duration wait = call.query("wait").waitFor();
+        call.answer(PayoutView.of(payouts.get(id(call), wait)));
+    }
+
+    private void log(Call call) {
+        call.query();
+        PayoutId id = table.get(id(call)).id();
+        call.answer(new Log(id.payoutNo(), evidence.about(id.merchant(), id.reference())));
+    }
+
+    private void list(Call call) {
+        Query query = call.query("cursor", "limit");
+        call.answer(
+                table.list(call.merchant(), query.cursor("T"), query.limit()).map(PayoutView::of));
+    }
+
+    private static PayoutId id(Call call) {
+        return new PayoutId(call.merchant(), call.path("payout_no"));
+    }
+}

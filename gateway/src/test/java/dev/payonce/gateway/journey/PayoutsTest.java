@@ -1,0 +1,197 @@
+package dev.payonce.gateway.journey;
+
+import static dev.payonce.gateway.journey.ConnectorContractTest.inParallel;
+import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.Shop.atOnce;
+import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.value.Provider.ALIPAY;
+import static dev.payonce.gateway.value.Provider.UNIONPAY;
+import static dev.payonce.gateway.value.Provider.WECHAT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.gateway.payout.PayoutId;
+import dev.payonce.gateway.payout.PayoutRequest;
+import dev.payonce.gateway.payout.Payouts;
+import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.Http;
+import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.Shop;
+import dev.payonce.gateway.support.Stage;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Recipient;
+import dev.payonce.gateway.value.Refusal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import tools.jackson.databind.JsonNode;
+
+@Audited
+@Execution(ExecutionMode.CONCURRENT)
+class PayoutsTest {
+
+    @EveryProvider
+    void repeatsOnTwoNodesAtOncePayOutOnce(Provider provider) {
+        try (var shop = new Shop(provider)) {
+            var desk = new PayoutDesk(shop, provider);
+            List<Http> nodes =
+                    List.of(desk.api(), new Http(Stage.SECOND.url(), desk.api().key()));
+
+            List<Answer> answers = atOnce(10, i -> nodes.get(i % 2).post("/v1/payouts", desk.terms()));
+
+            assertThat(answers).map(Answer::status).containsOnlyOnce(201).containsOnly(200, 201);
+            assertThat(nodes.getLast().get("/v1/payouts/leaves?wait=40").get("status"))
+                    .isEqualTo("succeeded");
+            assertThat(desk.paidOut()).isEqualTo(5000);
+            desk.awaitEvents("payout.succeeded");
+        }
+    }
+
+    @EveryProvider
+    void onlyTheProviderSeesTheRecipient(Provider provider) {
+        try (var shop = new Shop()) {
+            shop.open(provider, "certificate");
+            var desk = new PayoutDesk(shop, provider);
+            desk.pay().expect(201);
+            assertThat(desk.await("succeeded").get("/recipient/name")).isEqualTo("***锋");
+
+            JsonNode theirs = desk.books().getFirst();
+            assertThat(theirs.required("recipient").asString()).isEqualTo(desk.account());
+            assertThat(theirs.required("recipient_name").asString()).isEqualTo(PayoutDesk.NAME);
+            Answer refusal = desk.pay("recipient", fields("account", desk.account(), "name", "黄药师"))
+                    .expect(422);
+            var shown = new ArrayList<>(List.of(
+                    refusal.text(),
+                    desk.log().text(),
+                    shop.api.get("/v1/payouts").expect(200).text(),
+                    shop.api.get("/v1/events").expect(200).text()));
+            for (String table : List.of("payout", "instruction", "evidence", "event")) {
+                shown.add(shop.services.database.with(handle -> handle.select(
+                                "SELECT string_agg(t::text, '') FROM " + table + " t WHERE merchant_id = ?",
+                                shop.id.value())
+                        .mapTo(String.class)
+                        .one()));
+            }
+            assertThat(shown).allSatisfy(text -> assertThat(text).doesNotContain(desk.account(), PayoutDesk.NAME));
+        }
+    }
+
+    @Test
+    void otherTermsAndBadTermsAreRefusedByField() {
+        try (var shop = new Shop(WECHAT, ALIPAY)) {
+            var desk = new PayoutDesk(shop, WECHAT);
+            desk.pay().expect(201);
+
+            Map.<String, Object>of("amount", 5001, "provider", "alipay", "remark", "other", "currency", "USD")
+                    .forEach((field, value) -> assertThat(
+                                    desk.pay(field, value).expect(422).get("field"))
+                            .isEqualTo(field));
+            Map.of(
+                            "amount", fields("amount", 9),
+                            "recipient", fields("recipient", "me"),
+                            "recipient.account", fields("provider", "unionpay"),
+                            "recipient.name", fields("amount", 200_000, "recipient", fields("account", desk.account())),
+                            "recipient.bank", fields("recipient", fields("bank", "any")))
+                    .forEach((field, changes) -> {
+                        Map<String, Object> terms = desk.terms("payout_no", "bad");
+                        terms.putAll(changes);
+                        assertThat(desk.api()
+                                        .post("/v1/payouts", terms)
+                                        .expect(400)
+                                        .get("field"))
+                                .isEqualTo(field);
+                    });
+            shop.api.post("/v1/payouts", desk.terms("payout_no", "usual-key")).expect(403);
+
+            desk.pay("payout_no", "cups").expect(201);
+            assertThat(shop.api.all("/v1/payouts?limit=1"))
+                    .map(each -> each.required("payout_no").asString())
+                    .containsExactly("cups", "leaves");
+        }
+    }
+
+    @Test
+    void aPayoutAndAnOrderOfOneNumberStayApart() {
+        try (var shop = new Shop(UNIONPAY);
+                var stranger = new Shop()) {
+            var desk = new PayoutDesk(shop, UNIONPAY);
+            String charge = shop.paid("leaves", UNIONPAY).get("/attempts/0/number");
+            String payout = desk.pay().expect(201).get("number");
+            desk.await("succeeded");
+
+            assertThat(shop.payment("leaves").list("attempts")).hasSize(1);
+            assertThat(shop.log("leaves").text()).contains(charge).doesNotContain(payout);
+            assertThat(desk.log().text()).contains(payout).doesNotContain(charge);
+            assertThat(shop.api.all("/v1/events?order_no=leaves")).hasSize(1);
+            assertThat(shop.api.all("/v1/refunds?limit=5")).isEmpty();
+            stranger.api.get("/v1/payouts/leaves/log").expect(404);
+        }
+    }
+
+    @Test
+    void aMerchantCannotPayOutOfAnAccountThatIsNotItsAlone() {
+        try (var operator = new Shop(ALIPAY);
+                var shop = new Shop()) {
+            shop.put(operator.services.channels.of(operator.id).getFirst().spec());
+
+            assertThat(new PayoutDesk(shop, ALIPAY).pay().expect(409).get("code"))
+                    .isEqualTo("not_own_account");
+            assertThat(new PayoutDesk(operator, ALIPAY).books()).isEmpty();
+        }
+    }
+
+    @Test
+    void payoutsAtOnceNeverTakeMoreThanTheBalance() {
+        try (var operator = new Shop(WECHAT);
+                var shop = new Shop(UNIONPAY)) {
+            var desk = new PayoutDesk(operator, WECHAT);
+            shop.paid("tea", UNIONPAY);
+            // Only the callback, which comes to the operator's channel, can end these.
+            operator.fault(WECHAT, "payout_query", "error", -1);
+
+            List<String> results = atOnce(6, i -> {
+                Payouts payouts = (i % 2 == 0 ? Stage.FIRST : Stage.SECOND).services().payouts;
+                try {
+                    PayoutRequest request = request(shop, desk, "day-" + i, 900);
+                    payouts.payFromBalance(request, operator.id, _ -> {});
+                    return Names.of(
+                            payouts.get(request.id(), Duration.ofSeconds(40)).status());
+                } catch (Refusal refusal) {
+                    return refusal.code();
+                }
+            });
+
+            assertThat(results).filteredOn("succeeded"::equals).hasSize(2);
+            assertThat(results).filteredOn("exceeds_balance"::equals).hasSize(4);
+            assertThat(desk.paidOut()).isEqualTo(1800);
+            assertThat(shop.services.payouts.balance(shop.id, Money.CNY)).isEqualTo(50);
+        }
+    }
+
+    @Test
+    void aFailedOrBouncedPayoutGoesBackToTheBalance() {
+        inParallel(ALIPAY, List.of("bad_recipient", "bounces"), (shop, fault) -> {
+            var desk = new PayoutDesk(shop, ALIPAY);
+            Payouts payouts = shop.services.payouts;
+            shop.paid("tea", ALIPAY);
+            shop.fault(ALIPAY, "payout", fault, 1, "after_ms", 1);
+
+            payouts.payFromBalance(request(shop, desk, "leaves", 1850), shop.id, _ -> {});
+
+            eventually(() ->
+                    assertThat(desk.payout().get("status")).isEqualTo(fault.equals("bounces") ? "returned" : "failed"));
+            assertThat(payouts.balance(shop.id, Money.CNY)).isEqualTo(1850);
+            assertThat(desk.paidOut()).isZero();
+        });
+    }
+
+    private static PayoutRequest request(Shop shop, PayoutDesk through, String number, long fen) {
+        var recipient = new Recipient(through.account(), PayoutDesk.NAME);
+        return new PayoutRequest(new PayoutId(shop.id, number), Money.fen(fen), through.provider(), recipient, "结算");
+    }
+}
