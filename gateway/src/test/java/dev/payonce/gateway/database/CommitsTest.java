@@ -58,7 +58,9 @@ class CommitsTest {
                 50, i -> Change.guardedBy(CLAIM, new Item("bad-" + i, i)).add(NOTE, new Item("bad", i == 17 ? -1 : i)));
 
         assertThatThrownBy(results.get(17)::join).hasCauseInstanceOf(DatabaseFailure.class);
-        assertThat(results).filteredOn(result -> !result.equals(results.get(17))).allMatch(CompletableFuture::join);
+        assertThat(results)
+                .filteredOn(result -> !result.equals(results.get(17)))
+                .allMatch(CompletableFuture::join);
         assertThat(count("SELECT count(*) FROM claim WHERE name LIKE 'bad-%'")).isEqualTo(49);
         assertThat(count("SELECT count(*) FROM note WHERE name = 'bad'")).isEqualTo(49);
     }

@@ -23,6 +23,7 @@ import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Recipient;
 import dev.payonce.gateway.value.Refusal;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,27 @@ class PayoutsTest {
                         .one()));
             }
             assertThat(shown).allSatisfy(text -> assertThat(text).doesNotContain(desk.account(), PayoutDesk.NAME));
+        }
+    }
+
+    @EveryProvider
+    void reconciliationDoesNotTakeAPayoutForATrade(Provider provider) {
+        try (var shop = new Shop(provider)) {
+            var desk = new PayoutDesk(shop, provider);
+            shop.paid("tea", provider);
+            desk.pay().expect(201);
+            desk.await("succeeded");
+
+            for (int day = 0; day < 3; day++) {
+                String date = Stage.SANDBOX
+                        .post("/sandbox/day-ends", fields("payee", shop.payee(provider)))
+                        .expect(200)
+                        .get("date");
+                assertThat(shop.services.reconciliation.fetchAndReconcile(shop.id, LocalDate.parse(date)))
+                        .isEmpty();
+            }
+
+            assertThat(shop.api.all("/v1/discrepancies?limit=5")).isEmpty();
         }
     }
 
