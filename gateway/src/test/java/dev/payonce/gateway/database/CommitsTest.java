@@ -57,10 +57,8 @@ class CommitsTest {
         List<CompletableFuture<Boolean>> results = together(
                 50, i -> Change.guardedBy(CLAIM, new Item("bad-" + i, i)).add(NOTE, new Item("bad", i == 17 ? -1 : i)));
 
-        assertThatThrownBy(results.get(17)::join).hasCauseInstanceOf(DatabaseFailure.class);
-        assertThat(results)
-                .filteredOn(result -> !result.equals(results.get(17)))
-                .allMatch(CompletableFuture::join);
+        assertThatThrownBy(results.remove(17)::join).hasCauseInstanceOf(DatabaseFailure.class);
+        assertThat(results).allMatch(CompletableFuture::join);
         assertThat(count("SELECT count(*) FROM claim WHERE name LIKE 'bad-%'")).isEqualTo(49);
         assertThat(count("SELECT count(*) FROM note WHERE name = 'bad'")).isEqualTo(49);
     }
