@@ -1,0 +1,62 @@
+package dev.payonce.gateway.cli;
+
+import static dev.payonce.gateway.support.Shop.sale;
+import static dev.payonce.gateway.support.Stage.SANDBOX;
+import static java.nio.file.attribute.PosixFilePermissions.fromString;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.gateway.cli.Operator.Run;
+import dev.payonce.gateway.support.Http;
+import dev.payonce.gateway.value.Json;
+import dev.payonce.sandbox.Sandbox;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+class DemoTest {
+    @Test
+    void thePrintedLinePaysAndAUsedFolderKeepsItsKeysOnAFreshSandbox(@TempDir Path home) throws Exception {
+        Path readyFile = home.resolve("demo-data/demo.json");
+        try (var fresh = Sandbox.start(0, null);
+                var operator = new Operator(home)) {
+            Run first = operator.start("demo --port 0 --sandbox", SANDBOX.base());
+            var url = first.awaitUrl();
+            JsonNode before = Json.MAPPER.readTree(readyFile);
+            assertThat(Files.getPosixFilePermissions(readyFile)).isEqualTo(fromString("rw-------"));
+            assertThat(before.required("pid").asLong())
+                    .isEqualTo(first.process().pid());
+            var curl = Pattern.compile("curl (\\S+)/v1/payments -H 'Authorization: Bearer (\\w+)'.* -d '(.*)'")
+                    .matcher(first.out());
+            assertThat(curl.find()).isTrue();
+            assertThat(curl.group(1)).isEqualTo(url.toString());
+            String order = new Http(url, curl.group(2))
+                    .post("/v1/payments", curl.group(3))
+                    .expect(201)
+                    .get("order_no");
+            assertPaid(new Http(url, curl.group(2)), order);
+            first.kill();
+
+            Run second = operator.start("demo --port 0 --sandbox", fresh.url());
+            var api = new Http(second.awaitUrl(), before.required("api_key").asString());
+            JsonNode after = Json.MAPPER.readTree(readyFile);
+            assertThat(after.required("api_key")).isEqualTo(before.required("api_key"));
+            assertThat(after.required("admin_key")).isEqualTo(before.required("admin_key"));
+            assertPaid(api, order);
+            api.post("/v1/payments", sale("again", "pay_code", "281234567890123456"))
+                    .expect(201);
+            assertPaid(api, "again");
+            assertThat(operator.start("audit").exits(0).err()).contains("demo-data");
+            assertThat(operator.start("serve --data demo-data").refusal()).contains("the demo's");
+
+            second.terminate();
+            assertThat(readyFile).doesNotExist();
+        }
+    }
+
+    private static void assertPaid(Http api, String order) {
+        assertThat(api.get("/v1/payments/" + order + "?wait=30").get("status")).isEqualTo("paid");
+    }
+}
