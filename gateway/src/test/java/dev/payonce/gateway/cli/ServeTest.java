@@ -139,7 +139,10 @@ class ServeTest {
         SSLContext trusting = newCertificate();
         operator.environment.put("PAYONCE_TLS_CERTIFICATE", "chain.pem");
         operator.environment.put("PAYONCE_TLS_KEY", "other.pem");
-        Files.writeString(home.resolve("other.pem"), TestAuthority.root("other").privateKey());
+        writePem(
+                "other.pem",
+                "PRIVATE KEY",
+                TestAuthority.root("other").keys().getPrivate().getEncoded());
         assertThat(operator.start("serve --config node.properties").refusal()).contains("is not the key of");
 
         operator.environment.put("PAYONCE_TLS_KEY", "key.pem");
