@@ -16,6 +16,7 @@ import dev.payonce.gateway.instruction.EvidenceLog;
 import dev.payonce.gateway.reconciliation.Importer;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.web.Assets;
+import dev.payonce.gateway.web.BillsPage;
 import dev.payonce.gateway.web.TillPage;
 import dev.payonce.gateway.web.checkout.CheckoutPages;
 import dev.payonce.gateway.web.checkout.Checkouts;
@@ -86,6 +87,7 @@ public final class Gateway implements AutoCloseable {
         new WebhookRoutes(s.endpoints, s.events, s.webhooks).register(routing, guard);
         new OperatorRoutes(s.database, s.alerts).register(routing, guard);
         TillPage.register(routing);
+        BillsPage.register(routing);
         var checkouts = new Checkouts(s.table, s.payments, s.closing, s.channels, s.signIns, s.vault, s.clock);
         new CheckoutPages(checkouts, s.table, s.watches, s.views, s.stores, s.publicUrl).register(routing);
         new CodePages(new CodeSales(s.table, s.payments, s.vault, s.clock), s.stores, s.views).register(routing);

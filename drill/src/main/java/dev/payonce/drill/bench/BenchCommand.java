@@ -40,7 +40,7 @@ public final class BenchCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             completionCandidates = Names.class,
-            description = "Run these scenarios, in this order. Default: ${COMPLETION-CANDIDATES}.")
+            description = "Run these scenarios, in this order. Default: ${COMPLETION-CANDIDATES}. Or, by itself, bill.")
     private List<String> only = new ArrayList<>();
 
     @Option(
@@ -58,6 +58,13 @@ public final class BenchCommand implements Callable<Integer> {
                     + COLD_WARM_UP_FACTOR + " times as long. Default: ${DEFAULT-VALUE}.")
     private int warmUpSeconds;
 
+    @Option(
+            names = "--rows",
+            paramLabel = "N",
+            defaultValue = "1000000",
+            description = "The rows in the bill scenario's bill. Default: ${DEFAULT-VALUE}.")
+    private int rows;
+
     @Option(names = "--json", description = "Print the figures as JSON.")
     private boolean json;
 
@@ -68,11 +75,14 @@ public final class BenchCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException, GeneralSecurityException {
         requireSeconds("--seconds", seconds, 1);
         requireSeconds("--warm-up", warmUpSeconds, 0);
-        List<Scenario> scenarios =
-                only.isEmpty() ? Scenario.ALL : only.stream().map(this::named).toList();
         if (!Files.isDirectory(Meter.PROC)) {
             throw new IOException("the benchmark needs Linux, whose /proc it reads CPU time from");
         }
+        if (only.contains(BillBench.NAME)) {
+            return runBill();
+        }
+        List<Scenario> scenarios =
+                only.isEmpty() ? Scenario.ALL : only.stream().map(this::named).toList();
         try (var receiver = new Receiver();
                 var deployment = new Deployment()) {
             return run(scenarios, deployment, receiver);
@@ -115,6 +125,23 @@ public final class BenchCommand implements Callable<Integer> {
         Report report = Report.of(phases, yardstick.reading(), meter.gatewayPeakBytes(), checks, trades);
         System.out.print(json ? Json.MAPPER.writeValueAsString(report) + "\n" : report.text());
         return ExitCode.OK;
+    }
+
+    private int runBill() throws IOException, InterruptedException {
+        if (only.size() > 1) {
+            throw new ParameterException(
+                    spec.commandLine(), "--only: bill needs a database to itself, so run it alone");
+        }
+        if (rows < 1 || rows > BillBench.MAX_ROWS) {
+            throw new ParameterException(spec.commandLine(), "--rows must be from 1 to " + BillBench.MAX_ROWS);
+        }
+        try (var deployment = new Deployment()) {
+            System.err.println("Starting the sandbox, the gateway and its database in " + deployment.data());
+            var bench = new BillBench(deployment, deployment.startDemo(deployment.startSandbox()));
+            BillBench.Result result = bench.run(rows, Duration.ofSeconds(warmUpSeconds));
+            System.out.print(json ? Json.MAPPER.writeValueAsString(result) + "\n" : result.text());
+            return ExitCode.OK;
+        }
     }
 
     private Scenario named(String name) {

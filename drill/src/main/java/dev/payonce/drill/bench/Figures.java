@@ -74,7 +74,7 @@ record Figures(
                         .sum();
     }
 
-    private static double percentileMs(long[] sortedNanos, double share) {
+    static double percentileMs(long[] sortedNanos, double share) {
         return sortedNanos[(int) Math.ceil(share * sortedNanos.length) - 1] / 1e6;
     }
 }

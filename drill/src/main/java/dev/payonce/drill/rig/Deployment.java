@@ -5,6 +5,8 @@ import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -22,6 +24,7 @@ public final class Deployment implements AutoCloseable {
     /** Long enough for the launcher to build first. */
     private static final Duration COMMAND_LIMIT = Duration.ofMinutes(5);
 
+    private static final Duration AUDIT_LIMIT = Duration.ofHours(1);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(50);
 
@@ -84,12 +87,20 @@ public final class Deployment implements AutoCloseable {
                 Files.readAllLines(data.resolve("postgres/postmaster.pid")).getFirst());
     }
 
+    /** Connects to the private database of the demo that this deployment started. */
+    public java.sql.Connection database() throws IOException, SQLException {
+        String port =
+                Files.readAllLines(data.resolve("postgres/postmaster.pid")).get(3);
+        String password = Files.readString(data.resolve("postgres/password"));
+        return DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port + "/postgres", "payonce", password);
+    }
+
     /** Runs {@code payonce audit}, and gives what it printed unless it passed. */
     public Optional<String> auditFailure() throws IOException, InterruptedException {
         Path output = data.resolve("audit.txt");
         Process audit = launch(Redirect.to(output.toFile()), "audit", "--data", data.toString());
-        if (!audit.waitFor(COMMAND_LIMIT)) {
-            return Optional.of("no result within " + COMMAND_LIMIT.toSeconds() + " s");
+        if (!audit.waitFor(AUDIT_LIMIT)) {
+            return Optional.of("no result within " + AUDIT_LIMIT.toSeconds() + " s");
         }
         return audit.exitValue() == 0
                 ? Optional.empty()

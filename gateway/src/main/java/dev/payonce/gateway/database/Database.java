@@ -33,9 +33,11 @@ public final class Database implements AutoCloseable {
             """.formatted(STATEMENT_LIMIT.toMillis());
 
     // The server notices a caller that has died, and so gives up its locks, even in the middle of a statement.
+    // A merchant that the statistics have not seen is guessed to have one row, which must not be looped over.
     private static final String LONG_SESSION = """
             SET statement_timeout = '30min'; SET idle_in_transaction_session_timeout = '30min'; SET jit = off;
             SET client_connection_check_interval = '2s'; SET work_mem = '64MB'; SET default_statistics_target = 10;
+            SET enable_material = off;
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
             """;
     private static final int LONG_TRANSACTIONS = 4;

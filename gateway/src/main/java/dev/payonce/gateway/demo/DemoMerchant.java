@@ -18,8 +18,17 @@ import org.jspecify.annotations.Nullable;
 public final class DemoMerchant {
     private static final String NAME = "demo";
     private static final String CHANNEL = "sandbox";
-    private static final Map<String, String> UNLIMITED = Map.of(
-            "in_flight", "4096", "pay_codes_per_second", "0", "orders_per_second", "0", "refunds_per_second", "0");
+    private static final Map<String, String> TUNING = Map.of(
+            "fee_rate_bp",
+            "60",
+            "in_flight",
+            "4096",
+            "pay_codes_per_second",
+            "0",
+            "orders_per_second",
+            "0",
+            "refunds_per_second",
+            "0");
 
     private final Services services;
     private final MerchantId id;
@@ -38,7 +47,7 @@ public final class DemoMerchant {
                 .map(Channel::spec)
                 .filter(spec -> spec.provider() == provider && spec.name().equals(CHANNEL))
                 .findFirst()
-                .orElse(new ChannelSpec(provider, CHANNEL, null, Map.of(), 0, true, UNLIMITED));
+                .orElse(new ChannelSpec(provider, CHANNEL, null, Map.of(), 0, true, TUNING));
         services.channels.put(
                 id,
                 new ChannelSpec(

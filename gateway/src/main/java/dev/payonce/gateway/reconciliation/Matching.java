@@ -25,21 +25,23 @@ final class Matching {
             CASE WHEN i.state = 'stray' THEN 'stray' WHEN i.ask <> 'refund' THEN 'payment'
                 WHEN i.refund_no IS NULL THEN 'return' ELSE 'refund' END""";
 
-    // The provider may round either way. With no contracted rate, the comparison is null and any fee will do.
+    // One sort, after the joins, both finds repeated numbers and lets the confirmations be inserted in key order.
+    // The provider may round a fee either way. With no contracted rate the comparison is null, and any fee will do.
     private static final String PAIR = """
             CREATE TEMP TABLE paired AS
-            SELECT r.line, r.moved_at, r.amount, r.fee, i.amount AS our_amount, r.pending, r.kind, r.no, r.trace,
-                i.reference, i.state, %s AS role, c.instruction_no IS NOT NULL AS confirmed, plain,
-                CASE WHEN NOT plain THEN r.provider_ref END AS provider_ref
-            FROM (SELECT *, no IS DISTINCT FROM lag(no) OVER w AND no IS DISTINCT FROM lead(no) OVER w AS alone
-                  FROM bill_row WHERE kind <> 'adjustment' WINDOW w AS (ORDER BY no)) r
-            LEFT JOIN instruction i ON i.merchant_id = :merchant AND i.no = r.no AND i.provider = :provider
-                AND i.payee = :payee AND CASE WHEN r.kind = 'refund' THEN i.ask = 'refund' ELSE i.no LIKE 'P%%' END
-            LEFT JOIN confirmation c ON c.merchant_id = :merchant AND c.instruction_no = r.no,
-            LATERAL (SELECT (r.alone AND r.kind <> 'reversal' AND i.state IN ('succeeded', 'stray')
-                AND abs(r.amount) = i.amount AND c.instruction_no IS NULL
-                AND (abs(r.fee * 10000 - r.amount * :rate) >= 10000) IS NOT TRUE) IS TRUE) judged (plain)
-            """.formatted(ROLE);
+            SELECT *, (no IS DISTINCT FROM lag(no) OVER w AND no IS DISTINCT FROM lead(no) OVER w
+                AND kind <> 'reversal' AND state IN ('succeeded', 'stray') AND abs(amount) = our_amount AND NOT confirmed
+                AND (abs(fee * 10000 - amount * :rate) >= 10000) IS NOT TRUE) IS TRUE AS plain
+            FROM (
+                SELECT i.amount AS our_amount, r.*, i.reference, i.state, %s AS role, p.store,
+                    c.instruction_no IS NOT NULL AS confirmed
+                FROM bill_row r
+                LEFT JOIN instruction i ON i.merchant_id = :merchant AND i.no = r.no AND i.provider = :provider
+                    AND i.payee = :payee AND CASE WHEN r.kind = 'refund' THEN i.ask = 'refund' ELSE i.no LIKE 'P%%' END
+                LEFT JOIN payment p ON p.merchant_id = :merchant AND p.order_no = i.reference AND p.store IS NOT NULL
+                LEFT JOIN confirmation c ON c.merchant_id = :merchant AND c.instruction_no = r.no
+                WHERE r.kind <> 'adjustment') joined
+            WINDOW w AS (ORDER BY no)""".formatted(ROLE);
 
     private static final String SET_ASIDE = """
             CREATE TEMP TABLE odd_row AS
@@ -59,7 +61,7 @@ final class Matching {
     private static final String JUDGE = """
             CREATE TEMP TABLE judged AS
             SELECT r.line, r.moved_at, r.amount, r.fee, r.our_amount, r.pending, r.kind, r.no, r.trace, r.provider_ref,
-                r.reference, i.state, %s AS role, booked, contracted, CASE
+                r.reference, r.store, i.state, %s AS role, booked, contracted, CASE
                     WHEN r.no IS NULL THEN 'theirs_only'
                     WHEN r.copy > 1 OR (r.confirmed AND r.reference IS NOT NULL AND r.kind <> 'reversal') OR seen.number IS NOT NULL
                         THEN 'duplicate'
@@ -86,10 +88,9 @@ final class Matching {
     private static final String CONFIRM = """
             INSERT INTO confirmation (merchant_id, bill_id, bill_date, provider, payee, currency, instruction_no,
                 reference, kind, amount, provider_fee, moved_at, trace, store)
-            SELECT :merchant, :bill, :date, :provider, :payee, 'CNY', r.no,
-                r.reference, r.role, r.our_amount, r.fee, r.moved_at, r.trace, p.store
-            FROM %s r LEFT JOIN payment p ON p.merchant_id = :merchant AND p.order_no = r.reference AND p.store IS NOT NULL
-            WHERE %s""";
+            SELECT :merchant, :bill, :date, :provider, :payee, 'CNY', no,
+                reference, role, our_amount, fee, moved_at, trace, store
+            FROM %s WHERE %s""";
 
     // In transit: a refund that is billed on acceptance, or one half of a payment and its reversal that the cut parted.
     private static final String QUEUE_ROWS = """
@@ -132,7 +133,7 @@ final class Matching {
         handle.execute("ANALYZE bill_row (kind, no)");
         statement(PAIR).bind("rate", feeRateBp).execute();
         handle.execute(SET_ASIDE);
-        handle.execute("ANALYZE paired (plain, reference), odd_row");
+        handle.execute("ANALYZE odd_row");
         return statement(CONFIRM.formatted("paired", "plain")).execute();
     }
 
@@ -144,7 +145,6 @@ final class Matching {
     /** Returns how many of the odd rows confirm a movement after all. */
     long judgeOddRows(@Nullable Integer feeRateBp) {
         statement(JUDGE).bind("rate", feeRateBp).execute();
-        handle.execute("ANALYZE judged");
         return statement(CONFIRM.formatted("judged", "booked AND coalesce(verdict, '') IN ('', 'amount', 'fee')"))
                 .execute();
     }

@@ -142,6 +142,14 @@ class EveryOrderOfEvidenceTest {
                 && step(is) != Step.QUERY) {
             return "A bill's doubt on a reversal was not put to the provider";
         }
+        if (was.state() == State.REVERSED
+                && step(was) == Step.QUERY
+                && piece.source() == Source.QUERY
+                && piece.success()
+                && !piece.stale()
+                && is.state() != State.STRAY) {
+            return "The provider still holds a reversed charge, and it is not returned";
+        }
         if (was.state() != State.STRAY && is.state() == State.STRAY && piece.source() != Source.QUERY) {
             return "Money is returned without a query";
         }

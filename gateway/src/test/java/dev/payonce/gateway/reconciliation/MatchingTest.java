@@ -1,6 +1,7 @@
 package dev.payonce.gateway.reconciliation;
 
 import static dev.payonce.gateway.reconciliation.Office.plant;
+import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Shop.payCode;
 import static dev.payonce.gateway.support.Shop.scan;
@@ -27,7 +28,11 @@ class MatchingTest {
     @EnumSource
     void aCleanDayConfirmsEveryMovementToTheFenAndBooksTheFees(Provider provider) {
         try (var office = new Office(provider)) {
-            office.paid("tea", provider, "amount", 1990);
+            office.shop
+                    .api
+                    .post("/v1/stores", fields("store_no", "bund", "name", "外滩店"))
+                    .expect(201);
+            office.paid("tea", provider, "amount", 1990, "store", "bund");
             office.paid("sweet", provider, "amount", 3);
             office.shop.pay("coupon", "pay_code", payCode(provider, "coupon"));
             office.shop.await("coupon", "paid");
@@ -41,6 +46,8 @@ class MatchingTest {
                     .containsExactlyInAnyOrder(
                             "payment tea 1990 12", "payment sweet 3 0", "payment coupon 1850 11", "refund tea 995 -6");
             assertThat(office.queue()).isEmpty();
+            assertThat(office.select("SELECT kind FROM confirmation WHERE merchant_id = ? AND store = 'bund'"))
+                    .containsExactlyInAnyOrder("payment", "refund");
             assertThat(office.balance("provider_fees")).isEqualTo(17);
             assertThat(office.select("SELECT credited FROM fund_credit WHERE merchant_id = ?"))
                     .containsExactly("2831");
