@@ -49,12 +49,14 @@ public final class Database implements AutoCloseable {
     private final HikariDataSource batchers;
     private final HikariDataSource others;
     private final Jdbi jdbi;
+    private final Jdbi batchersJdbi;
 
     private Database(PGSimpleDataSource server, String jdbcUrl) {
         this.server = server;
         batchers = pool(jdbcUrl, "batchers", 12, STATEMENT_LIMIT);
         others = pool(jdbcUrl, "others", 6, Duration.ofSeconds(5));
         jdbi = Jdbi.create(others);
+        batchersJdbi = Jdbi.create(batchers);
     }
 
     private static HikariDataSource pool(String jdbcUrl, String name, int size, Duration wait) {
@@ -115,6 +117,15 @@ public final class Database implements AutoCloseable {
 
     /** Runs short statements that are off the payment path. */
     public <T extends @Nullable Object> T with(HandleCallback<T, RuntimeException> work) {
+        return run(jdbi, work);
+    }
+
+    /** As {@link #with}, for a single background thread that no burst of requests may hold up. */
+    public <T> T ahead(HandleCallback<T, RuntimeException> work) {
+        return run(batchersJdbi, work);
+    }
+
+    private static <T extends @Nullable Object> T run(Jdbi jdbi, HandleCallback<T, RuntimeException> work) {
         try {
             return jdbi.withHandle(work);
         } catch (JdbiException e) {

@@ -146,9 +146,12 @@ record ChargeRules(Instruction charge, Evidence evidence, Outcome outcome, Timin
         };
     }
 
-    /** Only a bill can cast doubt on a confirmed reversal, and only a query asked after it can overturn one. */
+    /**
+     * A confirmed reversal is doubted only on a bill's word, or when the charge's own answer comes after it. Only a
+     * query asked after that can overturn it.
+     */
     private Progress reversed(Progress progress) {
-        if (outcome instanceof Succeeded success && from(Source.BILL)) {
+        if (outcome instanceof Succeeded success && (from(Source.BILL) || from(Source.ANSWER))) {
             return progress.chargedAs(success.providerRef())
                     .become(State.REVERSED, now())
                     .then(QUERY, now());

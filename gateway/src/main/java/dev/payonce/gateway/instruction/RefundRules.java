@@ -14,7 +14,10 @@ record RefundRules(Instruction refund, Evidence evidence, Outcome outcome, Timin
     Progress next() {
         Progress progress = refund.progress();
         if (!progress.state().isOpen()) {
-            return progress;
+            // A person is told of a failed refund that paid out after all. Its amount must not be refunded again.
+            return outcome instanceof Outcome.Succeeded success && !progress.charged()
+                    ? progress.chargedAs(success.providerRef())
+                    : progress;
         }
         Instant now = evidence.at();
         Instant later = later();

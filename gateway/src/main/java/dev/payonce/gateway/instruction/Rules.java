@@ -3,6 +3,7 @@ package dev.payonce.gateway.instruction;
 import dev.payonce.gateway.alert.Alert;
 import dev.payonce.gateway.instruction.Evidence.Source;
 import dev.payonce.gateway.value.Names;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -10,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what evidence means. It is pure, so that every order of evidence can be tried against the promises. */
 public final class Rules {
+    private static final Duration CHARGE_OVERDUE = Duration.ofMinutes(10);
+    /** A refund to a card can take three working days. */
+    private static final Duration REFUND_OVERDUE = Duration.ofDays(5);
+
     private Rules() {}
 
     public static Decision decide(Instruction before, Evidence evidence, Timing timing) {
@@ -27,7 +32,24 @@ public final class Rules {
         Alert alert = disagreement != null
                 ? alert(Alert.Kind.DISCREPANCY, after, evidence, disagreement)
                 : concern(before, after, evidence, outcome);
+        if (alert == null && overdue(after, evidence.at())) {
+            alert = alert(Alert.Kind.OVERDUE, after, evidence, EvidenceLog.describe(outcome));
+        }
         return new Decision(before, after, evidence, alert);
+    }
+
+    /** Reversals and payouts have alerts of their own. */
+    private static boolean overdue(Instruction instruction, Instant now) {
+        Progress progress = instruction.progress();
+        Duration waited = Duration.between(progress.since(), now);
+        return progress.look() != null
+                && switch (instruction.ask()) {
+                    case Ask.Scan _, Ask.Order _ ->
+                        (progress.state() == State.CLOSING || progress.charged())
+                                && waited.compareTo(CHARGE_OVERDUE) > 0;
+                    case Ask.Refund _ -> waited.compareTo(REFUND_OVERDUE) > 0;
+                    case Ask.Payout _ -> false;
+                };
     }
 
     private static @Nullable Alert concern(Instruction before, Instruction after, Evidence evidence, Outcome outcome) {

@@ -3,6 +3,7 @@ package dev.payonce.gateway.payment;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.instruction.Instruction;
 import dev.payonce.gateway.instruction.InstructionNo;
+import dev.payonce.gateway.instruction.Progress;
 import dev.payonce.gateway.instruction.State;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -67,12 +68,14 @@ public record Payment(
     }
 
     public long refunded() {
-        return sumOfRefunds(state -> state == State.SUCCEEDED);
+        return sumOfRefunds(refund -> refund.state() == State.SUCCEEDED);
     }
 
     /** A refund's amount is reserved from when it is recorded until it is proven failed. */
     public long refundable() {
-        return status == Status.PAID ? sale.amount().minor() - sumOfRefunds(state -> state != State.FAILED) : 0;
+        return status == Status.PAID
+                ? sale.amount().minor() - sumOfRefunds(refund -> refund.state() != State.FAILED || refund.charged())
+                : 0;
     }
 
     static boolean isMerchantRefund(Instruction instruction) {
@@ -139,10 +142,10 @@ public record Payment(
         return Optional.empty();
     }
 
-    private long sumOfRefunds(Predicate<State> counts) {
+    private long sumOfRefunds(Predicate<Progress> counts) {
         long sum = 0;
         for (Instruction instruction : instructions) {
-            if (isMerchantRefund(instruction) && counts.test(instruction.state())) {
+            if (isMerchantRefund(instruction) && counts.test(instruction.progress())) {
                 sum += instruction.amount().minor();
             }
         }

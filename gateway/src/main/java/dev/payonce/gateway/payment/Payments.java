@@ -20,14 +20,18 @@ import dev.payonce.gateway.value.Refusal;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes payments. Every repeat, race and crash ends with at most one charge for an order number. */
 public final class Payments {
-    private static final int MAX_RACES = 50;
+    private static final int MAX_RACES = 200;
 
+    private final Map<PaymentId, CompletableFuture<Boolean>> starting = new ConcurrentHashMap<>();
     private final PaymentTable table;
     private final PaymentBook book;
     private final Duplicates duplicates;
@@ -74,7 +78,7 @@ public final class Payments {
                     return new Created<>(answer(watch, known, budget), true);
                 }
                 Payment payment = known == null ? accept(request) : known.rungUpAs(request.sale());
-                Optional<Payment> recorded = start(payment, request.method(), budget);
+                Optional<Payment> recorded = startInTurn(payment, request.method(), budget);
                 if (recorded.isPresent()) {
                     return new Created<>(answer(watch, recorded.get(), budget), false);
                 }
@@ -87,7 +91,7 @@ public final class Payments {
     public Optional<Payment> attempt(Payment known, Method method, Budget budget) {
         budget.verified();
         try (Watch<Payment> watch = watches.open(known.id())) {
-            return start(known, method, budget).map(recorded -> answer(watch, recorded, budget));
+            return startInTurn(known, method, budget).map(recorded -> answer(watch, recorded, budget));
         }
     }
 
@@ -105,9 +109,36 @@ public final class Payments {
         return Admission.accept(placed, clock.instant());
     }
 
+    /**
+     * Twins take turns, so that they use one place in the provider's rate between them, and none is told that nothing
+     * was recorded while another charges the payer. Empty if the payment must be read again.
+     */
+    private Optional<Payment> startInTurn(Payment payment, @Nullable Method method, Budget budget) {
+        var turn = new CompletableFuture<Boolean>();
+        CompletableFuture<Boolean> twin = starting.putIfAbsent(payment.id(), turn);
+        if (twin != null) {
+            twin.join();
+            return Optional.empty();
+        }
+        try {
+            return start(payment, method, budget);
+        } catch (Refusal refusal) {
+            if (table.find(payment.id()).map(Payment::version).orElse(0) != payment.version()) {
+                return Optional.empty();
+            }
+            throw refusal;
+        } finally {
+            starting.remove(payment.id());
+            turn.complete(true);
+        }
+    }
+
     private Optional<Payment> start(Payment payment, @Nullable Method method, Budget budget) {
         Admission.requireRoom(payment, clock.instant());
-        duplicates.refuseOpenSale(payment);
+        // A checkout that is open already passed this check when it was made.
+        if (payment.version() == 0 || payment.status() != Status.ACCEPTED) {
+            duplicates.refuseOpenSale(payment);
+        }
         Pending<Payment> pending = method == null
                 ? book.save(payment, payment, List.of(), clock.instant())
                 : book.issue(payment, draft(payment, method, budget));

@@ -122,7 +122,12 @@ public final class Channel {
                     e);
             report = Report.of(new Outcome.Unknown("the connector failed"));
         }
-        health.observe(!(report.outcome() instanceof Outcome.Unknown || report.outcome() instanceof Outcome.NotSent));
+        health.observe(
+                switch (report.outcome()) {
+                    // Dead credentials get every call rejected. If the calls were at fault, the probe will show it.
+                    case Outcome.Unknown _, Outcome.NotSent _, Outcome.Rejected _ -> false;
+                    default -> true;
+                });
         return report;
     }
 }

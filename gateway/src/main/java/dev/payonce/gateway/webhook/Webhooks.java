@@ -29,6 +29,7 @@ public final class Webhooks {
     private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
     private static final int MAX_CAUSE_CHARS = 200;
 
+    private final Silences silences = new Silences();
     private final Endpoints endpoints;
     private final EventLog events;
     private final Outbound outbound;
@@ -82,13 +83,15 @@ public final class Webhooks {
         Optional<Duration> retry = Optional.empty();
         Optional<Endpoint> endpoint = endpoints.find(job.merchant(), job.argument(1));
         if (endpoint.isPresent()) {
-            Delivery delivery = post(endpoint.get(), event);
-            EventLog.append(change, job.merchant(), delivery);
-            if (!delivery.delivered()) {
-                Instant firstTry = Instant.ofEpochMilli(Long.parseLong(job.argument(2)));
-                retry = Retries.after(Duration.between(firstTry, delivery.endedAt()));
+            Optional<Delivery> tried = silences.tryUnlessBusy(job.argument(1), () -> post(endpoint.get(), event));
+            tried.ifPresent(delivery -> EventLog.append(change, job.merchant(), delivery));
+            if (tried.filter(Delivery::delivered).isEmpty()) {
+                Instant now = clock.instant();
+                retry = Retries.after(Duration.between(Instant.ofEpochMilli(Long.parseLong(job.argument(2))), now));
                 if (retry.isEmpty()) {
-                    Alerts.raise(change, abandoned(event, delivery));
+                    String subject = event.id() + "/" + job.argument(1);
+                    String last = tried.map(Delivery::result).orElse("The endpoint is not answering");
+                    Alerts.raise(change, new Alert(job.merchant(), Alert.Kind.WEBHOOK_ABANDONED, subject, last, now));
                 }
             }
         }
@@ -127,10 +130,5 @@ public final class Webhooks {
         } catch (EmptyWebhookSecretException | WebhookSigningException e) {
             throw new IllegalStateException(e);
         }
-    }
-
-    private static Alert abandoned(Event event, Delivery last) {
-        String subject = event.id() + "/" + last.endpointId();
-        return new Alert(event.merchant(), Alert.Kind.WEBHOOK_ABANDONED, subject, last.result(), last.endedAt());
     }
 }

@@ -126,7 +126,7 @@ public final class DueWork implements AutoCloseable {
             Duration pause;
             try {
                 pause = claim() ? BUSY_POLL : IDLE_POLL;
-            } catch (DatabaseFailure e) {
+            } catch (RuntimeException e) {
                 LOG.warn("Cannot look for due work: {}", e.getMessage());
                 pause = FAILED_POLL;
             }
@@ -135,7 +135,7 @@ public final class DueWork implements AutoCloseable {
     }
 
     private boolean claim() {
-        List<Job> due = database.with(handle -> handle.select("""
+        List<Job> due = database.ahead(handle -> handle.select("""
                         SELECT merchant_id, subject, lane FROM due_work
                         WHERE due_at <= now() AND lane <> ALL(:full) ORDER BY due_at LIMIT 256""")
                 .bindArray("full", String.class, lanes.full())

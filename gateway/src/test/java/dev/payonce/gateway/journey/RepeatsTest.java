@@ -153,6 +153,16 @@ class RepeatsTest {
     }
 
     @Test
+    void anOpenCheckoutCanBePaidWhileAConfirmedSaleIsOpenBesideIt() {
+        try (var shop = new Shop(WECHAT)) {
+            shop.pay("first", "payer_ref", "li").expect(201);
+            shop.pay("second", "payer_ref", "li", "another_sale", true).expect(201);
+
+            shop.paid("first", WECHAT);
+        }
+    }
+
+    @Test
     void oneSaleRungUpUnderManyNumbersAtOnceOpensOne() {
         try (var shop = new Shop(WECHAT)) {
             List<Answer> answers = atOnce(

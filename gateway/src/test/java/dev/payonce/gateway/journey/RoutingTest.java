@@ -163,6 +163,32 @@ class RoutingTest {
     }
 
     @Test
+    void identicalRequestsShareOnePlaceInTheProvidersRate() {
+        try (var shop = new Shop(WECHAT)) {
+            ChannelSpec main = shop.services.channels.of(shop.id).getFirst().spec();
+            shop.put(changed(main, "main", main.url(), 1, Map.of("pay_codes_per_second", "1")));
+            String code = payCode(WECHAT, "pay");
+
+            List<Answer> answers = atOnce(50, _ -> shop.pay("tea", "pay_code", code));
+
+            assertThat(answers).extracting(Answer::status).containsOnlyOnce(201).containsOnly(201, 200);
+        }
+    }
+
+    @Test
+    void aPrimaryWhoseCredentialsAreRefusedGivesWayToTheStandby() {
+        try (var shop = new Shop(WECHAT)) {
+            Channel standby = standby(shop, WECHAT);
+            shop.fault(WECHAT, "any", "auth_error", -1);
+
+            eventually(() -> {
+                shop.pay("sale-" + Tokens.random(8), "pay_code", payCode(WECHAT, "pay"));
+                assertThat(tradesOf(standby)).isNotEmpty();
+            });
+        }
+    }
+
+    @Test
     void aCodeOfAProviderWithNoChannelIsRefused() {
         try (var shop = new Shop(WECHAT)) {
             assertThat(shop.pay("tea", "pay_code", payCode(ALIPAY, "pay"))

@@ -2,6 +2,7 @@ package dev.payonce.gateway.payment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.alert.Alert;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.instruction.Echo;
 import dev.payonce.gateway.instruction.Evidence;
@@ -31,6 +32,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -102,6 +105,21 @@ class EveryOrderOfEvidenceTest {
                         });
     }
 
+    @Test
+    void aCloseThatNeverEndsCallsAPerson() {
+        Duration now = Duration.ZERO;
+        World closing =
+                apply(start(Subject.QR_CODE), new Piece(Source.MERCHANT, new Outcome.Withdrawn(), false, false, now));
+        Function<Instant, Alert> alertAt = at -> Rules.decide(
+                        closing.instruction(),
+                        new Evidence(Source.CLOSE, Report.of(new Outcome.Unknown("timeout")), at, at),
+                        TIMING)
+                .alert();
+
+        assertThat(alertAt.apply(START.plusSeconds(60))).isNull();
+        assertThat(alertAt.apply(START.plusSeconds(660)).kind()).isEqualTo(Alert.Kind.OVERDUE);
+    }
+
     private static String brokenPromise(World before, Piece piece, World after) {
         Instruction was = before.instruction();
         Instruction is = after.instruction();
@@ -126,6 +144,9 @@ class EveryOrderOfEvidenceTest {
         }
         if (after.reversalRecorded() && status == Status.PAID) {
             return "Reported paid after a reversal was recorded";
+        }
+        if (piece.success() && is.isRefund() && after.payment().refundable() > 0) {
+            return "Money that went back can be refunded again";
         }
         if (is.state().isOpen() && is.progress().look() == null) {
             return "Open, with no look to come";
