@@ -85,6 +85,8 @@ public final class Importer {
             if (BillTable.ofDay(handle, account, kind, date).isPresent()) {
                 return true;
             }
+            // A refund that an earlier bill showed in progress, and that has since ended, is not expected again.
+            Suspense.heal(handle, account.merchant(), clock.instant());
             boolean expected = switch (kind) {
                 case TRADES -> Sweep.of(handle, account).expectsRows(date);
                 case FUNDS ->

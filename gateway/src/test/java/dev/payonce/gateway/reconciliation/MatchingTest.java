@@ -101,7 +101,7 @@ class MatchingTest {
     void aRefundBilledInProgressProvesNothingAndHealsHoweverItEnds(String course, String end, int confirmed) {
         try (var office = new Office(WECHAT)) {
             office.paid("tea", WECHAT);
-            office.shop.fault(WECHAT, "refund", course, 1, "after_ms", 4000);
+            office.shop.fault(WECHAT, "refund", course, 1, "after_ms", 8000);
             office.shop.refund("back", "tea", 1850).expect(201);
             eventually(() -> assertThat(office.shop.trades(WECHAT).getFirst().required("refunds"))
                     .hasSize(1));

@@ -219,7 +219,7 @@ class CheckoutTest {
     }
 
     private static String qrCode(Page page) throws IOException, ReaderException {
-        page.waitForFunction("document.getElementById('qr')?.complete");
+        assertThat(page.locator("#qr")).hasJSProperty("complete", true);
         return Browser.readQrCode(page.locator("#qr").screenshot());
     }
 
