@@ -20,6 +20,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <!-- The provider falls back to the JDK's RSA where its native library does not load. -->
     <corretto.platform>linux-x86_64</corretto.platform>
+    <fastexcel.version>0.20.2</fastexcel.version>
     <wechatpay.version>0.2.17</wechatpay.version>
     <jte.version>3.2.5</jte.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>

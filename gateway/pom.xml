@@ -84,8 +84,13 @@
     </dependency>
     <dependency>
       <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+      <version>${fastexcel.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
-      <version>0.20.2</version>
+      <version>${fastexcel.version}</version>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>

@@ -122,7 +122,7 @@ WHERE (c.debit, c.credit, c.amount, c.currency) IS DISTINCT FROM (l.debit, l.cre
 -- So may payouts: a provider account is also filled from outside, and a refund can follow its payment's settlement.
 SELECT merchant_id, account FROM ledger_entry, LATERAL (VALUES (debit, -amount), (credit, amount)) side (account, credited)
 WHERE subject NOT LIKE 'bill/%' AND (subject NOT LIKE 'discrepancy/%' OR (credit = 'merchant' AND account = credit))
-  AND (kind NOT LIKE '%payout%' OR account = 'payouts_reserved')
+  AND (kind NOT LIKE '%payout%' OR account = 'payouts_reserved') AND subject NOT LIKE 'settlement/%'
 GROUP BY merchant_id, account, currency
 HAVING sum(credited) * CASE WHEN account LIKE 'provider:%' THEN -1 ELSE 1 END < 0;
 
@@ -196,3 +196,95 @@ WHERE i.state = 'stray' AND 'query' IS DISTINCT FROM (
     SELECT source FROM evidence e
     WHERE e.merchant_id = i.merchant_id AND e.reference = i.reference AND e.instruction_no = i.no AND e.state = 'stray'
     ORDER BY e.id LIMIT 1);
+
+-- check: Only what a bill has confirmed, or a person has resolved, is priced for settlement
+WITH confirmed AS (
+    SELECT merchant_id, instruction_no AS source, CASE kind WHEN 'payment' THEN amount ELSE -amount END AS amount
+    FROM confirmation WHERE kind IN ('payment', 'refund')
+    UNION ALL SELECT merchant_id, 'discrepancy/' || discrepancy_id, amount FROM merchant_correction)
+SELECT merchant_id, source FROM settlement_item i LEFT JOIN confirmed c USING (merchant_id, source)
+WHERE i.amount IS DISTINCT FROM c.amount;
+
+-- check: Pricing has passed over no confirmed payment or refund
+SELECT merchant_id, instruction_no FROM confirmation c JOIN priced_bill p USING (merchant_id, bill_id)
+WHERE kind IN ('payment', 'refund')
+  AND NOT EXISTS (SELECT FROM settlement_item i WHERE i.merchant_id = c.merchant_id AND i.source = c.instruction_no)
+  AND p.resolutions = (
+    SELECT count(outcome) FROM discrepancy_status d WHERE d.merchant_id = c.merchant_id AND d.bill_id = c.bill_id);
+
+-- check: Each fee is its price's, and refunds have returned their share of it
+SELECT merchant_id, source FROM settlement_item WHERE rate_bp IS NULL AND fee <> provider_fee
+UNION ALL
+SELECT merchant_id, order_no FROM (
+    SELECT merchant_id, order_no, max(rate_bp) AS rate_bp, max(amount) AS gross, -sum(least(amount, 0)) AS refunded,
+        sum(fee) FILTER (WHERE kind = 'payment') AS fee, -sum(least(fee, 0)) AS returned
+    FROM settlement_item WHERE rate_bp IS NOT NULL GROUP BY merchant_id, order_no) sale
+WHERE fee IS DISTINCT FROM round(gross * 0.0001 * rate_bp) OR abs(returned * gross - fee * refunded) * 2 > gross;
+
+-- check: Nothing was settled while it was in dispute
+-- A discrepancy takes a while to be committed, so only those of the item's own bill are sure to have been seen.
+SELECT i.merchant_id, i.source FROM discrepancy_status d
+JOIN confirmation c ON c.merchant_id = d.merchant_id AND c.instruction_no = d.number AND c.bill_id = d.bill_id
+JOIN settlement_item i ON i.merchant_id = c.merchant_id AND i.source = c.instruction_no
+WHERE d.status = 'open' AND NOT d.in_transit AND i.settlement_id IS NOT NULL;
+
+-- check: A settlement is the sum of its items and of the nets that it took over
+WITH item AS (
+    SELECT merchant_id, settlement_id AS id, count(*) AS items, sum(amount) AS amount, sum(fee) AS fees
+    FROM settlement_item WHERE settlement_id IS NOT NULL GROUP BY merchant_id, settlement_id),
+carried AS (
+    SELECT merchant_id, carried_to AS id, sum(net) AS net, bool_and(status IN ('carried', 'failed')) AS unpaid
+    FROM settlement WHERE carried_to IS NOT NULL GROUP BY merchant_id, carried_to)
+SELECT merchant_id, id FROM settlement s FULL JOIN item i USING (merchant_id, id) FULL JOIN carried c USING (merchant_id, id)
+WHERE NOT c.unpaid OR (s.items, s.gross - s.refunds + s.corrections, s.fees, s.carried_in)
+    IS DISTINCT FROM (coalesce(i.items, 0), coalesce(i.amount, 0), coalesce(i.fees, 0), coalesce(c.net, 0));
+
+-- check: A settlement is settled only by a fund statement, or by a payout of its net that succeeded
+SELECT s.merchant_id, s.id FROM settlement s
+LEFT JOIN payout p ON p.merchant_id = s.merchant_id AND p.payout_no = s.id AND p.draw IS NOT NULL
+LEFT JOIN instruction i ON i.merchant_id = p.merchant_id AND i.no = p.instruction_no
+WHERE (s.status = 'settled') <> (s.settled_at IS NOT NULL) OR i.amount <> s.net OR s.status <> CASE
+    WHEN i.state = 'open' THEN 'paying' WHEN i.state = 'succeeded' THEN 'settled' WHEN i.state IS NOT NULL THEN 'failed'
+    WHEN s.status <> 'settled' OR s.net = 0 OR EXISTS (
+        SELECT FROM bill b WHERE (b.merchant_id, b.provider, b.payee) = (s.merchant_id, s.provider, s.payee)
+            AND (b.kind = 'funds' OR b.provider = 'unionpay') AND b.imported_at = s.settled_at) THEN s.status
+    ELSE 'unproven' END;
+
+-- check: A payment has settled_at exactly if its money has reached the merchant
+WITH RECURSIVE outcome AS (
+    SELECT merchant_id, id, status FROM settlement WHERE carried_to IS NULL
+    UNION ALL SELECT s.merchant_id, s.id, o.status
+    FROM settlement s JOIN outcome o ON o.merchant_id = s.merchant_id AND o.id = s.carried_to)
+SELECT p.merchant_id, p.order_no FROM payment p
+LEFT JOIN settlement_item i ON i.merchant_id = p.merchant_id AND i.order_no = p.order_no AND i.kind = 'payment'
+LEFT JOIN outcome o ON o.merchant_id = i.merchant_id AND o.id = i.settlement_id
+WHERE (p.settled_at IS NOT NULL) <> coalesce(o.status = 'settled', false)
+  AND p.merchant_id NOT IN (SELECT merchant_id FROM due_work WHERE subject LIKE 'settlement-step/%');
+
+-- check: The ledger holds exactly the entries that the settlements call for
+WITH called_for AS (
+    SELECT merchant_id, 'settlement/' || id AS subject, account, credited FROM settlement, LATERAL (VALUES
+        ('fee_income', fees),
+        ('merchant', -fees - CASE arrangement WHEN 'direct' THEN net ELSE 0 END),
+        ('own_funds', CASE arrangement WHEN 'direct' THEN gross - refunds + corrections - provider_fees END),
+        ('fees_to_invoice', CASE arrangement WHEN 'direct' THEN provider_fees - fees END)) due (account, credited)),
+posted AS (
+    SELECT merchant_id, subject, account, sum(credited) AS credited
+    FROM ledger_entry, LATERAL (VALUES (debit, -amount), (credit, amount)) side (account, credited)
+    WHERE subject LIKE 'settlement/%' GROUP BY merchant_id, subject, account)
+SELECT merchant_id, subject FROM called_for c FULL JOIN posted p USING (merchant_id, subject, account)
+WHERE coalesce(c.credited, 0) <> coalesce(p.credited, 0);
+
+-- check: Every settlement is announced or under way, and every merchant's next one is due
+SELECT merchant_id, id FROM settlement s
+WHERE NOT (status = 'paying' AND payout_recorded)
+  AND 1 <> (SELECT count(*) FROM event e
+            WHERE e.merchant_id = s.merchant_id AND e.reference = 'settlement#' || s.id AND e.type = 'settlement.' || s.status)
+  AND NOT EXISTS (SELECT FROM due_work w WHERE w.merchant_id = s.merchant_id AND w.subject LIKE 'settlement-step/' || s.id || '/%')
+UNION ALL
+SELECT id, 'daily' FROM merchant m
+WHERE NOT EXISTS (SELECT FROM due_work w WHERE w.merchant_id = m.id AND w.subject = 'settlement/daily');
+
+-- check: Every settlement that failed has raised an alert
+SELECT merchant_id, id FROM settlement s WHERE status = 'failed' AND NOT EXISTS (
+    SELECT FROM alert a WHERE a.merchant_id = s.merchant_id AND a.kind = 'settlement_failed' AND a.subject = s.id);

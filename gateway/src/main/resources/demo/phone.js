@@ -9,6 +9,7 @@ import { configure, news, settings, tell } from "/assets/till/memory.js";
 import { toFen } from "/assets/till/money.js";
 import { newOrderNo } from "/assets/till/sale.js";
 import { TEXTS } from "/assets/till/texts.js";
+import { drawDay, endDay, followDay } from "./dayend.js";
 import { drawStory, followStory } from "./story.js";
 
 const STORE = "demo";
@@ -44,6 +45,13 @@ function build() {
   );
   document.querySelector("main").append(
     element("aside", { id: "phone" }, screen, worded("h2", "phone", { class: "caption" })),
+    element(
+      "section",
+      { id: "day", class: "card" },
+      element("ol", { id: "facts" }),
+      element("div", { id: "night", role: "status" }),
+      worded("button", "endDay", { id: "end-day", class: "button primary" }),
+    ),
     element("section", { id: "timeline", class: "card" }),
   );
 }
@@ -56,7 +64,12 @@ function draw() {
   byId("behaviour").hidden = Boolean(qr);
   byId("callback").hidden = !qr;
   byId("present").textContent = say(qr ? "scanQr" : "showCode");
-  if (shownSale()) followStory(shownSale().payment);
+  if (shownSale()) follow(shownSale().payment);
+}
+
+function follow(payment) {
+  followDay(payment);
+  followStory(payment);
 }
 
 /** The first use also gives the shop a webhook endpoint, so that the last lane has something to show. */
@@ -95,11 +108,14 @@ byId("wallets").onclick = ({ target }) => {
   draw();
 };
 byId("present").onclick = present;
+byId("end-day").onclick = endDay;
 byId("checkout").onclick = orderOnline;
 byId("sticker").onclick = () => openWindow("code_url", `/v1/stores/${STORE}`);
 news.addEventListener("counter", draw);
-news.addEventListener("paid", ({ detail }) => snapshot().open || followStory(detail));
+news.addEventListener("paid", ({ detail }) => snapshot().open || follow(detail));
 news.addEventListener("settings", drawStory);
+news.addEventListener("settings", drawDay);
 translate();
 draw();
+drawDay();
 drawStory();

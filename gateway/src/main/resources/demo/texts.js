@@ -35,6 +35,18 @@ Object.assign(TEXTS, {
   "callback.late": ["The callback is 3 s late", "回调迟到 3 秒"],
   "callback.repeated": ["The callback comes 3 times", "回调重复 3 次"],
 
+  endDay: ["End the day", "日终结算"],
+  dayOpen: ["Paid is not yet settled. That waits for the provider’s bill.", "已付款不等于已结算，还要等支付机构的账单。"],
+  dayEnding: ["Fetching the bills, reconciling and settling…", "正在获取账单、对账并结算……"],
+  dayFailed: ["The day could not be ended. Try again.", "日终未能完成，请重试。"],
+  nothingToSettle: ["There was nothing to settle.", "没有需要结算的款项。"],
+  working: ["{paidBy}: {takings} less a fee of {fees} settles", "{paidBy}：{takings} 扣除手续费 {fees}，结算"],
+  payout: ["Payout", "代付"],
+  dailyReport: ["Daily report for {date} (xlsx)", "{date} 营业日报（xlsx）"],
+  "fact.accepted": ["Accepted", "已受理"],
+  "fact.paid": ["Paid", "已付款"],
+  "fact.settled": ["Settled", "已结算"],
+
   timeline: ["Timeline", "时间线"],
   noTimeline: ["Take a payment, and each of its hops is drawn here.", "完成一笔收款后，这里会画出它经过的每一跳。"],
   answeredIn: ["The till was answered in {took} of its {budget} budget", "收银台在 {took} 内得到应答，预算 {budget}"],

@@ -6,8 +6,8 @@ const TIMEOUT_MS = 5000;
  * Calls the gateway, and never throws. The answer is `unknown` when the call may or may not have taken effect: there
  * was no answer, or one that was cut short, a server error, or something other than the gateway's own word.
  */
-export async function call(path, { body, query = {}, signal, read = "json" } = {}) {
-  const timeout = AbortSignal.timeout(TIMEOUT_MS + (query.wait ?? 0) * 1000);
+export async function call(path, { body, query = {}, signal, read = "json", patienceMs = TIMEOUT_MS } = {}) {
+  const timeout = AbortSignal.timeout(patienceMs + (query.wait ?? 0) * 1000);
   const search = String(new URLSearchParams(query));
   try {
     const response = await fetch(search ? `${path}?${search}` : path, {

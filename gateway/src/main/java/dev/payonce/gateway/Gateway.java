@@ -9,6 +9,8 @@ import dev.payonce.gateway.api.PaymentRoutes;
 import dev.payonce.gateway.api.PayoutRoutes;
 import dev.payonce.gateway.api.Problems;
 import dev.payonce.gateway.api.RefundRoutes;
+import dev.payonce.gateway.api.ReportRoutes;
+import dev.payonce.gateway.api.SettlementRoutes;
 import dev.payonce.gateway.api.SignInRoutes;
 import dev.payonce.gateway.api.StoreRoutes;
 import dev.payonce.gateway.api.WebhookRoutes;
@@ -84,6 +86,8 @@ public final class Gateway implements AutoCloseable {
         new BillRoutes(s.importer, s.bills).register(routing, guard);
         new DiscrepancyRoutes(s.discrepancies).register(routing, guard);
         new PayoutRoutes(s.payouts, s.payoutTable, new EvidenceLog(s.database)).register(routing, guard);
+        new SettlementRoutes(s.settlement, s.prices, s.calendar, s.merchants, s.clock).register(routing, guard);
+        new ReportRoutes(s.statements, s.statementItems, s.dailyReport, s.books, s.clock).register(routing, guard);
         new WebhookRoutes(s.endpoints, s.events, s.webhooks).register(routing, guard);
         new OperatorRoutes(s.database, s.alerts).register(routing, guard);
         TillPage.register(routing);

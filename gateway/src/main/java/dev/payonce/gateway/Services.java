@@ -42,6 +42,18 @@ import dev.payonce.gateway.reconciliation.Reconciliation;
 import dev.payonce.gateway.reconciliation.Reviews;
 import dev.payonce.gateway.refund.RefundIndex;
 import dev.payonce.gateway.refund.Refunds;
+import dev.payonce.gateway.report.Books;
+import dev.payonce.gateway.report.DailyReport;
+import dev.payonce.gateway.report.Snapshots;
+import dev.payonce.gateway.report.StatementItems;
+import dev.payonce.gateway.settlement.Agreements;
+import dev.payonce.gateway.settlement.BusinessCalendar;
+import dev.payonce.gateway.settlement.Desk;
+import dev.payonce.gateway.settlement.FollowUps;
+import dev.payonce.gateway.settlement.Prices;
+import dev.payonce.gateway.settlement.Settlement;
+import dev.payonce.gateway.settlement.SettlementSchedule;
+import dev.payonce.gateway.settlement.Statements;
 import dev.payonce.gateway.store.StoreFeed;
 import dev.payonce.gateway.store.Stores;
 import dev.payonce.gateway.webhook.Endpoints;
@@ -75,6 +87,9 @@ public final class Services implements AutoCloseable {
     public final Alerts alerts;
     public final Stores stores;
     public final Payouts payouts;
+    public final Settlement settlement;
+    public final SettlementSchedule settlementSchedule;
+    public final DailyReport dailyReport;
     public final Reconciliation reconciliation;
     public final Importer importer;
     public final BillTable bills;
@@ -95,6 +110,11 @@ public final class Services implements AutoCloseable {
     final Callbacks callbacks;
     final RefundIndex refundIndex;
     final Refunds refunds;
+    final Prices prices;
+    final BusinessCalendar calendar;
+    final Statements statements;
+    final StatementItems statementItems;
+    final Books books;
     final PayoutTable payoutTable;
     final Watchers<PayoutId, Payout> payoutWatchers;
     final BillSchedule billSchedule;
@@ -156,6 +176,19 @@ public final class Services implements AutoCloseable {
         reconciliation = new Reconciliation(accounts, bills, importer);
         billSchedule = new BillSchedule(reconciliation, database, commits, work, clock);
         discrepancies = new Discrepancies(database, clock);
+
+        var desk = new Desk(database);
+        var agreements = new Agreements(database, desk, vault, channels);
+        var followUps = new FollowUps(database, agreements, payouts, webhooks, commits, work, clock);
+        prices = new Prices(database, desk);
+        calendar = new BusinessCalendar(database);
+        statements = new Statements(database);
+        settlement = new Settlement(database, desk, agreements, followUps, clock);
+        settlementSchedule = new SettlementSchedule(settlement, calendar, work, clock);
+        var snapshots = new Snapshots(database);
+        statementItems = new StatementItems(statements, snapshots);
+        dailyReport = new DailyReport(settlement, snapshots);
+        books = new Books(snapshots);
     }
 
     private <T> T owned(T resource, Consumer<T> close) {

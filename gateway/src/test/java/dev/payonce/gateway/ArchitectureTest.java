@@ -21,7 +21,7 @@ class ArchitectureTest {
     /** A package may use only those before it. */
     private static final List<String> ORDER = List.of("""
             value postgres bill database outbound work alert audit merchant instruction provider ledger webhook store \
-            payment refund payout reconciliation settlement web api demo cli""".split(" ", -1));
+            payment refund payout reconciliation settlement report web api demo cli""".split(" ", -1));
 
     @Test
     void packagesDependOneWay() {

@@ -24,6 +24,8 @@ public record Alert(MerchantId merchant, Kind kind, String subject, String detai
         PAYOUT_STUCK,
         /** A payout bounced, and its money is back in the balance that it came from. */
         PAYOUT_RETURNED,
+        /** A settlement was not paid. Its net is owed to the merchant, and goes into the next one. */
+        SETTLEMENT_FAILED,
         /** An endpoint did not take an event in three days. */
         WEBHOOK_ABANDONED
     }

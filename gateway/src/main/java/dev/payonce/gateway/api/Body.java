@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -124,6 +125,14 @@ public final class Body {
 
     public Duration seconds(String name, Duration otherwise, Duration longest) {
         return has(name) ? Duration.ofSeconds(integer(name, 0, longest.toSeconds(), "whole seconds")) : otherwise;
+    }
+
+    public long whole(String name, long least, long most) {
+        return integer(name, least, most, "a whole number");
+    }
+
+    public LocalDate date(String name) {
+        return Text.date(name, string(name));
     }
 
     public boolean flag(String name) {

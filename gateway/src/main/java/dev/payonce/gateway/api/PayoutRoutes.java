@@ -37,12 +37,11 @@ public record PayoutRoutes(Payouts payouts, PayoutTable table, EvidenceLog evide
         Body body = call.body(FIELDS);
         var id = new PayoutId(call.merchant(), body.number("payout_no"));
         body.requireYuan();
-        Body recipient = body.inner("recipient", Set.of(ACCOUNT, NAME));
         var request = new PayoutRequest(
                 id,
                 Money.fen(body.amount("amount")),
                 body.choice("provider", Provider.class),
-                new Recipient(recipient.text(ACCOUNT, 100), recipient.textOrNull(NAME, 50)),
+                recipient(body),
                 body.text("remark", 32));
         call.answerCreate(payouts.payFromOwnAccount(request, call.budget()).map(PayoutView::of));
     }
@@ -66,5 +65,10 @@ public record PayoutRoutes(Payouts payouts, PayoutTable table, EvidenceLog evide
 
     private static PayoutId id(Call call) {
         return new PayoutId(call.merchant(), call.path("payout_no"));
+    }
+
+    static Recipient recipient(Body body) {
+        Body recipient = body.inner("recipient", Set.of(ACCOUNT, NAME));
+        return new Recipient(recipient.text(ACCOUNT, 100), recipient.textOrNull(NAME, 50));
     }
 }

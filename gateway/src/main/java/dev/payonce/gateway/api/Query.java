@@ -78,8 +78,12 @@ public final class Query {
 
     /** The cursor of a list that is ordered by id, where every id starts with {@code prefix}. */
     public @Nullable String cursor(String prefix) {
+        return cursorLike(prefix + "[0-9A-Z]{20,40}");
+    }
+
+    public @Nullable String cursorLike(String pattern) {
         String cursor = text("cursor");
-        if (cursor != null && !cursor.matches(prefix + "[0-9A-Z]{20,40}")) {
+        if (cursor != null && !cursor.matches(pattern)) {
             throw Refusal.invalid("cursor", "is not one that this list returned");
         }
         return cursor;

@@ -108,7 +108,7 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
                 .map(event -> new EventView(
                         event.id(),
                         event.type(),
-                        event.type().startsWith("payout.") ? null : event.reference(),
+                        event.reference().contains("#") ? null : event.reference(),
                         event.payload(),
                         tries.getOrDefault(event.id(), List.of())))
                 .toList();

@@ -8,8 +8,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
@@ -40,10 +38,8 @@ public final class Database implements AutoCloseable {
             SET enable_material = off;
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
             """;
-    private static final int LONG_TRANSACTIONS = 4;
-    private static final Duration LONG_TRANSACTION_WAIT = Duration.ofMinutes(1);
 
-    private final Semaphore longTransactions = new Semaphore(LONG_TRANSACTIONS, true);
+    private final Turns longJobs = new Turns(4, Duration.ofMinutes(1), "long jobs");
     private final PGSimpleDataSource server;
     // Each batcher uses one connection at a time. They have a pool to themselves, so no burst of lists can starve them.
     private final HikariDataSource batchers;
@@ -146,26 +142,19 @@ public final class Database implements AutoCloseable {
      * A node runs only a few at once; a caller that gets no turn is shed.
      */
     public <T, X extends Exception> T longTransaction(HandleCallback<T, X> work) throws X {
-        awaitTurn();
-        try (Handle handle = Jdbi.create(server).open()) {
-            handle.execute(LONG_SESSION);
-            return handle.inTransaction(work);
-        } catch (JdbiException e) {
-            throw DatabaseFailure.of(e);
-        } finally {
-            longTransactions.release();
-        }
+        return longSession(handle -> handle.inTransaction(work));
     }
 
-    private void awaitTurn() {
-        try {
-            if (longTransactions.tryAcquire(LONG_TRANSACTION_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
-                return;
+    /** As {@link #longTransaction}, but each statement commits by itself. */
+    public <T, X extends Exception> T longSession(HandleCallback<T, X> work) throws X {
+        return longJobs.take(() -> {
+            try (Handle handle = Jdbi.create(server).open()) {
+                handle.execute(LONG_SESSION);
+                return work.withHandle(handle);
+            } catch (JdbiException e) {
+                throw DatabaseFailure.of(e);
             }
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        }
-        throw Refusal.shed("This node is busy with other long jobs.");
+        });
     }
 
     public boolean acceptsWrites() {

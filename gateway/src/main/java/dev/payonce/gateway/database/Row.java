@@ -9,6 +9,7 @@ import dev.payonce.gateway.value.Names;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.Currency;
 import java.util.Map;
@@ -51,6 +52,10 @@ public final class Row {
 
     public boolean flag(String column) throws SQLException {
         return results.getBoolean(column);
+    }
+
+    public LocalDate date(String column) throws SQLException {
+        return results.getObject(column, LocalDate.class);
     }
 
     public Instant time(String column) throws SQLException {

@@ -19,11 +19,12 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Puts a pretend phone beside the till, and passes its three calls, and no others, on to the sandbox. */
+/** Puts a pretend phone beside the till, and passes its few calls, and no others, on to the sandbox. */
 public final class DemoPhone implements AutoCloseable {
     private static final Duration LIMIT = Duration.ofSeconds(4);
     private static final int MAX_FIELD_CHARS = 512;
@@ -50,6 +51,7 @@ public final class DemoPhone implements AutoCloseable {
                 .get("/demo/trades/{number}", guard.allow(this::trades, PAY))
                 .get("/demo/{file}", Assets::serve);
         new DemoWebhooks(services.endpoints, services.publicUrl).register(routing, guard);
+        new DemoDayEnd(services, this::cutDay).register(routing, guard);
     }
 
     private static String page() throws IOException {
@@ -68,14 +70,26 @@ public final class DemoPhone implements AutoCloseable {
         passOn(call, "GET", "trades?number=" + URLEncoder.encode(call.path("number"), UTF_8), new byte[0]);
     }
 
+    private LocalDate cutDay(String payee) {
+        Reply reply = ask("POST", "day-ends", Json.MAPPER.writeValueAsBytes(Map.of("payee", payee)));
+        if (!reply.successful()) {
+            throw Refusal.conflict("day_not_ended", "The sandbox did not end the day of account " + payee + ".");
+        }
+        return LocalDate.parse(
+                Json.MAPPER.readTree(reply.body()).required("date").asString());
+    }
+
     private void passOn(Call call, String method, String resource, byte[] body) {
-        Reply reply;
+        Reply reply = ask(method, resource, body);
+        call.answer(reply.status(), Json.MAPPER.readTree(reply.body()));
+    }
+
+    private Reply ask(String method, String resource, byte[] body) {
         try {
-            reply = outbound.call(method, URI.create(sandbox + "/sandbox/" + resource), Map.of(), body, LIMIT);
+            return outbound.call(method, URI.create(sandbox + "/sandbox/" + resource), Map.of(), body, LIMIT);
         } catch (IOException _) {
             throw new Refusal(Refusal.Kind.SHED, "no_sandbox", "The sandbox does not answer.");
         }
-        call.answer(reply.status(), Json.MAPPER.readTree(reply.body()));
     }
 
     @Override

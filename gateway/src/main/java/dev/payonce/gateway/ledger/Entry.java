@@ -46,6 +46,9 @@ public record Entry(
         DIFFERENCE_WITHDRAWN(Account.SUSPENSE, Account.PROVIDER),
         DIFFERENCE_TO_MERCHANT(Account.SUSPENSE, Account.MERCHANT),
         DIFFERENCE_WRITTEN_OFF(Account.SUSPENSE, Account.WRITE_OFFS),
+        MERCHANT_FEE(Account.MERCHANT, Account.FEE_INCOME),
+        FEE_TO_INVOICE(Account.FEES_TO_INVOICE, Account.MERCHANT),
+        PAID_DIRECTLY(Account.MERCHANT, Account.OWN_FUNDS),
         STRAY(Account.PROVIDER, Account.OWED_TO_PAYERS),
         STRAY_RETURNED(Account.OWED_TO_PAYERS, Account.PROVIDER);
 
@@ -71,8 +74,12 @@ public record Entry(
         MERCHANT,
         REFUNDS_RESERVED,
         PAYOUTS_RESERVED,
-        /** What the merchant has paid out of its own provider accounts, which it also fills in ways that we never see. */
+        /** What providers have paid directly into the merchant's own accounts, less what it has paid out of them. */
         OWN_FUNDS,
+        /** The fees that the merchant has been charged. */
+        FEE_INCOME,
+        /** Fees beyond the provider's own, on money that the provider paid the merchant directly. */
+        FEES_TO_INVOICE,
         /** Money that arrived when nobody wanted it. */
         OWED_TO_PAYERS
     }

@@ -33,6 +33,12 @@ public final class Merchants {
         return select("SELECT * FROM merchant WHERE name = ?", name).stream().findFirst();
     }
 
+    public Merchant get(MerchantId id) {
+        return select("SELECT * FROM merchant WHERE id = ?", id.value()).stream()
+                .findFirst()
+                .orElseThrow(() -> Refusal.notFound("such merchant"));
+    }
+
     public List<Merchant> list() {
         return select("SELECT * FROM merchant ORDER BY id");
     }

@@ -18,7 +18,7 @@ public record PayoutRequest(PayoutId id, Money amount, Provider provider, Recipi
     }
 
     /** Refuses what the provider is known to refuse, since its own refusal may not be enough to fail a payout. */
-    void requireSendable() {
+    public void requireSendable() {
         String through = " through " + Names.of(provider);
         if (!amount.currency().equals(Money.CNY)) {
             throw Refusal.invalid("currency", "must be CNY");

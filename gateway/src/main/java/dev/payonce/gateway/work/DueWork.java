@@ -20,6 +20,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -98,6 +99,21 @@ public final class DueWork implements AutoCloseable {
                 var _ = commits.submit(new Change().add(RELEASE, new Due(job, Duration.ZERO)));
             }
         });
+    }
+
+    /** Moves the job's due time at once. A handler that may outlast its lease starts with this. */
+    public void postpone(Job job, Duration delay) {
+        commits.commit(new Change().add(SCHEDULE, new Due(job, delay)));
+    }
+
+    /** Stores a new job in the caller's own transaction, already claimed: the caller runs it after the commit. */
+    public static void scheduleClaimed(Handle handle, Job job) {
+        handle.execute(
+                "INSERT INTO due_work (merchant_id, subject, lane, due_at) VALUES (?, ?, ?, clock_timestamp() + ?::interval)",
+                job.merchant().value(),
+                job.subject(),
+                job.lane(),
+                LEASE.toString());
     }
 
     public void finish(Change change, Job job) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.payonce.gateway.payout.Payout;
 import dev.payonce.gateway.payout.PayoutId;
 import dev.payonce.gateway.payout.PayoutRequest;
+import dev.payonce.gateway.settlement.Office;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
@@ -57,6 +58,21 @@ class AuditTest {
             payOut(shop, "bad_recipient", Payout.Status.FAILED);
             payOut(shop, "bounces", Payout.Status.RETURNED);
             shop.receiver.close();
+            settle(node);
+        }
+    }
+
+    /** A direct day that holds a disputed payment back, then a collected one whose payout fails. */
+    private static void settle(Stage.Node node) {
+        try (var office = new Office(node, ALIPAY)) {
+            office.price(ALIPAY, "2020-01-01", 100).expect(200);
+            office.shop.paid("settled", ALIPAY);
+            office.refund("r2", "settled", 850);
+            String disputed = office.shop.paid("disputed", ALIPAY).get("/attempts/0/number");
+            office.endDay("settled", Http.fields("kind", "duplicate", "number", disputed));
+            office.collect("t1").shop.paid("collected", ALIPAY);
+            office.shop.fault(ALIPAY, "payout", "bad_recipient", 1);
+            office.endDay("failed");
         }
     }
 
@@ -97,6 +113,19 @@ class AuditTest {
             Only a query         | UPDATE evidence SET source = 'answer'
             that bounced         | DELETE FROM alert
             more than it had     | UPDATE ledger_entry SET amount = 9000 WHERE kind = 'payout_reserved'
+            priced for settlement | DELETE FROM confirmation WHERE reference = 'settled'
+            passed over          | DELETE FROM settlement_item WHERE order_no = 'disputed'
+            Each fee             | UPDATE settlement_item SET fee = 18 WHERE order_no = 'disputed'
+            Each fee             | UPDATE settlement_item SET fee = -8 WHERE refund_no = 'r2'
+            in dispute           | UPDATE settlement_item SET settlement_id = (SELECT min(id) FROM settlement)
+            sum of its items     | UPDATE settlement SET carried_in = 1
+            only by a fund       | UPDATE settlement SET status = 'settled', settled_at = now() WHERE status = 'failed'
+            only by a fund       | DELETE FROM bill WHERE kind = 'funds'
+            reached the merchant | DELETE FROM due_work; UPDATE payment SET settled_at = now() WHERE order_no = 'collected'
+            settlements call for | DELETE FROM ledger_entry WHERE kind = 'fee_to_invoice'
+            is announced         | DELETE FROM event WHERE type = 'settlement.settled'
+            next one is due      | DELETE FROM due_work WHERE subject = 'settlement/daily'
+            that failed has      | DELETE FROM alert WHERE kind = 'settlement_failed'
             still being tried    | DELETE FROM delivery; DELETE FROM due_work; UPDATE webhook_endpoint SET created_at = '2000-01-01'
             """)
     void damageIsFound(String check, String damage) {

@@ -7,6 +7,7 @@ import static dev.payonce.gateway.value.Provider.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import dev.payonce.gateway.support.Audited;
@@ -16,9 +17,11 @@ import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.support.Till;
 import dev.payonce.gateway.webhook.Endpoints;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -70,6 +73,24 @@ class DemoPhoneTest {
     }
 
     @Test
+    void endingTheDaySettlesTheMilkTeaAndOffersTheReport() throws IOException {
+        var till = new Till(BROWSER, shop, "en-US");
+        till.type("18.5").press("present").shows("Paid");
+        assertThat(till.the("fact-paid")).hasAttribute("data-status", "paid");
+        till.reads("fact-settled", "Settled—");
+
+        till.press("end-day").mentions("night", "WeChat: ¥18.50 less a fee of ¥0.11 settles ¥18.39");
+        assertThat(till.the("fact-settled")).hasAttribute("data-status", "paid");
+        Download report = till.page.waitForDownload(() -> till.page.click("#night a"));
+        try (var workbook = new ReadableWorkbook(report.path().toFile())) {
+            assertThat(workbook.getFirstSheet().read().getLast().getCellText(11))
+                    .isEqualTo("18.39");
+        }
+
+        till.press("end-day").reads("night", "There was nothing to settle.");
+    }
+
+    @Test
     void itScansTheTillsQrCode() {
         var till = new Till(BROWSER, shop, "en-US");
         till.type("6").page.click("#providers [data-provider=alipay]");
@@ -96,10 +117,11 @@ class DemoPhoneTest {
     @Test
     void itsRoutesNeedAKeyAndItsEndpointNeedsASignature() {
         var stranger = new Http(demo.url(), null);
-        for (String path : List.of("/demo/pay-codes", "/demo/scans", "/demo/webhooks")) {
+        for (String path : List.of("/demo/pay-codes", "/demo/scans", "/demo/webhooks", "/demo/day-ends")) {
             stranger.post(path, fields()).expect(401);
         }
         stranger.get("/demo/trades/1").expect(401);
+        stranger.get("/demo/reports/daily").expect(401);
         shop.api.post("/demo/faults", fields()).expect(404);
 
         String url = shop.api.post("/demo/webhooks", fields()).expect(200).get("url");

@@ -1,0 +1,124 @@
+package dev.payonce.gateway.api;
+
+import static dev.payonce.gateway.merchant.Scope.READ;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.report.Books;
+import dev.payonce.gateway.report.DailyReport;
+import dev.payonce.gateway.report.Download;
+import dev.payonce.gateway.report.StatementItems;
+import dev.payonce.gateway.report.Words;
+import dev.payonce.gateway.settlement.BusinessCalendar;
+import dev.payonce.gateway.settlement.Statements;
+import dev.payonce.gateway.value.Page;
+import dev.payonce.gateway.value.Refusal;
+import io.helidon.http.HeaderNames;
+import io.helidon.webserver.http.HttpRouting;
+import io.helidon.webserver.http.ServerResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Settlements, the daily report and the ledger: as JSON, or with {@code format} as a whole file. */
+public record ReportRoutes(
+        Statements statements, StatementItems items, DailyReport daily, Books books, InstantSource clock) {
+    private static final Instant END_OF_TIME = Instant.parse("9999-01-01T00:00:00Z");
+
+    public void register(HttpRouting.Builder routing, Guard guard) {
+        routing.get("/v1/settlements", guard.allow(this::list, READ))
+                .get("/v1/settlements/{id}", guard.allow(this::get, READ))
+                .get("/v1/settlements/{id}/items", guard.allow(this::items, READ))
+                .get("/v1/reports/daily", guard.allow(call -> answerDaily(call, daily, clock), READ))
+                .get("/v1/ledger/trial-balance", guard.allow(this::trialBalance, READ))
+                .get("/v1/ledger/entries", guard.allow(this::entries, READ));
+    }
+
+    private void list(Call call) {
+        Query query = call.query("cursor", "limit");
+        call.answer(statements.list(call.merchant(), query.cursor(Statements.ID_PREFIX), query.limit()));
+    }
+
+    private void get(Call call) {
+        call.query();
+        call.answer(statements.get(call.merchant(), call.path("id")));
+    }
+
+    private void items(Call call) {
+        Query query = call.query("format", "language", "cursor", "limit");
+        String id = call.path("id");
+        answer(
+                call,
+                query,
+                () -> items.page(
+                        call.merchant(),
+                        id,
+                        query.cursorLike("[PR][0-9A-Z]{29}|discrepancy/[0-9]{1,18}"),
+                        query.limit()),
+                form -> items.file(call.merchant(), id, form));
+    }
+
+    public static void answerDaily(Call call, DailyReport daily, InstantSource clock) {
+        Query query = call.query("date", "format", "language", "cursor", "limit");
+        LocalDate date = requireNonNullElse(
+                query.date("date"),
+                LocalDate.ofInstant(clock.instant(), BusinessCalendar.ZONE).minusDays(1));
+        answer(
+                call,
+                query,
+                () -> daily.page(call.merchant(), date, query.serialCursor(0), query.limit()),
+                form -> daily.file(call.merchant(), date, form));
+    }
+
+    private void trialBalance(Call call) {
+        Query query = call.query("to", "format", "language");
+        Instant to = requireNonNullElse(query.time("to"), END_OF_TIME);
+        answer(
+                call,
+                query,
+                () -> new Page<>(books.trialBalance(call.merchant(), to), null),
+                form -> books.trialBalanceFile(call.merchant(), to, form));
+    }
+
+    private void entries(Call call) {
+        Query query = call.query("account", "from", "to", "format", "language", "cursor", "limit");
+        var span = new Books.Span(
+                requireNonNullElse(query.text("account"), "merchant"),
+                requireNonNullElse(query.time("from"), Instant.EPOCH),
+                requireNonNullElse(query.time("to"), END_OF_TIME));
+        answer(
+                call,
+                query,
+                () -> books.statement(call.merchant(), span, query.serialCursor(0), query.limit()),
+                form -> books.statementFile(call.merchant(), span, form));
+    }
+
+    private static void answer(Call call, Query query, Supplier<Object> json, Function<Download.Form, Download> file) {
+        Download.Format format = query.choice("format", Download.Format.class);
+        Words.Language language = requireNonNullElse(query.choice("language", Words.Language.class), Words.Language.ZH);
+        if (format == null) {
+            call.answer(json.get());
+            return;
+        }
+        if (query.text("cursor") != null || query.text("limit") != null) {
+            throw Refusal.invalid("format", "gives the whole file, so it takes no cursor or limit");
+        }
+        try (Download download = file.apply(new Download.Form(format, language))) {
+            ServerResponse response = call.response()
+                    .header(HeaderNames.CONTENT_TYPE, format.mediaType)
+                    .header(HeaderNames.CONTENT_DISPOSITION, "attachment; filename=\"" + download.name() + "\"")
+                    .header(HeaderNames.CACHE_CONTROL, "no-store");
+            response.contentLength(Files.size(download.file()));
+            try (OutputStream out = response.outputStream()) {
+                Files.copy(download.file(), out);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.payonce.gateway.api;
+
+import static dev.payonce.gateway.merchant.Scope.ADMIN;
+import static dev.payonce.gateway.merchant.Scope.READ;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.merchant.Merchants;
+import dev.payonce.gateway.settlement.Arrangement;
+import dev.payonce.gateway.settlement.BusinessCalendar;
+import dev.payonce.gateway.settlement.Prices;
+import dev.payonce.gateway.settlement.Prices.Price;
+import dev.payonce.gateway.settlement.Settlement;
+import dev.payonce.gateway.settlement.Terms;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Page;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
+import io.helidon.webserver.http.HttpRouting;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The operator's side of settlement: terms, prices and the calendar. A merchant can read its own terms. */
+public record SettlementRoutes(
+        Settlement settlement, Prices prices, BusinessCalendar calendar, Merchants merchants, InstantSource clock) {
+    private static final String MERCHANT = "/v1/admin/merchants/{merchant}";
+    private static final int MAX_RATE_BP = 10_000;
+    private static final List<String> PAYOUT_FIELDS = List.of("cycle", "provider", "recipient", "through");
+
+    private record TermsView(
+            Arrangement arrangement, Terms.Cycle cycle, Terms.@Nullable Destination destination, List<Price> prices) {}
+
+    public void register(HttpRouting.Builder routing, Guard guard) {
+        routing.get("/v1/settlement-terms", guard.allow(call -> showTerms(call, call::merchant), READ))
+                .get(MERCHANT + "/settlement-terms", guard.allow(call -> showTerms(call, () -> merchant(call)), ADMIN))
+                .put(MERCHANT + "/settlement-terms", guard.allow(this::setTerms, ADMIN))
+                .post(MERCHANT + "/prices", guard.allow(this::setPrice, ADMIN))
+                .post(MERCHANT + "/settlements", guard.allow(this::settle, ADMIN))
+                .get("/v1/admin/calendar", guard.allow(this::listDays, ADMIN))
+                .put("/v1/admin/calendar/{date}", guard.allow(this::setDay, ADMIN));
+    }
+
+    private void showTerms(Call call, Supplier<MerchantId> whose) {
+        call.query();
+        MerchantId merchant = whose.get();
+        Terms terms = settlement.agreements().of(merchant).masked();
+        call.answer(new TermsView(terms.arrangement(), terms.cycle(), terms.destination(), prices.of(merchant)));
+    }
+
+    private void setTerms(Call call) {
+        Body body = call.body(
+                Stream.concat(Stream.of("arrangement"), PAYOUT_FIELDS.stream()).collect(Collectors.toSet()));
+        Arrangement arrangement = body.choice("arrangement", Arrangement.class);
+        MerchantId merchant = merchant(call);
+        Terms.Destination destination = null;
+        if (arrangement == Arrangement.COLLECTED) {
+            destination = new Terms.Destination(
+                    body.choice("provider", Provider.class),
+                    PayoutRoutes.recipient(body),
+                    body.has("through") ? body.whole("through", 1, Long.MAX_VALUE) : merchant.value());
+        } else {
+            PAYOUT_FIELDS.stream().filter(body::has).findFirst().ifPresent(field -> {
+                throw Refusal.invalid(field, "is only for a collected merchant");
+            });
+        }
+        Terms.Cycle cycle = body.has("cycle") ? body.choice("cycle", Terms.Cycle.class) : Terms.Cycle.T1;
+        settlement
+                .agreements()
+                .set(merchant, new Terms(arrangement, cycle, destination), call.credential(), clock.instant());
+        showTerms(call, () -> merchant);
+    }
+
+    private void setPrice(Call call) {
+        Body body = call.body(Set.of("provider", "effective_from", "rate_bp"));
+        var price = new Price(
+                body.choice("provider", Provider.class),
+                body.date("effective_from"),
+                body.has("rate_bp") ? (int) body.whole("rate_bp", 0, MAX_RATE_BP) : null,
+                call.credential(),
+                clock.instant());
+        call.answer(prices.set(merchant(call), price));
+    }
+
+    private void settle(Call call) {
+        LocalDate date = call.body(Set.of("date")).date("date");
+        call.answer(new Page<>(settlement.settle(merchant(call), date), null));
+    }
+
+    private void listDays(Call call) {
+        LocalDate from = requireNonNullElse(
+                call.query("from").date("from"), LocalDate.ofInstant(clock.instant(), BusinessCalendar.ZONE));
+        call.answer(new Page<>(calendar.entered(from, from.plusYears(2)), null));
+    }
+
+    private void setDay(Call call) {
+        Body body = call.body(Set.of("working", "name"));
+        if (!body.has("working")) {
+            throw Refusal.invalid("working", "is required");
+        }
+        var day = new BusinessCalendar.Day(
+                Text.date("date", call.path("date")),
+                body.flag("working"),
+                body.textOrNull("name", 64),
+                call.credential(),
+                clock.instant());
+        calendar.put(day);
+        call.answer(day);
+    }
+
+    private MerchantId merchant(Call call) {
+        return merchants
+                .get(new MerchantId(call.serial("merchant", "merchant")))
+                .id();
+    }
+}

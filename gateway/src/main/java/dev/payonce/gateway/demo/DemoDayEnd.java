@@ -1,0 +1,67 @@
+package dev.payonce.gateway.demo;
+
+import static dev.payonce.gateway.merchant.Scope.PAY;
+
+import dev.payonce.gateway.Services;
+import dev.payonce.gateway.api.Call;
+import dev.payonce.gateway.api.Guard;
+import dev.payonce.gateway.api.ReportRoutes;
+import dev.payonce.gateway.reconciliation.Reconciliation;
+import dev.payonce.gateway.settlement.Statement;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Refusal;
+import io.helidon.webserver.http.HttpRouting;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Does in one call what takes a real night: the providers cut the day, and the gateway reconciles and settles it. */
+record DemoDayEnd(Services services, Function<String, LocalDate> cutDayOf) {
+    private record Ended(
+            List<LocalDate> daysWithTrades,
+            List<Reconciliation.Outstanding> outstanding,
+            List<Statement> settlements) {}
+
+    /** The till's key can only pay, so the demo gives it a way to the report. */
+    void register(HttpRouting.Builder routing, Guard guard) {
+        routing.post("/demo/day-ends", guard.allow(this::endDay, PAY))
+                .get(
+                        "/demo/reports/daily",
+                        guard.allow(call -> ReportRoutes.answerDaily(call, services.dailyReport, services.clock), PAY));
+    }
+
+    private void endDay(Call call) {
+        call.body(Set.of());
+        MerchantId merchant = call.merchant();
+        List<LocalDate> days = cutDays(merchant);
+        List<Reconciliation.Outstanding> outstanding = days.stream()
+                .flatMap(day -> services.reconciliation.fetchAndReconcile(merchant, day).stream())
+                .toList();
+        List<Statement> settlements = services.settlement.settle(merchant, days.getLast());
+        List<LocalDate> withTrades = days.stream()
+                .filter(day ->
+                        !services.dailyReport.page(merchant, day, 0, 1).data().isEmpty())
+                .toList();
+        call.answer(new Ended(withTrades, outstanding, settlements));
+    }
+
+    /** UnionPay's next day starts at 23:00. Then the others end one day more, so that all stand at the same date. */
+    private List<LocalDate> cutDays(MerchantId merchant) {
+        Map<String, LocalDate> cut = services.channels.of(merchant).stream()
+                .map(channel -> channel.route().payee())
+                .distinct()
+                .collect(Collectors.toMap(payee -> payee, cutDayOf));
+        if (cut.isEmpty()) {
+            throw Refusal.conflict("no_channel", "This merchant has no account whose day could end.");
+        }
+        LocalDate last = Collections.max(cut.values());
+        LocalDate first = Collections.min(cut.values());
+        first.datesUntil(last)
+                .forEach(_ -> cut.replaceAll((payee, day) -> day.isBefore(last) ? cutDayOf.apply(payee) : day));
+        return first.datesUntil(last.plusDays(1)).toList();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.payonce.gateway.report;
+
+import dev.payonce.gateway.settlement.BusinessCalendar;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.Currency;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a table, and how to get its cell from a row. */
+record Column<R>(Words heading, int width, Function<R, Cell> cell) {
+    /** What a file must keep apart: Excel may compute with numbers, and must leave text alone. */
+    sealed interface Cell {
+        record Label(Words words) implements Cell {}
+
+        record Text(String value) implements Cell {}
+
+        record Decimal(BigDecimal value) implements Cell {}
+    }
+
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss").withZone(BusinessCalendar.ZONE);
+
+    static <R> Column<R> text(String english, String chinese, int width, Function<R, @Nullable Object> value) {
+        return new Column<>(
+                new Words(english, chinese), width, row -> new Cell.Text(Objects.toString(value.apply(row), "")));
+    }
+
+    static <R> Column<R> label(String english, String chinese, Function<R, Words> value) {
+        return new Column<>(new Words(english, chinese), 16, row -> new Cell.Label(value.apply(row)));
+    }
+
+    static <R> Column<R> time(Function<R, @Nullable Instant> value) {
+        return text("Time (Beijing)", "时间（北京）", 21, row -> {
+            Instant time = value.apply(row);
+            return time == null ? null : TIME.format(time);
+        });
+    }
+
+    static <R> Column<R> count(String english, String chinese, Function<R, Long> value) {
+        return new Column<>(
+                new Words(english, chinese), 12, row -> new Cell.Decimal(BigDecimal.valueOf(value.apply(row))));
+    }
+
+    /** Shown in major units: 1850 fen is 18.50. */
+    static <R extends InCurrency> Column<R> money(String english, String chinese, Function<R, Long> minor) {
+        return new Column<>(
+                new Words(english, chinese),
+                16,
+                row -> new Cell.Decimal(BigDecimal.valueOf(
+                        minor.apply(row), Currency.getInstance(row.currency()).getDefaultFractionDigits())));
+    }
+
+    static <R extends InCurrency> Column<R> currency() {
+        return text("Currency", "币种", 9, InCurrency::currency);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.payonce.gateway.report;
+
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Turns;
+import java.time.Duration;
+import org.jdbi.v3.core.HandleCallback;
+import org.jdbi.v3.core.statement.StatementCustomizers;
+
+/** Where reports are read: each over one snapshot, a few at a time, and off the pools that payments use. */
+public final class Snapshots {
+    private final Turns turns = new Turns(4, Duration.ofSeconds(20), "reports");
+    private final Database database;
+
+    public Snapshots(Database database) {
+        this.database = database;
+    }
+
+    <T> T read(HandleCallback<T, RuntimeException> report) {
+        return turns.take(() -> database.snapshot(handle -> {
+            handle.execute("SET LOCAL statement_timeout = '5min'");
+            handle.execute("SET LOCAL jit = off");
+            handle.addCustomizer(StatementCustomizers.fetchSize(2000));
+            return report.withHandle(handle);
+        }));
+    }
+}

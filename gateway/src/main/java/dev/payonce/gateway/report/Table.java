@@ -1,0 +1,99 @@
+package dev.payonce.gateway.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import dev.payonce.gateway.report.Column.Cell;
+import dev.payonce.gateway.report.Words.Language;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.math.BigDecimal;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+
+/** Writes rows as CSV or xlsx, in constant memory. Excel shows every text as it is, and computes nothing. */
+record Table<R>(Words title, List<Column<R>> columns) {
+    private static final int ROWS_PER_FLUSH = 2000;
+    private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}\\p{C}]*[-=+@－＝＋＠]");
+    /** What Excel would turn into a number, a date or a truth value: 007, 1E5, MAR-1, and all 28-digit numbers. */
+    private static final Pattern CONVERTED =
+            Pattern.compile("(?i)\\P{L}|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\W*\\d|(true|false)$");
+
+    void write(Iterator<R> rows, Download.Format format, Language language, OutputStream out) throws IOException {
+        switch (format) {
+            case CSV -> writeCsv(rows, language, out);
+            case XLSX -> writeXlsx(rows, language, out, Worksheet.MAX_ROWS);
+        }
+    }
+
+    private void writeCsv(Iterator<R> rows, Language language, OutputStream out) throws IOException {
+        var text = new OutputStreamWriter(out, UTF_8);
+        // Without the byte order mark, a Chinese Excel reads the file as GBK.
+        text.write('\uFEFF');
+        try (CsvWriter csv = CsvWriter.builder().build(text)) {
+            csv.writeRecord(columns.stream()
+                    .map(column -> column.heading().in(language))
+                    .toList());
+            rows.forEachRemaining(row -> csv.writeRecord(columns.stream()
+                    .map(column -> switch (column.cell().apply(row)) {
+                        case Cell.Label(Words words) -> words.in(language);
+                        case Cell.Text(String value) -> inert(value);
+                        case Cell.Decimal(BigDecimal value) -> value.toPlainString();
+                    })
+                    .toList()));
+        }
+    }
+
+    /** A tab keeps a number as text, as in Alipay's bills. Only an apostrophe stops a formula. */
+    private static String inert(String text) {
+        if (FORMULA.matcher(text).lookingAt()) {
+            return "'" + text;
+        }
+        return CONVERTED.matcher(text).lookingAt() ? text + "\t" : text;
+    }
+
+    /** What does not fit on a worksheet goes on to the next. */
+    void writeXlsx(Iterator<R> rows, Language language, OutputStream out, int rowsPerWorksheet) throws IOException {
+        try (var workbook = new Workbook(out, "PayOnce", null)) {
+            String name = title.in(language);
+            for (int number = 1; number == 1 || rows.hasNext(); number++) {
+                try (Worksheet worksheet = workbook.newWorksheet(number == 1 ? name : name + " " + number)) {
+                    head(worksheet, language);
+                    for (int line = 1; line < rowsPerWorksheet && rows.hasNext(); line++) {
+                        fill(worksheet, line, rows.next(), language);
+                        if (line % ROWS_PER_FLUSH == 0) {
+                            worksheet.flush();
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    private void head(Worksheet worksheet, Language language) {
+        worksheet.freezePane(0, 1);
+        for (int i = 0; i < columns.size(); i++) {
+            worksheet.width(i, columns.get(i).width());
+            worksheet.inlineString(0, i, columns.get(i).heading().in(language));
+            worksheet.style(0, i).bold().set();
+        }
+    }
+
+    private void fill(Worksheet worksheet, int line, R row, Language language) {
+        for (int i = 0; i < columns.size(); i++) {
+            switch (columns.get(i).cell().apply(row)) {
+                case Cell.Label(Words words) -> worksheet.inlineString(line, i, words.in(language));
+                case Cell.Text(String value) -> worksheet.inlineString(line, i, value);
+                case Cell.Decimal(BigDecimal value) -> {
+                    worksheet.value(line, i, value);
+                    String format = value.scale() == 0 ? "#,##0" : "#,##0." + "0".repeat(value.scale());
+                    worksheet.style(line, i).format(format).set();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.payonce.gateway.report;
+
+import static dev.payonce.gateway.value.Provider.ALIPAY;
+import static dev.payonce.gateway.value.Provider.UNIONPAY;
+import static dev.payonce.gateway.value.Provider.WECHAT;
+
+import dev.payonce.gateway.value.Provider;
+import org.jspecify.annotations.Nullable;
+
+/** The gateway's own words, in both languages of a report. */
+public record Words(String english, String chinese) {
+    static final Words NONE = new Words("", "");
+    static final Words TOTAL = new Words("Total", "合计");
+
+    public enum Language {
+        ZH,
+        EN
+    }
+
+    static Words of(@Nullable Provider provider) {
+        return switch (provider) {
+            case null -> NONE;
+            case WECHAT -> new Words("WeChat Pay", "微信支付");
+            case ALIPAY -> new Words("Alipay", "支付宝");
+            case UNIONPAY -> new Words("UnionPay", "银联");
+        };
+    }
+
+    String in(Language language) {
+        return language == Language.ZH ? chinese : english;
+    }
+}

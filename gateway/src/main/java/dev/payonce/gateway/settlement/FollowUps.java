@@ -1,0 +1,188 @@
+package dev.payonce.gateway.settlement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.alert.Alerts;
+import dev.payonce.gateway.database.Bulk;
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Commits;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.payout.Payout;
+import dev.payonce.gateway.payout.PayoutId;
+import dev.payonce.gateway.payout.Payouts;
+import dev.payonce.gateway.payout.Settler;
+import dev.payonce.gateway.settlement.Statement.Status;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Names;
+import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.webhook.Event;
+import dev.payonce.gateway.webhook.Webhooks;
+import dev.payonce.gateway.work.DueWork;
+import dev.payonce.gateway.work.Job;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Currency;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Does what a settlement's status calls for: starts its payout, or marks its payments and tells the merchant. Each new
+ * status is committed with a job that leads here, and every step is safe to take twice.
+ */
+public final class FollowUps implements Settler {
+    private static final String JOB = "settlement-step";
+    private static final Duration LONGEST_STEP = Duration.ofMinutes(10);
+    private static final Duration BUSY_PAUSE = Duration.ofSeconds(1);
+
+    private record Move(
+            MerchantId merchant,
+            String id,
+            Status status,
+            @Nullable Instant settledAt) {}
+
+    private static final Bulk.Columns<Move> MOVE = Bulk.of(Move.class)
+            .bigint("merchant_id", Move::merchant)
+            .text("id", Move::id)
+            .text("status", Move::status)
+            .time("settled_at", Move::settledAt);
+    private static final String OF_ROWS = " FROM :rows WHERE s.merchant_id = r.merchant_id AND s.id = r.id";
+    private static final String WON = " RETURNING s.merchant_id, s.id";
+
+    // The table's check lets only one of these two commit, so a net is never both paid and carried forward.
+    private static final Bulk<Move> PAYOUT_RECORDED =
+            MOVE.sql("UPDATE settlement s SET payout_recorded = true" + OF_ROWS);
+    private static final Bulk<Move> PAYOUT_REFUSED =
+            MOVE.sql("UPDATE settlement s SET payout_refused = true, status = r.status" + OF_ROWS
+                    + " AND s.status = 'paying' AND NOT s.payout_recorded" + WON);
+
+    private static final Bulk<Move> PAYOUT_ENDED =
+            MOVE.sql("UPDATE settlement s SET status = r.status, settled_at = r.settled_at" + OF_ROWS);
+    private static final Bulk<Move> ANNOUNCED = MOVE.sql("UPDATE settlement s SET announced = r.status" + OF_ROWS
+            + " AND s.status = r.status AND s.announced IS DISTINCT FROM r.status" + WON);
+
+    private final Database database;
+    private final Statements statements;
+    private final Agreements agreements;
+    private final Payouts payouts;
+    private final Webhooks webhooks;
+    private final Commits commits;
+    private final DueWork work;
+    private final InstantSource clock;
+
+    public FollowUps(
+            Database database,
+            Agreements agreements,
+            Payouts payouts,
+            Webhooks webhooks,
+            Commits commits,
+            DueWork work,
+            InstantSource clock) {
+        this.database = database;
+        this.agreements = agreements;
+        this.payouts = payouts;
+        this.webhooks = webhooks;
+        this.commits = commits;
+        this.work = work;
+        this.clock = clock;
+        statements = new Statements(database);
+        work.handle(JOB, this::run);
+        payouts.settledBy(this);
+    }
+
+    /** Each cause has a job of its own, so that the end of one cannot delete the next. */
+    static Job job(MerchantId merchant, String id, String cause) {
+        return Job.of(merchant, JOB, JOB, id, cause);
+    }
+
+    @Override
+    public boolean collectsFor(MerchantId merchant) {
+        return agreements.of(merchant).arrangement() == Arrangement.COLLECTED;
+    }
+
+    @Override
+    public void follow(Change change, Payout payout) {
+        MerchantId merchant = payout.id().merchant();
+        String id = payout.id().payoutNo();
+        if (!id.startsWith(Statements.ID_PREFIX)) {
+            return;
+        }
+        if (payout.status() == Payout.Status.SUCCEEDED) {
+            move(change, PAYOUT_ENDED, new Move(merchant, id, Status.SETTLED, payout.succeededAt()));
+        } else {
+            move(change, PAYOUT_ENDED, new Move(merchant, id, Status.FAILED, null));
+            alert(change, merchant, id, "Its payout has status " + Names.of(payout.status()) + ".");
+        }
+    }
+
+    /** Returns the settlement as it stands afterwards. */
+    Statement run(Job job) {
+        work.postpone(job, LONGEST_STEP);
+        MerchantId merchant = job.merchant();
+        Statement statement = statements.get(merchant, job.argument(0));
+        boolean done = switch (statement.status()) {
+            case PAYING -> pay(merchant, statement);
+            case CARRIED -> true;
+            case SETTLED, FAILED -> database.longSession(handle -> new Stamps(handle, merchant).stamp(statement.id()));
+        };
+        if (!done) {
+            work.postpone(job, BUSY_PAUSE);
+            return statement;
+        }
+        if (statement.status() != Status.PAYING) {
+            announce(merchant, statement);
+        }
+        var change = new Change();
+        work.finish(change, job);
+        commits.commit(change);
+        return statements.get(merchant, statement.id());
+    }
+
+    private boolean pay(MerchantId merchant, Statement statement) {
+        String id = statement.id();
+        Terms.Destination to =
+                requireNonNull(agreements.lastCollected(merchant).orElseThrow().destination());
+        var net = new Money(statement.net(), Currency.getInstance(statement.currency()));
+        try {
+            payouts.payFromBalance(
+                    to.payout(new PayoutId(merchant, id), net, "结算 " + statement.date()),
+                    new MerchantId(to.through()),
+                    change -> change.add(PAYOUT_RECORDED, new Move(merchant, id, Status.PAYING, null)));
+        } catch (Refusal refusal) {
+            if (refusal.kind() == Refusal.Kind.SHED) {
+                return false;
+            }
+            // Refunds that no bill has shown yet can leave less than the net. A later settlement sets them against it.
+            boolean refundedSince = refusal.code().equals("exceeds_balance");
+            var refused = new Move(merchant, id, refundedSince ? Status.CARRIED : Status.FAILED, null);
+            Change change = Change.guardedBy(PAYOUT_REFUSED, refused);
+            followUp(change, refused);
+            if (!refundedSince) {
+                alert(change, merchant, id, "Its payout could not be made: " + refusal.getMessage());
+            }
+            commits.commit(change);
+        }
+        return true;
+    }
+
+    private void announce(MerchantId merchant, Statement statement) {
+        Change change = Change.guardedBy(ANNOUNCED, new Move(merchant, statement.id(), statement.status(), null));
+        String type = "settlement." + Names.of(statement.status());
+        webhooks.emit(change, Event.of(merchant, type, "settlement#" + statement.id(), clock.instant(), statement));
+        commits.commit(change);
+    }
+
+    private void move(Change change, Bulk<Move> statement, Move move) {
+        followUp(change.add(statement, move), move);
+    }
+
+    private void followUp(Change change, Move move) {
+        work.schedule(change, job(move.merchant(), move.id(), Names.of(move.status())), Duration.ZERO);
+    }
+
+    private void alert(Change change, MerchantId merchant, String id, String cause) {
+        String detail = cause + " The next settlement will pay it.";
+        Alerts.raise(change, new Alert(merchant, Alert.Kind.SETTLEMENT_FAILED, id, detail, clock.instant()));
+    }
+}

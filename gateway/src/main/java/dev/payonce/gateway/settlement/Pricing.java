@@ -1,0 +1,88 @@
+package dev.payonce.gateway.settlement;
+
+import dev.payonce.gateway.value.MerchantId;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Turns what the bills have confirmed into items, each with its fee. An item is priced once, by the price and the
+ * arrangement then in force. The arithmetic itself is the database's: {@code fee_at} and {@code fee_returned}.
+ */
+final class Pricing {
+    private static final String UNPRICED_BILLS = """
+            INSERT INTO priced_bill (merchant_id, bill_id, resolutions)
+            SELECT :merchant, b.id, coalesce(resolved.count, 0) FROM bill b LEFT JOIN (
+                SELECT bill_id, count(*) FROM discrepancy_status WHERE merchant_id = :merchant AND outcome IS NOT NULL
+                GROUP BY bill_id) resolved ON resolved.bill_id = b.id
+            WHERE b.merchant_id = :merchant
+            EXCEPT SELECT * FROM priced_bill WHERE merchant_id = :merchant ORDER BY 2
+            ON CONFLICT (merchant_id, bill_id) DO UPDATE SET resolutions = excluded.resolutions RETURNING bill_id""";
+
+    private static final String ADD = """
+            INSERT INTO settlement_item (merchant_id, bill_date, provider, payee, currency, moved_at, order_no, store,
+                kind, source, refund_no, arrangement, amount, provider_fee, rate_bp, fee)
+            """;
+
+    private static final String ARRANGEMENT = """
+            coalesce((SELECT arrangement FROM settlement_terms WHERE merchant_id = :merchant ORDER BY id DESC LIMIT 1), 'direct')""";
+
+    private static final String PAYMENTS = """
+            WITH rate AS MATERIALIZED (SELECT (
+                SELECT rate_bp FROM price p JOIN bill b USING (merchant_id, provider)
+                WHERE merchant_id = :merchant AND b.id = :bill AND effective_from <= b.date
+                ORDER BY effective_from DESC, p.id DESC LIMIT 1))
+            %s SELECT merchant_id, bill_date, provider, payee, currency, moved_at, reference, store,
+                kind, instruction_no, NULL, %s, amount, provider_fee, rate_bp, coalesce(fee_at(amount, rate_bp), provider_fee)
+            FROM confirmation, rate WHERE merchant_id = :merchant AND bill_id = :bill AND kind = 'payment'
+            ON CONFLICT DO NOTHING""".formatted(ADD, ARRANGEMENT);
+
+    // A refund follows its payment's price and arrangement. If that payment is still in no bill, the refund waits for
+    // it, and its own bill stays unpriced. OFFSET 0 keeps each look-up on its key, however stale the statistics are.
+    private static final String REFUNDS = """
+            WITH refund AS MATERIALIZED (
+                SELECT c.*, i.refund_no, i.charge_no, paid.amount AS gross, paid.fee, paid.rate_bp, paid.arrangement, (
+                    SELECT coalesce(sum((SELECT -amount FROM settlement_item WHERE merchant_id = :merchant AND source = other.no)), 0)
+                    FROM instruction other
+                    WHERE other.merchant_id = :merchant AND other.reference = c.reference AND other.charge_no = i.charge_no
+                    ) AS priced_before
+                FROM confirmation c
+                CROSS JOIN LATERAL (SELECT * FROM instruction WHERE merchant_id = :merchant AND no = c.instruction_no OFFSET 0) i
+                LEFT JOIN LATERAL (SELECT * FROM settlement_item WHERE merchant_id = :merchant AND source = i.charge_no OFFSET 0) paid ON true
+                WHERE c.merchant_id = :merchant AND c.bill_id = :bill AND c.kind = 'refund' AND NOT EXISTS (
+                    SELECT FROM settlement_item WHERE merchant_id = :merchant AND source = c.instruction_no OFFSET 0)),
+            waiting AS (
+                DELETE FROM priced_bill WHERE merchant_id = :merchant AND bill_id = :bill
+                    AND EXISTS (SELECT FROM refund WHERE gross IS NULL))
+            %s SELECT merchant_id, bill_date, provider, payee, currency, moved_at, reference, store,
+                kind, instruction_no, refund_no, arrangement, -amount, provider_fee, rate_bp,
+                CASE WHEN rate_bp IS NULL THEN provider_fee ELSE -fee_returned(fee, gross,
+                    (priced_before + sum(amount) OVER (PARTITION BY charge_no ORDER BY instruction_no) - amount)::bigint, amount) END
+            FROM refund WHERE gross IS NOT NULL""".formatted(ADD);
+
+    private static final String CORRECTIONS = """
+            %s SELECT :merchant, b.date, c.provider, c.payee, c.currency, c.resolved_at, c.reference,
+                (SELECT store FROM payment WHERE merchant_id = :merchant AND order_no = c.reference),
+                'correction', 'discrepancy/' || d.id, NULL, %s, c.amount, 0, NULL, 0
+            FROM merchant_correction c
+            JOIN discrepancy d ON d.merchant_id = :merchant AND d.id = c.discrepancy_id
+            JOIN bill b ON b.merchant_id = :merchant AND b.id = d.bill_id
+            WHERE c.merchant_id = :merchant AND b.id = :bill
+            ON CONFLICT DO NOTHING""".formatted(ADD, ARRANGEMENT);
+
+    private Pricing() {}
+
+    /** Prices whatever is new. The caller holds the merchant's lock. */
+    static void catchUp(Handle handle, MerchantId merchant) {
+        // Marked before it is read: what is resolved meanwhile is at worst looked at twice.
+        List<Long> bills = handle.createQuery(UNPRICED_BILLS)
+                .bind("merchant", merchant.value())
+                .mapTo(Long.class)
+                .list();
+        for (String step : List.of(PAYMENTS, REFUNDS, CORRECTIONS)) {
+            bills.forEach(bill -> handle.createUpdate(step)
+                    .bind("merchant", merchant.value())
+                    .bind("bill", bill)
+                    .execute());
+        }
+    }
+}

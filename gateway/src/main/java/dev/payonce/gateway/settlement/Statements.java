@@ -1,0 +1,68 @@
+package dev.payonce.gateway.settlement;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Page;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads settlements. */
+public record Statements(Database database) {
+    public static final String ID_PREFIX = "stl_";
+
+    public Statement get(MerchantId merchant, String id) {
+        return select("AND id = ?", merchant.value(), id).stream()
+                .findFirst()
+                .orElseThrow(() -> Refusal.notFound("settlement with that id"));
+    }
+
+    /** Newest first. */
+    public Page<Statement> list(MerchantId merchant, @Nullable String cursor, int limit) {
+        String before = requireNonNullElse(cursor, "~");
+        return Page.of(
+                select("AND id < ? ORDER BY id DESC LIMIT ?", merchant.value(), before, limit + 1),
+                limit,
+                Statement::id);
+    }
+
+    public List<Statement> carriedInto(MerchantId merchant, String id) {
+        return select("AND carried_to = ? ORDER BY id", merchant.value(), id);
+    }
+
+    private List<Statement> select(String rest, Object... arguments) {
+        return database.with(
+                handle -> handle.select("SELECT * FROM settlement WHERE merchant_id = ? " + rest, arguments)
+                        .map(Row.mapper(Statements::read))
+                        .list());
+    }
+
+    private static Statement read(Row row) throws SQLException {
+        Arrangement arrangement = row.constant("arrangement", Arrangement.class);
+        boolean direct = arrangement == Arrangement.DIRECT;
+        return new Statement(
+                row.text("id"),
+                row.date("date"),
+                arrangement,
+                row.constant("status", Statement.Status.class),
+                direct ? row.constant("provider", Provider.class) : null,
+                row.textOrNull("payee"),
+                row.text("currency"),
+                row.number("items"),
+                row.number("gross"),
+                row.number("refunds"),
+                row.number("fees"),
+                row.number("corrections"),
+                row.number("carried_in"),
+                row.number("net"),
+                direct ? row.number("fees") - row.number("provider_fees") : 0,
+                row.textOrNull("carried_to"),
+                row.time("created_at"),
+                row.timeOrNull("settled_at"));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.payonce.gateway.settlement;
+
+import dev.payonce.gateway.payout.PayoutId;
+import dev.payonce.gateway.payout.PayoutRequest;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Recipient;
+import org.jspecify.annotations.Nullable;
+
+/** How a merchant is settled. There is a destination exactly if the arrangement is collected. */
+public record Terms(
+        Arrangement arrangement, Cycle cycle, @Nullable Destination destination) {
+    static final Terms DEFAULT = new Terms(Arrangement.DIRECT, Cycle.T1, null);
+
+    /** When a collected merchant is paid. */
+    public enum Cycle {
+        /** On the next working day. */
+        T1,
+        /** On the next day, whatever day that is. */
+        D1
+    }
+
+    /** {@code through} is the id of the merchant whose channel to the provider the payouts leave by. */
+    public record Destination(Provider provider, Recipient recipient, long through) {
+        PayoutRequest payout(PayoutId id, Money amount, String remark) {
+            return new PayoutRequest(id, amount, provider, recipient, remark);
+        }
+    }
+
+    public Terms masked() {
+        return destination == null
+                ? this
+                : new Terms(
+                        arrangement,
+                        cycle,
+                        new Destination(
+                                destination.provider(), destination.recipient().masked(), destination.through()));
+    }
+}

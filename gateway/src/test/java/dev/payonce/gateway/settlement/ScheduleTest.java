@@ -1,0 +1,114 @@
+package dev.payonce.gateway.settlement;
+
+import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.value.Provider.ALIPAY;
+import static dev.payonce.gateway.value.Provider.WECHAT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.Stage;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.junit.jupiter.api.Test;
+
+/** The calendar belongs to the whole installation, so these cases share one method where they share dates. */
+@Audited
+class ScheduleTest {
+    private static final BusinessCalendar CALENDAR = new BusinessCalendar(Stage.FIRST.services().database);
+
+    @Test
+    void weekendsAreOffButForWhatTheOperatorEnters() {
+        try (var office = new Office()) {
+            LocalDate friday = LocalDate.of(2001, 3, 2);
+            assertThat(CALENDAR.lastWorkingDay(friday.plusDays(2))).isEqualTo(friday);
+
+            office.put("/v1/admin/calendar/" + friday, "working", false, "name", "Holiday")
+                    .expect(200);
+            assertThat(CALENDAR.lastWorkingDay(friday.plusDays(2))).isEqualTo(friday.minusDays(1));
+            office.put("/v1/admin/calendar/" + friday.plusDays(1), "working", true)
+                    .expect(200);
+            assertThat(CALENDAR.lastWorkingDay(friday.plusDays(2))).isEqualTo(friday.plusDays(1));
+            office.put("/v1/admin/calendar/" + friday, "working", true).expect(200);
+            assertThat(Office.lines(
+                            office.admin
+                                    .get("/v1/admin/calendar?from=2001-01-01")
+                                    .list("data"),
+                            "date",
+                            "working"))
+                    .containsExactly("2001-03-02 true", "2001-03-03 true");
+        }
+    }
+
+    @Test
+    void aHolidayHoldsBackT1ButNotD1AndTheNextWorkingDayPaysEverythingAtTen() {
+        try (var t1 = new Office(ALIPAY).collect("t1");
+                var d1 = new Office(ALIPAY).collect("d1")) {
+            d1.shop.paid("tea", ALIPAY);
+            t1.shop.paid("tea", ALIPAY);
+            LocalDate own = d1.reconcile();
+            LocalDate day = t1.reconcile();
+            t1.put("/v1/admin/calendar/" + day.plusDays(1), "working", false).expect(200);
+            t1.put("/v1/admin/calendar/" + day.plusDays(2), "working", true).expect(200);
+
+            assertThat(run(d1, own.plusDays(1), "09:59")).isBeforeOrEqualTo(at(own.plusDays(1), "10:00"));
+            assertThat(nets(d1)).isEmpty();
+            assertThat(run(d1, own.plusDays(1), "10:00")).isEqualTo(at(own.plusDays(2), "10:00"));
+            assertThat(nets(d1)).containsExactly("1839");
+
+            run(t1, day.plusDays(1), "10:00");
+            assertThat(nets(t1)).isEmpty();
+            t1.shop.paid("holiday", ALIPAY, "amount", 1000);
+            assertThat(run(t1, day.plusDays(2), "10:00"))
+                    .as("while the bill is late")
+                    .isEqualTo(at(day.plusDays(2), "10:05"));
+            assertThat(nets(t1)).isEmpty();
+            t1.reconcile();
+            run(t1, day.plusDays(2), "10:05");
+            assertThat(nets(t1)).containsExactly("2833");
+        }
+    }
+
+    @Test
+    void aBillThatStaysAwayHoldsThePayoutOnlyUntilNoon() {
+        try (var office = new Office(ALIPAY).collect("d1")) {
+            office.shop.paid("tea", ALIPAY);
+            LocalDate payday = office.reconcile().plusDays(2);
+            run(office, payday, "11:59");
+            assertThat(nets(office)).isEmpty();
+            assertThat(run(office, payday, "12:00")).isEqualTo(at(payday, "13:00"));
+            assertThat(nets(office)).containsExactly("1839");
+        }
+    }
+
+    @Test
+    void afterDowntimeTheQueueSettlesTheMissedDaysAndKeepsTheJob() {
+        try (var office = new Office(WECHAT);
+                Handle database = Jdbi.open(Stage.jdbcUrl())) {
+            office.shop.paid("tea", WECHAT);
+            office.reconcile();
+            database.execute("""
+                    SET session_replication_role = replica;
+                    UPDATE bill SET date = date - 5 WHERE merchant_id = %1$s;
+                    UPDATE confirmation SET bill_date = bill_date - 5 WHERE merchant_id = %1$s;
+                    UPDATE due_work SET due_at = now() WHERE merchant_id = %1$s AND subject = 'settlement/daily'""".formatted(office.shop.id));
+
+            eventually(() -> assertThat(office.settledAt("tea")).isNotNull());
+        }
+    }
+
+    private static Instant run(Office office, LocalDate date, String time) {
+        return office.shop.services.settlementSchedule.run(office.shop.id, at(date, time));
+    }
+
+    private static Instant at(LocalDate date, String time) {
+        return OffsetDateTime.parse(date + "T" + time + "+08:00").toInstant();
+    }
+
+    private static List<String> nets(Office office) {
+        return Office.lines(office.shop.api.all("/v1/settlements?limit=1"), "net");
+    }
+}
