@@ -67,14 +67,14 @@ public final class BillSchedule {
         this.clock = clock;
         work.handle("bill-plan", _ -> {
             plan(clock.instant());
-            postpone(PLAN, PLAN_PAUSE);
+            work.postpone(PLAN, PLAN_PAUSE);
         });
         work.handle(FETCH, this::fetchInTurn);
     }
 
     /** Plans at once, and from then on every few minutes on whichever node is free. */
     public void start() {
-        postpone(PLAN, Duration.ZERO);
+        work.postpone(PLAN, Duration.ZERO);
     }
 
     private void plan(Instant now) {
@@ -124,7 +124,7 @@ public final class BillSchedule {
                 new ProviderAccount(job.merchant(), Names.parse(Provider.class, job.argument(0)), job.argument(1));
         LocalDate date = LocalDate.parse(job.argument(2));
         int tries = Integer.parseInt(job.argument(3));
-        postpone(job, LONGEST_IMPORT);
+        work.postpone(job, LONGEST_IMPORT);
         Optional<Reconciliation.Outstanding> outstanding = reconciliation.fetchAndReconcile(account, date, _ -> {});
         var change = new Change();
         work.finish(change, job);
@@ -143,12 +143,6 @@ public final class BillSchedule {
                             outstanding.get().reason(),
                             clock.instant()));
         }
-        commits.commit(change);
-    }
-
-    private void postpone(Job job, Duration delay) {
-        var change = new Change();
-        work.schedule(change, job, delay);
         commits.commit(change);
     }
 

@@ -3,6 +3,7 @@ package dev.payonce.gateway.demo;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.value.Provider.ALIPAY;
+import static dev.payonce.gateway.value.Provider.UNIONPAY;
 import static dev.payonce.gateway.value.Provider.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +17,7 @@ import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.support.Till;
+import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.webhook.Endpoints;
 import java.io.IOException;
 import java.time.Instant;
@@ -88,6 +90,23 @@ class DemoPhoneTest {
         }
 
         till.press("end-day").reads("night", "There was nothing to settle.");
+    }
+
+    @Test
+    void accountsThatStandAtDifferentDatesAreAllSettledAtEachPress() {
+        shop.open(UNIONPAY, "key");
+        Stage.SANDBOX
+                .post("/sandbox/day-ends", fields("payee", shop.payee(UNIONPAY)))
+                .expect(200);
+        for (int day = 0; day < 2; day++) {
+            for (Provider provider : Provider.values()) {
+                shop.paid(provider + "-" + day, provider);
+            }
+            Http.Answer ended = shop.api.post("/demo/day-ends", fields()).expect(200);
+            assertThat(ended.list("settlements"))
+                    .map(each -> each.required("net").asInt())
+                    .containsExactly(1839, 1839, 1839);
+        }
     }
 
     @Test

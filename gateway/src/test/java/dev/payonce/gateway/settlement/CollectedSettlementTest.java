@@ -9,6 +9,7 @@ import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.provider.ChannelSpec;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
@@ -141,6 +142,38 @@ class CollectedSettlementTest {
             assertThat(Office.lines(office.settle(office.reconcile()), "arrangement", "net"))
                     .containsExactly("direct 1839", "collected 994");
             eventually(() -> assertThat(office.payouts()).containsExactly("succeeded 994"));
+        }
+    }
+
+    @Test
+    void aPayoutWaitsForTheOperatorsChannelAndThenLeavesByIt() {
+        try (var operator = new Office(ALIPAY);
+                var office = new Office(WECHAT)) {
+            office.put(
+                            office.path("settlement-terms"),
+                            "arrangement",
+                            "collected",
+                            "provider",
+                            "alipay",
+                            "recipient",
+                            fields("account", Office.ALIPAY_USER),
+                            "through",
+                            operator.shop.id.value())
+                    .expect(200);
+            ChannelSpec on = operator.shop
+                    .services
+                    .channels
+                    .of(operator.shop.id)
+                    .getFirst()
+                    .spec();
+            operator.shop.put(new ChannelSpec(ALIPAY, on.name(), on.url(), on.credentials(), 1, false, on.tuning()));
+            office.shop.paid("tea", WECHAT);
+            office.endDay("failed");
+            assertThat(office.shop.alerts()).contains(Alert.Kind.SETTLEMENT_FAILED);
+
+            operator.shop.put(on);
+            office.endDay("settled");
+            assertThat(operator.payouts()).containsExactly("succeeded 1839");
         }
     }
 
