@@ -37,9 +37,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         })
 public final class Main {
     private static final String LAUNCHER_COMMANDS = """
-              sandbox   Runs the pretend providers alone.
-              bench     Measures payments a second, latency and CPU.
-              test      Runs every check that CI runs.
+              sandbox      Runs the pretend providers alone.
+              bench        Measures payments a second, latency and CPU.
+              test         Runs every check that CI runs.
             """;
 
     private Main() {}

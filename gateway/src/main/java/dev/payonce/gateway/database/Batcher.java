@@ -54,15 +54,18 @@ final class Batcher<I, O> implements AutoCloseable {
 
     @SuppressWarnings("ThreadPriorityCheck")
     private void run() {
+        boolean crowded = false;
         while (!closed || !waiting.isEmpty()) {
             var batch = new ArrayList<Call<I, O>>();
             try {
                 Call<I, O> first = waiting.poll(100, TimeUnit.MILLISECONDS);
                 if (first != null) {
                     batch.add(first);
-                    // Callers that are ready to run get to join first. With none, this returns at once.
-                    Thread.yield();
-                    waiting.drainTo(batch, MAX_BATCH - 1);
+                    if (crowded) {
+                        // Callers that are ready to run get to join first.
+                        Thread.yield();
+                    }
+                    crowded = waiting.drainTo(batch, MAX_BATCH - 1) > 0;
                     server.accept(batch);
                 }
             } catch (RuntimeException | InterruptedException e) {
