@@ -285,6 +285,6 @@ UNION ALL
 SELECT id, 'daily' FROM merchant m
 WHERE NOT EXISTS (SELECT FROM due_work w WHERE w.merchant_id = m.id AND w.subject = 'settlement/daily');
 
--- check: Every settlement that failed has raised an alert
-SELECT merchant_id, id FROM settlement s WHERE status = 'failed' AND NOT EXISTS (
+-- check: Every settlement that failed, or whose payout was refused, has raised an alert
+SELECT merchant_id, id FROM settlement s WHERE (status = 'failed' OR payout_refused) AND NOT EXISTS (
     SELECT FROM alert a WHERE a.merchant_id = s.merchant_id AND a.kind = 'settlement_failed' AND a.subject = s.id);

@@ -44,7 +44,7 @@ CREATE TABLE confirmation (
     merchant_id    bigint NOT NULL,
     bill_id        bigint NOT NULL,
     amount         bigint NOT NULL, -- gross, as we booked it
-    provider_fee   bigint NOT NULL, -- as printed; negative if given back
+    provider_fee   bigint NOT NULL, -- as printed, or as contracted if that differs; negative if given back
     moved_at       timestamptz NOT NULL,
     bill_date      date NOT NULL,
     instruction_no text COLLATE "C" NOT NULL,

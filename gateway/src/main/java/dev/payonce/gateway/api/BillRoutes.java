@@ -9,6 +9,7 @@ import dev.payonce.gateway.reconciliation.Arrival;
 import dev.payonce.gateway.reconciliation.Bill;
 import dev.payonce.gateway.reconciliation.BillTable;
 import dev.payonce.gateway.reconciliation.Importer;
+import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.HttpRouting;
@@ -19,13 +20,20 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import tools.jackson.databind.node.ObjectNode;
 
 /** {@code /v1/bills}. */
 public record BillRoutes(Importer importer, BillTable bills) {
+    /** These are of the whole file, and so would tell of the other merchants on a shared account. */
+    private static final List<String> TOTALS =
+            List.of("file_bytes", "rows", "payments", "payments_total", "refunds", "refunds_total", "fees");
+
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.post("/v1/bills", guard.allowUpload(BillRoutes::fileName, this::upload, RECONCILE))
                 .get("/v1/bills", guard.allow(this::list, READ, RECONCILE))
-                .get("/v1/bills/{id}", guard.allow(call -> call.answer(named(call)), READ, RECONCILE))
+                .get("/v1/bills/{id}", guard.allow(this::get, READ, RECONCILE))
                 .get("/v1/bills/{id}/file", guard.allow(this::download, READ, RECONCILE));
     }
 
@@ -41,12 +49,26 @@ public record BillRoutes(Importer importer, BillTable bills) {
         Query query = uploadQuery(call);
         var arrival = new Arrival(
                 call.merchant(), file, fileName(call), call.credential(), query.text("account"), query.date("date"));
-        call.answerCreate(importer.take(arrival, _ -> {}));
+        call.answerCreate(importer.takeFromMerchant(arrival));
     }
 
     private void list(Call call) {
         Query query = call.query("date", "cursor", "limit");
-        call.answer(bills.list(call.merchant(), query.date("date"), query.serialCursor(Long.MAX_VALUE), query.limit()));
+        Predicate<Bill> shared = bills.shared(call.merchant());
+        call.answer(bills.list(call.merchant(), query.date("date"), query.serialCursor(Long.MAX_VALUE), query.limit())
+                .map(bill -> view(bill, shared)));
+    }
+
+    private void get(Call call) {
+        call.answer(view(named(call), bills.shared(call.merchant())));
+    }
+
+    private static ObjectNode view(Bill bill, Predicate<Bill> shared) {
+        ObjectNode view = Json.MAPPER.valueToTree(bill);
+        if (shared.test(bill)) {
+            TOTALS.forEach(view::putNull);
+        }
+        return view;
     }
 
     private Bill named(Call call) {
@@ -56,6 +78,12 @@ public record BillRoutes(Importer importer, BillTable bills) {
 
     private void download(Call call) {
         Bill bill = named(call);
+        if (bills.shared(call.merchant()).test(bill)) {
+            throw new Refusal(
+                    Refusal.Kind.FORBIDDEN,
+                    "forbidden",
+                    "This account is shared, so its file holds other merchants' trades.");
+        }
         if (bill.fileName() == null) {
             throw Refusal.notFound("file for a day without trades");
         }

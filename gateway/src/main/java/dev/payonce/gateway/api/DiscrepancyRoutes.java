@@ -52,7 +52,7 @@ public record DiscrepancyRoutes(Discrepancies discrepancies) {
                 body.text("resolved_by", MAX_NAME_CHARS),
                 call.credential(),
                 body.text("reason", MAX_TEXT_CHARS));
-        call.answerCreate(discrepancies.resolve(call.merchant(), id(call), resolution));
+        call.answerCreate(discrepancies.resolveAsMerchant(call.merchant(), id(call), resolution));
     }
 
     private static long id(Call call) {

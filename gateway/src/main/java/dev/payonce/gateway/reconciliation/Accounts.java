@@ -11,6 +11,7 @@ import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Refusal;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -102,6 +103,19 @@ public final class Accounts {
                             .formatted(date, LocalDate.ofInstant(file.latest(), ProviderAccount.ZONE)));
         }
         return date;
+    }
+
+    /** Refuses a file that prints no date, if its rows are those of a day before the one claimed. */
+    static void requireNotEarlier(ProviderAccount account, LocalDate date, Staging.Staged file) {
+        Instant start = account.endOf(date.minusDays(1));
+        if (file.summary().date() == null
+                && file.latest().isBefore(start)
+                && file.earliest().isBefore(start.minus(CUT_TOLERANCE))) {
+            throw mismatch(
+                    "date",
+                    "The file cannot be of %s: its last row is of %s."
+                            .formatted(date, LocalDate.ofInstant(file.latest(), ProviderAccount.ZONE)));
+        }
     }
 
     private static <T> @Nullable T agreed(String field, @Nullable T claimed, @Nullable T printed) {

@@ -14,6 +14,8 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +67,12 @@ public final class BillTable {
                         .map(BILL)
                         .list());
         return Page.of(bills, limit, bill -> Long.toString(bill.id()));
+    }
+
+    /** Tells which of the merchant's bills also hold other merchants' trades. */
+    public Predicate<Bill> shared(MerchantId merchant) {
+        Set<ProviderAccount> shared = database.with(handle -> Custody.shared(handle, merchant));
+        return bill -> shared.contains(new ProviderAccount(merchant, bill.provider(), bill.account()));
     }
 
     /** The file exactly as it came. */

@@ -82,6 +82,20 @@ public final class Discrepancies {
         });
     }
 
+    /** As {@link #resolve}, but refuses to decide on money that is not the merchant's alone. */
+    public Created<Discrepancy> resolveAsMerchant(MerchantId merchant, long id, Resolution resolution) {
+        Discrepancy found = get(merchant, id);
+        // Only a message about no number of ours has no account, and it holds no money.
+        if (found.provider() != null && found.account() != null) {
+            var account = new ProviderAccount(merchant, found.provider(), found.account());
+            database.with(handle -> {
+                Custody.requireMerchants(handle, account);
+                return true;
+            });
+        }
+        return resolve(merchant, id, resolution);
+    }
+
     /** Posts the correcting entry and lets the payment be settled. The same person and outcome again is a repeat. */
     public Created<Discrepancy> resolve(MerchantId merchant, long id, Resolution resolution) {
         if (get(merchant, id).kind() != Kind.OURS_ONLY && resolution.providerFee() != 0) {
@@ -89,8 +103,16 @@ public final class Discrepancies {
         }
         Created<Discrepancy> result = database.longTransaction(handle -> {
             Suspense.lock(handle, merchant);
+            // Read before healing, so that an answer which comes between the two is not missed by both.
+            boolean followed = followed(handle, merchant, id);
             Suspense.heal(handle, merchant, clock.instant());
             boolean closed = get(handle, merchant, id).outcome() != null;
+            if (!closed && followed) {
+                throw Refusal.conflict(
+                        "still_followed",
+                        "The provider is still being asked about discrepancy %d, and its answer may heal it."
+                                .formatted(id));
+            }
             if (!closed) {
                 Suspense.resolve(handle, merchant, id, resolution, clock.instant());
             }
@@ -107,6 +129,14 @@ public final class Discrepancies {
                                     .formatted(id, now.resolvedBy(), now.outcome()));
         }
         return result;
+    }
+
+    /** Whether the provider's answer may yet send the money back to the payer. */
+    private static boolean followed(Handle handle, MerchantId merchant, long id) {
+        return handle.select("""
+                        SELECT EXISTS (
+                            SELECT FROM discrepancy d JOIN instruction i ON i.merchant_id = d.merchant_id AND i.no = d.number
+                            WHERE d.merchant_id = ? AND d.id = ? AND d.kind = 'state' AND i.next_step IS NOT NULL)""", merchant.value(), id).mapTo(Boolean.class).one();
     }
 
     private Discrepancy get(Handle handle, MerchantId merchant, long id) {

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
@@ -56,6 +57,16 @@ public final class Importer {
      * @throws Refusal if the file is damaged, is of another account or day, or differs from the day's reconciled one
      */
     public Created<Bill> take(Arrival arrival, DoubleConsumer progress) throws IOException {
+        return take(arrival, progress, (_, _) -> {});
+    }
+
+    /** As {@link #take(Arrival, DoubleConsumer)}, but refuses a bill of money that is not the merchant's alone. */
+    public Created<Bill> takeFromMerchant(Arrival arrival) throws IOException {
+        return take(arrival, _ -> {}, Custody::requireMerchants);
+    }
+
+    private Created<Bill> take(Arrival arrival, DoubleConsumer progress, BiConsumer<Handle, ProviderAccount> admit)
+            throws IOException {
         var origin = new Origin(arrival.source(), arrival.fileName(), Files.size(arrival.file()));
         if (origin.fileBytes() > MAX_FILE_BYTES) {
             throw Refusal.invalid("file", "is longer than " + MAX_FILE_BYTES + " bytes. Compress it with gzip");
@@ -65,11 +76,15 @@ public final class Importer {
             return database.<Created<Bill>, IOException>longTransaction(handle -> {
                 Staged file = Staging.load(handle, arrival.file(), wanted, share -> progress.accept(share * READ));
                 ProviderAccount account = accounts.identify(arrival, file.summary());
+                admit.accept(handle, account);
                 LocalDate date = Accounts.date(arrival, account, file);
                 Suspense.lock(handle, account.merchant());
                 Optional<Bill> earlier = earlier(handle, account, date, file);
                 if (earlier.isPresent()) {
                     return new Created<>(earlier.get(), true);
+                }
+                if (!arrival.source().equals(PROVIDER)) {
+                    Accounts.requireNotEarlier(account, date, file);
                 }
                 Bill bill = reconcile(handle, account, date, file, origin, progress);
                 original.store(handle, account.merchant(), bill.id());
@@ -96,7 +111,7 @@ public final class Importer {
             };
             if (!expected) {
                 var nothing = new BillSummary(account.provider(), kind, account.payee(), date, 0, 0, 0, 0, 0, 0, 0, 0);
-                var file = new Staged(nothing, 0, 0, Instant.EPOCH);
+                var file = new Staged(nothing, 0, 0, Instant.MAX, Instant.EPOCH);
                 reconcile(handle, account, date, file, new Origin(PROVIDER, null, 0), _ -> {});
             }
             return !expected;

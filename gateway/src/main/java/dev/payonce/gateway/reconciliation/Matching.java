@@ -89,7 +89,7 @@ final class Matching {
             INSERT INTO confirmation (merchant_id, bill_id, bill_date, provider, payee, currency, instruction_no,
                 reference, kind, amount, provider_fee, moved_at, trace, store)
             SELECT :merchant, :bill, :date, :provider, :payee, 'CNY', no,
-                reference, role, our_amount, fee, moved_at, trace, store
+                reference, role, our_amount, %s, moved_at, trace, store
             FROM %s WHERE %s""";
 
     // In transit: a refund that is billed on acceptance, or one half of a payment and its reversal that the cut parted.
@@ -134,7 +134,7 @@ final class Matching {
         statement(PAIR).bind("rate", feeRateBp).execute();
         handle.execute(SET_ASIDE);
         handle.execute("ANALYZE odd_row");
-        return statement(CONFIRM.formatted("paired", "plain")).execute();
+        return statement(CONFIRM.formatted("fee", "paired", "plain")).execute();
     }
 
     /** The odd rows that may move an instruction on, one for each such instruction. */
@@ -145,7 +145,9 @@ final class Matching {
     /** Returns how many of the odd rows confirm a movement after all. */
     long judgeOddRows(@Nullable Integer feeRateBp) {
         statement(JUDGE).bind("rate", feeRateBp).execute();
-        return statement(CONFIRM.formatted("judged", "booked AND coalesce(verdict, '') IN ('', 'amount', 'fee')"))
+        // What a fee is off by is its discrepancy's, and must not be settled a second time with the movement.
+        String fee = "CASE verdict WHEN 'fee' THEN contracted ELSE fee END";
+        return statement(CONFIRM.formatted(fee, "judged", "booked AND coalesce(verdict, '') IN ('', 'amount', 'fee')"))
                 .execute();
     }
 

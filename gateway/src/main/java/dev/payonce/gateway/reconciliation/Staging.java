@@ -39,9 +39,10 @@ final class Staging {
      *
      * @param fingerprint equal for files with the same rows, whatever their order, their form and their times' precision
      * @param fees the sum over the rows that were staged
+     * @param earliest the time of the earliest row
      * @param latest the time of the latest row
      */
-    record Staged(BillSummary summary, long fingerprint, long fees, Instant latest) {}
+    record Staged(BillSummary summary, long fingerprint, long fees, Instant earliest, Instant latest) {}
 
     private final CopyIn copy;
     private final Predicate<BillRow> wanted;
@@ -49,6 +50,7 @@ final class Staging {
     private final MessageDigest digest = Vault.sha256();
     private long fingerprint;
     private long fees;
+    private Instant earliest = Instant.MAX;
     private Instant latest = Instant.EPOCH;
 
     private Staging(CopyIn copy, Predicate<BillRow> wanted) {
@@ -77,7 +79,7 @@ final class Staging {
             BillSummary summary = Bills.read(file, staging::take, progress);
             staging.flush();
             copy.endCopy();
-            return new Staged(summary, staging.fingerprint, staging.fees, staging.latest);
+            return new Staged(summary, staging.fingerprint, staging.fees, staging.earliest, staging.latest);
         } finally {
             if (copy.isActive()) {
                 copy.cancelCopy();
@@ -101,6 +103,7 @@ final class Staging {
 
         digest.update(buffer.array(), content, buffer.position() - content);
         fingerprint += ByteBuffer.wrap(digest.digest()).getLong();
+        earliest = row.time().isBefore(earliest) ? row.time() : earliest;
         latest = row.time().isAfter(latest) ? row.time() : latest;
         if (wanted.test(row)) {
             fees += row.fee();

@@ -28,7 +28,7 @@ public record Agreements(Database database, Desk desk, Vault vault, Channels cha
         return latest(merchant, "AND arrangement = 'collected'");
     }
 
-    /** Days that are already billed keep the arrangement that they had. */
+    /** Charges that are already recorded keep the arrangement that they had. */
     public void set(MerchantId merchant, Terms terms, String setBy, Instant now) {
         Destination to = terms.destination();
         if (to != null) {

@@ -158,9 +158,7 @@ public final class FollowUps implements Settler {
             var refused = new Move(merchant, id, refundedSince ? Status.CARRIED : Status.FAILED, null);
             Change change = Change.guardedBy(PAYOUT_REFUSED, refused);
             followUp(change, refused);
-            if (!refundedSince) {
-                alert(change, merchant, id, "Its payout could not be made: " + refusal.getMessage());
-            }
+            alert(change, merchant, id, "Its payout could not be made: " + refusal.getMessage());
             commits.commit(change);
         }
         return true;

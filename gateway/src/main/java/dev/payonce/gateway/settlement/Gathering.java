@@ -45,20 +45,26 @@ record Gathering(Handle handle, MerchantId merchant, Instant now) {
                 items, gross, refunds, fees, provider_fees, corrections, arrangement, carried_in, status, settled_at)
             SELECT :merchant, :id, :date, :provider, :payee, :currency, :now, total.*,""";
 
-    // A day counts as credited once the fund statements from that day on have shown its payments' worth: usually by
-    // its own, but a payment at the cut can be in the next. Payments that a bill got wrong are no guide to that worth.
+    // A day counts as credited once the fund statements from that day on have shown the worth of those same days'
+    // payments, settled or not: usually by its own, but a payment at the cut can be in the next. Payments that a bill
+    // got wrong are no guide to that worth.
     private static final String DIRECT = """
-            WITH day AS (
-                SELECT bill_date, coalesce(sum(amount) FILTER (WHERE kind = 'payment' AND source NOT IN (
-                    SELECT number FROM discrepancy WHERE merchant_id = :merchant AND number IS NOT NULL)), 0) AS gross
-                FROM settlement_item i WHERE %1$s GROUP BY bill_date),
+            WITH day AS (SELECT DISTINCT bill_date FROM settlement_item i WHERE %1$s),
+            sold AS MATERIALIZED (
+                SELECT bill_date, sum(amount) AS gross FROM settlement_item
+                WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee AND currency = :currency
+                    AND kind = 'payment' AND bill_date BETWEEN (SELECT min(bill_date) FROM day) AND :date
+                    AND source NOT IN (SELECT number FROM discrepancy WHERE merchant_id = :merchant AND number IS NOT NULL)
+                GROUP BY bill_date),
             credited AS MATERIALIZED (
                 SELECT bill_date, imported_at FROM day, LATERAL (
                     SELECT imported_at FROM (
                         SELECT date, imported_at, min(date) OVER () AS first, sum(payments_total) OVER (ORDER BY date) AS shown
                         FROM fund_credit WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee
                             AND currency = :currency AND date BETWEEN day.bill_date AND :date) funds
-                    WHERE first = day.bill_date AND shown >= day.gross ORDER BY date LIMIT 1) enough),
+                    WHERE first = day.bill_date AND shown >= (
+                        SELECT coalesce(sum(gross), 0) FROM sold WHERE sold.bill_date BETWEEN day.bill_date AND funds.date)
+                    ORDER BY date LIMIT 1) enough),
             taken AS (
                 UPDATE settlement_item i SET settlement_id = :id
                 WHERE %1$s AND i.bill_date = ANY (ARRAY(SELECT bill_date FROM credited))

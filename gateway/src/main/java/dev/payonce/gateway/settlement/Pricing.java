@@ -5,8 +5,8 @@ import java.util.List;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Turns what the bills have confirmed into items, each with its fee. An item is priced once, by the price and the
- * arrangement then in force. The arithmetic itself is the database's: {@code fee_at} and {@code fee_returned}.
+ * Turns what the bills have confirmed into items, each with its fee. An item is priced once, by its bill's day's
+ * price and the arrangement under which its charge was recorded. The arithmetic itself is the database's: {@code fee_at} and {@code fee_returned}.
  */
 final class Pricing {
     private static final String UNPRICED_BILLS = """
@@ -23,8 +23,19 @@ final class Pricing {
                 kind, source, refund_no, arrangement, amount, provider_fee, rate_bp, fee)
             """;
 
-    private static final String ARRANGEMENT = """
-            coalesce((SELECT arrangement FROM settlement_terms WHERE merchant_id = :merchant ORDER BY id DESC LIMIT 1), 'direct')""";
+    private static final String ARRANGEMENT_AT = """
+            coalesce((SELECT arrangement FROM settlement_terms WHERE merchant_id = :merchant AND set_at <= %s
+                ORDER BY id DESC LIMIT 1), 'direct')""";
+
+    private static final String PAYMENT_TIME =
+            "(SELECT recorded_at FROM instruction WHERE merchant_id = :merchant AND no = confirmation.instruction_no)";
+
+    // A correction follows its payment. One that concerns no payment of ours goes by the time of its row.
+    private static final String CORRECTION_TIME = """
+            coalesce((
+                SELECT charge.recorded_at FROM instruction named
+                JOIN instruction charge ON charge.merchant_id = :merchant AND charge.no = coalesce(named.charge_no, named.no)
+                WHERE named.merchant_id = :merchant AND named.no = d.number), d.moved_at)""";
 
     private static final String PAYMENTS = """
             WITH rate AS MATERIALIZED (SELECT (
@@ -34,7 +45,7 @@ final class Pricing {
             %s SELECT merchant_id, bill_date, provider, payee, currency, moved_at, reference, store,
                 kind, instruction_no, NULL, %s, amount, provider_fee, rate_bp, coalesce(fee_at(amount, rate_bp), provider_fee)
             FROM confirmation, rate WHERE merchant_id = :merchant AND bill_id = :bill AND kind = 'payment'
-            ON CONFLICT DO NOTHING""".formatted(ADD, ARRANGEMENT);
+            ON CONFLICT DO NOTHING""".formatted(ADD, ARRANGEMENT_AT.formatted(PAYMENT_TIME));
 
     // A refund follows its payment's price and arrangement. If that payment is still in no bill, the refund waits for
     // it, and its own bill stays unpriced. OFFSET 0 keeps each look-up on its key, however stale the statistics are.
@@ -67,7 +78,7 @@ final class Pricing {
             JOIN discrepancy d ON d.merchant_id = :merchant AND d.id = c.discrepancy_id
             JOIN bill b ON b.merchant_id = :merchant AND b.id = d.bill_id
             WHERE c.merchant_id = :merchant AND b.id = :bill
-            ON CONFLICT DO NOTHING""".formatted(ADD, ARRANGEMENT);
+            ON CONFLICT DO NOTHING""".formatted(ADD, ARRANGEMENT_AT.formatted(CORRECTION_TIME));
 
     private Pricing() {}
 

@@ -125,7 +125,8 @@ class AuditTest {
             settlements call for | DELETE FROM ledger_entry WHERE kind = 'fee_to_invoice'
             is announced         | DELETE FROM event WHERE type = 'settlement.settled'
             next one is due      | DELETE FROM due_work WHERE subject = 'settlement/daily'
-            that failed has      | DELETE FROM alert WHERE kind = 'settlement_failed'
+            payout was refused   | DELETE FROM alert WHERE kind = 'settlement_failed'
+            payout was refused   | UPDATE settlement SET payout_refused = true WHERE arrangement = 'direct'
             still being tried    | DELETE FROM delivery; DELETE FROM due_work; UPDATE webhook_endpoint SET created_at = '2000-01-01'
             """)
     void damageIsFound(String check, String damage) {

@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 import dev.payonce.gateway.database.Vault;
 import dev.payonce.gateway.merchant.RequestSignature;
 import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.provider.Channel;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
@@ -149,6 +150,64 @@ class ImportTest {
 
             assertThat(office.shop.evidence("tea")).noneMatch(piece -> piece.startsWith("bill"));
             assertThat(office.api.get("/v1/bills").list("data")).isEmpty();
+        }
+    }
+
+    @Test
+    void aBillThatPrintsNoDateIsRefusedUnderALaterDayThanItsRows() throws IOException {
+        try (var office = new Office(WECHAT)) {
+            office.paid("tea", WECHAT);
+            LocalDate date = office.endDay(WECHAT);
+            String text = text(office.download(WECHAT, date));
+            byte[] atNoon = text.replaceAll("\\d\\d:\\d\\d:\\d\\d", "12:00:00").getBytes(UTF_8);
+            byte[] atTheCut =
+                    text.replaceAll("\\d\\d:\\d\\d:\\d\\d", "23:59:59").getBytes(UTF_8);
+
+            assertThat(office.upload(atNoon, date.plusDays(1)).expect(422).get("code"))
+                    .isEqualTo("wrong_date");
+            office.upload(atTheCut, date.plusDays(1)).expect(201);
+        }
+    }
+
+    @Test
+    void aSharedAccountsBillIsOnlyTheOperatorsToGiveToReadAndToCorrect(@TempDir Path folder) throws IOException {
+        try (var office = new Office(WECHAT, Provider.ALIPAY);
+                var other = new Office()) {
+            other.shop.put(office.shop.services.channels.of(office.shop.id).stream()
+                    .map(Channel::spec)
+                    .filter(spec -> spec.provider() == WECHAT)
+                    .findFirst()
+                    .orElseThrow());
+            other.paid("theirs", WECHAT);
+            LocalDate date = office.endDay(WECHAT, Office.plant("theirs_only", null));
+            byte[] file = office.download(WECHAT, date);
+
+            assertThat(office.upload(file, date).expect(403).get("detail")).contains("shares");
+            var arrival =
+                    new Arrival(office.shop.id, Files.write(folder.resolve("bill"), file), "bill", "test", null, date);
+            String path = "/v1/bills/"
+                    + office.shop
+                            .services
+                            .importer
+                            .take(arrival, _ -> {})
+                            .resource()
+                            .id();
+
+            office.resolve(office.discrepancies("open").getFirst(), "to_merchant")
+                    .expect(403);
+            office.api.get(path + "/file").expect(403);
+            assertThat(List.of(
+                            office.api.get(path).json(),
+                            office.api.get("/v1/bills").list("data").getFirst()))
+                    .allMatch(bill -> bill.required("payments_total").isNull()
+                            && bill.required("differing").asInt() == 1);
+
+            office.paid("own", Provider.ALIPAY);
+            LocalDate own = office.endDay(Provider.ALIPAY);
+            String id = office.upload(office.download(Provider.ALIPAY, own), own)
+                    .expect(201)
+                    .get("id");
+            assertThat(office.api.get("/v1/bills/" + id).get("payments_total")).isEqualTo("1850");
         }
     }
 

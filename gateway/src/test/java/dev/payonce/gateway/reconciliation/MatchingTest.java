@@ -255,6 +255,10 @@ class MatchingTest {
             office.reconcileDay(provider);
             assertThat(office.queue()).containsExactly("open state 1839");
             assertThat(office.shop.kept()).isEqualTo(1850);
+            assertThat(office.resolve(office.discrepancies("open").getFirst(), "to_merchant")
+                            .expect(409)
+                            .get("code"))
+                    .isEqualTo("still_followed");
 
             office.shop.clearFaults(provider);
             eventually(() -> assertThat(office.queue()).containsExactly("healed state 1839"));

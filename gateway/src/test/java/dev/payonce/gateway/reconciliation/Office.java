@@ -2,8 +2,6 @@ package dev.payonce.gateway.reconciliation;
 
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
-import static dev.payonce.gateway.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.bill.BillKind;
@@ -16,12 +14,9 @@ import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Provider;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
@@ -30,13 +25,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
 import tools.jackson.databind.JsonNode;
 
 /** A shop with its back office: it ends the sandbox's days, reconciles them, and reads the books. */
 final class Office implements AutoCloseable {
-    private static final Duration LONGEST_TEST = Duration.ofSeconds(100);
-
     final Shop shop;
     final Http api;
 
@@ -45,7 +37,7 @@ final class Office implements AutoCloseable {
     }
 
     Office(Stage.Node node, Provider... providers) {
-        keepClearOfTheCuts();
+        Cuts.keepClear();
         shop = new Shop(node, providers);
         api = new Http(
                 node.url(),
@@ -59,18 +51,6 @@ final class Office implements AutoCloseable {
             tuning.put("fee_rate_bp", "60");
             shop.put(new ChannelSpec(spec.provider(), spec.name(), spec.url(), spec.credentials(), 1, true, tuning));
         });
-    }
-
-    /** The sandbox ends a day by itself at the real cut, which would move a test's rows into another bill. */
-    private static void keepClearOfTheCuts() {
-        Instant now = Instant.now();
-        for (Provider provider : List.of(UNIONPAY, WECHAT)) {
-            Instant cut = new ProviderAccount(new MerchantId(0), provider, "")
-                    .endOf(LocalDate.ofInstant(now, ProviderAccount.ZONE));
-            if (cut.isAfter(now) && cut.isBefore(now.plus(LONGEST_TEST))) {
-                Awaitility.await().forever().until(() -> Instant.now().isAfter(cut.plusSeconds(1)));
-            }
-        }
     }
 
     static Map<String, Object> plant(String kind, String number, Object... more) {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.alert.Alert;
 import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.reconciliation.Resolution;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
@@ -84,6 +85,7 @@ class CollectedSettlementTest {
             LocalDate date = office.reconcile();
             office.refund("r1", "tea", 1000);
             office.await(office.settle(date).getFirst().required("id").asString(), "carried");
+            assertThat(office.shop.alerts()).containsExactly(Alert.Kind.SETTLEMENT_FAILED);
 
             assertThat(totals(office.endDay("settled"))).isEqualTo("0 1000 -6 0 1839 845");
             assertThat(office.payouts()).containsExactly("succeeded 845");
@@ -136,12 +138,33 @@ class CollectedSettlementTest {
     void whatTheProviderPaidDirectlyIsNotPaidAgainAfterAChangeOfArrangement() {
         try (var office = new Office(ALIPAY)) {
             office.shop.paid("direct", ALIPAY);
-            office.reconcile();
             office.collect("t1").shop.paid("collected", ALIPAY, "amount", 1000);
 
             assertThat(Office.lines(office.settle(office.reconcile()), "arrangement", "net"))
                     .containsExactly("direct 1839", "collected 994");
             eventually(() -> assertThat(office.payouts()).containsExactly("succeeded 994"));
+        }
+    }
+
+    @Test
+    void whatWasCollectedIsStillPaidOutAndOnlyTheOperatorCorrectsItOnceTheMerchantIsDirect() {
+        try (var office = new Office(WECHAT, ALIPAY).collect("t1")) {
+            String number = office.shop.paid("tea", WECHAT).get("/attempts/0/number");
+            office.put(office.path("settlement-terms"), "arrangement", "direct").expect(200);
+            office.refund("r1", "tea", 1000);
+            LocalDate date = office.reconcile(fields("kind", "amount", "number", number, "amount", 1900));
+
+            assertThat(office.resolve("amount", "to_merchant").expect(403).get("detail"))
+                    .contains("collected");
+            long id = Long.parseLong(office.shop.api.get("/v1/discrepancies").get("/data/0/id"));
+            office.shop.services.discrepancies.resolve(
+                    office.shop.id,
+                    id,
+                    new Resolution(Resolution.Outcome.TO_MERCHANT, 0, "Operator", "test", "Checked"));
+
+            assertThat(Office.lines(office.settle(date), "arrangement", "corrections", "net"))
+                    .containsExactly("collected 50 895");
+            eventually(() -> assertThat(office.payouts()).containsExactly("succeeded 895"));
         }
     }
 

@@ -6,16 +6,19 @@ import static dev.payonce.gateway.value.Provider.UNIONPAY;
 import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.provider.ChannelSpec;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.value.Provider;
 import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @Audited
@@ -60,6 +63,53 @@ class DirectSettlementTest {
 
             office.shop.services.reconciliation.fetchAndReconcile(office.shop.id, date);
             assertThat(office.settle(date)).hasSize(1);
+        }
+    }
+
+    @Test
+    void whatOneFundStatementCreditsSettlesOnlyOneDay() {
+        try (var office = new Office(WECHAT)) {
+            office.shop.paid("first", WECHAT, "amount", 1000);
+            credit(office, office.reconcile(), 0);
+            office.shop.paid("second", WECHAT, "amount", 1000);
+            assertThat(office.items(office.endDay("settled"))).containsExactly("payment second 1000 6 994");
+            assertThat(office.settle(office.reconcile())).isEmpty();
+
+            LocalDate caughtUp = office.reconcile();
+            credit(office, caughtUp, 1000);
+            assertThat(Office.lines(office.settle(caughtUp), "gross")).containsExactly("1000");
+        }
+    }
+
+    /** The sandbox's fund statement always agrees with its day's trades, so one that lags is made here. */
+    private static void credit(Office office, LocalDate date, long fen) {
+        try (Handle database = Jdbi.open(Stage.jdbcUrl())) {
+            database.execute("SET session_replication_role = replica");
+            database.execute(
+                    "UPDATE bill SET payments_total = ? WHERE merchant_id = ? AND kind = 'funds' AND date = ?",
+                    fen,
+                    office.shop.id.value(),
+                    date);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"to_merchant, 1830", "ours_stands, 1839", "written_off, 1839"})
+    void anExcessFeeIsBorneOnceAndByWhomTheResolutionSays(String outcome, String net) {
+        try (var office = new Office(WECHAT)) {
+            ChannelSpec spec =
+                    office.shop.services.channels.of(office.shop.id).getFirst().spec();
+            var tuning = new HashMap<>(spec.tuning());
+            tuning.put("fee_rate_bp", "60");
+            office.shop.put(new ChannelSpec(WECHAT, spec.name(), spec.url(), spec.credentials(), 1, true, tuning));
+            String number = office.shop.paid("tea", WECHAT).get("/attempts/0/number");
+            office.reconcile(fields("kind", "fee", "number", number, "amount", 20));
+
+            office.resolve("fee", outcome).expect(201);
+
+            assertThat(office.endDay("settled").get("net")).isEqualTo(net);
+            assertThat(office.balance("merchant")).isZero();
+            assertThat(office.balance("fee_income")).isEqualTo(-office.balance("provider_fees"));
         }
     }
 
@@ -110,7 +160,7 @@ class DirectSettlementTest {
             assertThat(office.items(office.endDay("settled"))).containsExactly("payment late 1850 11 1839");
             assertThat(office.settledAt("disputed")).isNull();
 
-            office.resolve("duplicate", "ours_stands");
+            office.resolve("duplicate", "ours_stands").expect(201);
             assertThat(office.items(office.endDay("settled")))
                     .containsExactly("payment disputed 1850 11 1839", "refund disputed -1000 -6 -994");
             assertThat(office.settledAt("disputed")).isNotNull();
@@ -129,8 +179,8 @@ class DirectSettlementTest {
                     .containsExactly("payment cake 1850 19 1831");
             assertThat(office.settle(office.reconcile())).isEmpty();
 
-            office.resolve("ours_only", "ours_stands", "provider_fee", 11);
-            office.resolve("adjustment", "to_merchant");
+            office.resolve("ours_only", "ours_stands", "provider_fee", 11).expect(201);
+            office.resolve("adjustment", "to_merchant").expect(201);
             assertThat(office.items(office.endDay("settled")))
                     .containsExactly(
                             "payment tea 1850 19 1831", "refund tea -1850 -19 -1831", "correction - -100 0 -100");

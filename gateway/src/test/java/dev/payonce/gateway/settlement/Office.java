@@ -7,6 +7,7 @@ import static dev.payonce.gateway.value.Provider.ALIPAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.reconciliation.Cuts;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
@@ -35,6 +36,7 @@ public final class Office implements AutoCloseable {
     }
 
     public Office(Stage.Node node, Provider... providers) {
+        Cuts.keepClear();
         this.providers = List.of(providers);
         shop = new Shop(node, providers);
         admin = new Http(
@@ -126,8 +128,8 @@ public final class Office implements AutoCloseable {
         return shop.api.get("/v1/settlements/" + id).expect(200);
     }
 
-    /** Resolves the one open discrepancy of this kind. */
-    public void resolve(String kind, String outcome, Object... more) {
+    /** Resolves the one open discrepancy of this kind, with a key of the merchant's. */
+    public Answer resolve(String kind, String outcome, Object... more) {
         var clerk = new Http(
                 admin.base(),
                 shop.services
@@ -137,7 +139,7 @@ public final class Office implements AutoCloseable {
         String id = clerk.get("/v1/discrepancies?status=open&kind=" + kind).get("/data/0/id");
         var resolution = fields("outcome", outcome, "resolved_by", "Finance", "reason", "Checked with the provider");
         resolution.putAll(fields(more));
-        clerk.post("/v1/discrepancies/" + id + "/resolution", resolution).expect(201);
+        return clerk.post("/v1/discrepancies/" + id + "/resolution", resolution);
     }
 
     public List<String> items(Answer settlement) {

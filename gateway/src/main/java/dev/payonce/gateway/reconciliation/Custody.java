@@ -1,0 +1,43 @@
+package dev.payonce.gateway.reconciliation;
+
+import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+
+/** Whose money an account holds. Bills and resolutions are believed, so a merchant may give them only for its own. */
+final class Custody {
+    private Custody() {}
+
+    /** The merchant's accounts that another merchant here also uses. */
+    static Set<ProviderAccount> shared(Handle handle, MerchantId merchant) {
+        return handle.select("""
+                        SELECT provider, payee FROM channel own JOIN channel other USING (provider, payee)
+                        WHERE own.merchant_id = ? AND other.merchant_id <> own.merchant_id""", merchant.value())
+                .map(Row.mapper(row ->
+                        new ProviderAccount(merchant, row.constant("provider", Provider.class), row.text("payee"))))
+                .set();
+    }
+
+    /** A merchant that has become direct is refused too: corrections to its collected days are still paid out. */
+    static void requireMerchants(Handle handle, ProviderAccount account) {
+        boolean collected = handle.select(
+                        "SELECT EXISTS (SELECT FROM settlement_terms WHERE merchant_id = ? AND arrangement = 'collected')",
+                        account.merchant().value())
+                .mapTo(Boolean.class)
+                .one();
+        if (collected) {
+            throw operatorsOnly("This merchant is or was collected");
+        }
+        if (shared(handle, account.merchant()).contains(account)) {
+            throw operatorsOnly("Another merchant shares " + account);
+        }
+    }
+
+    private static Refusal operatorsOnly(String cause) {
+        return new Refusal(
+                Refusal.Kind.FORBIDDEN, "forbidden", cause + ", so a merchant's key cannot do this. Ask the operator.");
+    }
+}
