@@ -61,7 +61,7 @@ public final class Receiver implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
-        server.createContext("/", this::receive);
+        server.createContext("/hook", this::receive);
         server.start();
     }
 

@@ -13,6 +13,7 @@ import dev.payonce.sandbox.Sandbox;
 import io.helidon.webserver.http.HttpRouting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -26,6 +27,7 @@ import java.sql.Statement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -38,6 +40,8 @@ public final class Stage {
     public static final Targets LOOPBACK = new Targets(List.of(Network.parse("127.0.0.0/8")));
     private static final byte[] MASTER_KEY = Tokens.random(Vault.KEY_BYTES).getBytes(UTF_8);
 
+    private static final AtomicInteger NEXT_PORT =
+            new AtomicInteger(20_000 + (int) (ProcessHandle.current().pid() % 100) * 100);
     private static final Path FOLDER = temporaryFolder();
     private static final PrivatePostgres POSTGRES = PrivatePostgres.start(FOLDER);
     private static final Sandbox SANDBOX_SERVER = Sandbox.start(0, null);
@@ -84,12 +88,16 @@ public final class Stage {
         return jdbcUrl().replace("/postgres?", "/" + name + "?");
     }
 
-    /** A loopback port that nothing is listening on. */
+    /** A loopback port that nothing is listening on. It is below the system's own range, so it stays free. */
     public static int freePort() {
-        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        while (true) {
+            try (var socket = new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
+                return socket.getLocalPort();
+            } catch (BindException _) {
+                // Taken by another program.
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 
