@@ -16,7 +16,7 @@ final class ClosedLoop {
     private static final Duration SLICE = Duration.ofSeconds(2);
     private static final double SETTLED_COMPILER_SHARE = 0.03;
     /** The gateway records a delivery after the receiver has answered it. */
-    private static final Duration TAIL = Duration.ofMillis(250);
+    private static final Duration TAIL = Duration.ofMillis(400);
 
     /** {@code nanos} runs until the last webhook, and {@code cpu} a little past it. */
     record Phase(Times times, long nanos, Meter.Cpu cpu, long shed) {

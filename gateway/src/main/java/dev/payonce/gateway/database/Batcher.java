@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 final class Batcher<I, O> implements AutoCloseable {
     private static final int MAX_WAITING = 20_000;
     private static final int MAX_BATCH = 256;
+    private static final int MAX_YIELDS = 4;
 
     record Call<I, O>(I input, CompletableFuture<O> output) {}
 
@@ -39,27 +40,39 @@ final class Batcher<I, O> implements AutoCloseable {
     }
 
     CompletableFuture<O> submit(I input) {
+        CompletableFuture<O> output = enqueue(input);
+        wake();
+        return output;
+    }
+
+    /** Joins the next batch, but does not cause one. */
+    CompletableFuture<O> enqueue(I input) {
         var call = new Call<>(input, new CompletableFuture<O>());
-        silence.asked();
         if (!waiting.offer(call)) {
             call.output().completeExceptionally(new DatabaseFailure("too many statements are waiting"));
         } else if (closed && waiting.remove(call)) {
             call.output().completeExceptionally(new DatabaseFailure("closed"));
         }
-        news.release();
         return call.output();
     }
 
     O call(I input) {
-        return join(submit(input));
+        return await(enqueue(input));
     }
 
     /** Waits within the request's {@link Deadline}. A call that is given up on before its batch goes out is dropped. */
-    O join(CompletableFuture<O> output) {
+    O await(CompletableFuture<O> output) {
+        if (!output.isDone()) {
+            wake();
+        }
         return silence.await(output, worker);
     }
 
-    @SuppressWarnings("ThreadPriorityCheck")
+    private void wake() {
+        silence.asked();
+        news.release();
+    }
+
     private void run() {
         boolean crowded = false;
         while (!closed || !waiting.isEmpty()) {
@@ -69,8 +82,7 @@ final class Batcher<I, O> implements AutoCloseable {
             if (linger.isPositive() && !closed && waiting.size() < MAX_BATCH) {
                 LockSupport.parkNanos(linger.toNanos());
             } else if (crowded) {
-                // Callers that are ready to run get to join first.
-                Thread.yield();
+                letOthersJoin();
             }
             news.drainPermits();
             var batch = new ArrayList<Call<I, O>>();
@@ -83,6 +95,16 @@ final class Batcher<I, O> implements AutoCloseable {
             } catch (RuntimeException e) {
                 batch.forEach(call -> call.output().completeExceptionally(e));
             }
+        }
+    }
+
+    /** Callers that are ready to run go first, for as long as that brings more. On an idle node it takes no time. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    private void letOthersJoin() {
+        int before = -1;
+        for (int round = 0; round < MAX_YIELDS && waiting.size() > before; round++) {
+            before = waiting.size();
+            Thread.yield();
         }
     }
 

@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class Bulk<R> {
     private record Column<R>(String name, String type, Function<R, @Nullable Object> value) {}
 
+    /** One row, ready to be sent. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Encoded(Bulk<?> statement, @Nullable String[] values) {}
+
     private static final AtomicInteger DECLARED = new AtomicInteger();
 
     private final int rank;
@@ -93,7 +97,7 @@ public final class Bulk<R> {
     /** Runs it by itself in the caller's transaction, for more rows than a shared commit should carry. */
     public <T> List<T> query(Handle handle, List<R> rows, Row.Reader<T> reader) {
         try (PreparedStatement statement = handle.getConnection().prepareStatement(sql)) {
-            bind(statement, 1, rows.stream().map(this::encode).toList());
+            bind(statement, 1, rows.stream().map(row -> encode(row).values()).toList());
             var read = new ArrayList<T>();
             for (ResultSet results = statement.executeQuery(); results.next(); ) {
                 read.add(reader.read(new Row(results)));
@@ -112,8 +116,7 @@ public final class Bulk<R> {
         return sql;
     }
 
-    @Nullable
-    String[] encode(R row) {
+    Encoded encode(R row) {
         @Nullable String[] values = new @Nullable String[columns.size()];
         for (int i = 0; i < values.length; i++) {
             values[i] = switch (columns.get(i).value().apply(row)) {
@@ -124,7 +127,7 @@ public final class Bulk<R> {
                 case Object value -> value.toString().replace('\0', '\uFFFD');
             };
         }
-        return values;
+        return new Encoded(this, values);
     }
 
     /** Binds one array a column, starting at {@code parameter}, and returns the next free parameter. */

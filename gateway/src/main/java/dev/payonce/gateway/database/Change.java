@@ -1,17 +1,15 @@
 package dev.payonce.gateway.database;
 
+import dev.payonce.gateway.database.Bulk.Encoded;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that are committed together or not at all. */
 public final class Change {
-    @SuppressWarnings("ArrayRecordComponent")
-    record Write(Bulk<?> statement, @Nullable String[] values) {}
+    record Guard(Encoded write, String key) {}
 
-    record Guard(Write write, String key) {}
-
-    private final List<Write> writes = new ArrayList<>();
+    private final List<Encoded> writes = new ArrayList<>();
     private final List<Runnable> afterCommit = new ArrayList<>();
     private final List<Object> drawnOn = new ArrayList<>();
     private final @Nullable Guard guard;
@@ -29,12 +27,12 @@ public final class Change {
      * and it returns those two for each row that it wrote.
      */
     public static <R> Change guardedBy(Bulk<R> statement, R row) {
-        var write = new Write(statement, statement.encode(row));
+        Encoded write = statement.encode(row);
         return new Change(new Guard(write, write.values()[0] + " " + write.values()[1]));
     }
 
     public <R> Change add(Bulk<R> statement, R row) {
-        writes.add(new Write(statement, statement.encode(row)));
+        writes.add(statement.encode(row));
         return this;
     }
 
@@ -63,7 +61,7 @@ public final class Change {
         return drawnOn;
     }
 
-    List<Write> writes() {
+    List<Encoded> writes() {
         return writes;
     }
 

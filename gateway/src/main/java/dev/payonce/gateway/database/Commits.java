@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.payonce.gateway.database.Batcher.Call;
 import dev.payonce.gateway.database.Change.Guard;
-import dev.payonce.gateway.database.Change.Write;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,27 +12,20 @@ import java.sql.SQLWarning;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /**
  * Commits changes durably, many to a transaction. A batch takes two round trips: the guards, then the winners' rows
  * with the commit. A change that the database refuses fails alone.
  */
 public final class Commits implements AutoCloseable {
-    // Ranks follow the loading of classes, which differs from node to node. The statements that run last share a rank
-    // and go by their text, so that every node takes the contended locks in one order.
-    private static final Comparator<Bulk<?>> ORDER =
-            Comparator.<Bulk<?>>comparingInt(Bulk::rank).thenComparing(Bulk::sql);
-
-    private static final Duration LINGER = Duration.ofMillis(50);
+    private static final Duration LINGER = Duration.ofMillis(200);
 
     private final Database database;
     private final Batcher<Change, Boolean> afterthoughts;
@@ -96,8 +88,7 @@ public final class Commits implements AutoCloseable {
         } catch (SQLException e) {
             var failure = new DatabaseFailure(e);
             if (calls.size() > 1 && failure.rolledBack()) {
-                commitAll(calls.subList(0, calls.size() / 2), exhausted);
-                commitAll(calls.subList(calls.size() / 2, calls.size()), exhausted);
+                split(calls, failure).forEach(part -> commitAll(part, exhausted));
             } else if (failure.lostGuard()) {
                 exhausted.addAll(calls.getFirst().input().drawnOn());
                 calls.getFirst().output().complete(false);
@@ -115,16 +106,27 @@ public final class Commits implements AutoCloseable {
         }
     }
 
+    /** A lost guard is most likely that of a change that draws on something, so the others go first, and together. */
+    private static List<List<Call<Change, Boolean>>> split(List<Call<Change, Boolean>> calls, DatabaseFailure failure) {
+        var drawing = calls.stream()
+                .collect(Collectors.groupingBy(
+                        call -> !call.input().drawnOn().isEmpty(), TreeMap::new, Collectors.toList()));
+        int half = calls.size() / 2;
+        return failure.lostGuard() && drawing.size() == 2
+                ? List.copyOf(drawing.values())
+                : List.of(calls.subList(0, half), calls.subList(half, calls.size()));
+    }
+
     private Set<Change> transact(List<Change> changes) throws SQLException {
         // The pool rolls back whatever is left open.
         try (Connection connection = database.pooled()) {
             connection.setAutoCommit(false);
             Set<Change> won = contend(connection, changes);
-            List<Write> writes = changes.stream()
+            var writes = new RoundTrip();
+            changes.stream()
                     .filter(won::contains)
-                    .flatMap(change -> change.writes().stream())
-                    .toList();
-            try (PreparedStatement statement = prepare(connection, group(writes), "COMMIT")) {
+                    .forEach(change -> change.writes().forEach(writes::add));
+            try (PreparedStatement statement = writes.prepare(connection, "COMMIT")) {
                 statement.execute();
                 requireNoWarning(statement);
             }
@@ -156,12 +158,13 @@ public final class Commits implements AutoCloseable {
         if (contenders.isEmpty()) {
             return won;
         }
-        var guards = group(contenders.values().stream()
-                .map(change -> requireNonNull(change.guard()).write())
-                .toList());
-        try (PreparedStatement statement = prepare(connection, guards, "")) {
+        var guards = new RoundTrip();
+        contenders
+                .values()
+                .forEach(change -> guards.add(requireNonNull(change.guard()).write()));
+        try (PreparedStatement statement = guards.prepare(connection, "")) {
             statement.execute();
-            for (Bulk<?> guard : guards.keySet()) {
+            for (Bulk<?> guard : guards.statements()) {
                 ResultSet written = statement.getResultSet();
                 while (written.next()) {
                     won.add(requireNonNull(
@@ -171,28 +174,6 @@ public final class Commits implements AutoCloseable {
             }
         }
         return won;
-    }
-
-    /** Groups rows by statement, in a fixed order, so that the driver sees the same few texts and prepares them. */
-    private static Map<Bulk<?>, List<@Nullable String[]>> group(List<Write> writes) {
-        var groups = new TreeMap<Bulk<?>, List<@Nullable String[]>>(ORDER);
-        for (Write write : writes) {
-            groups.computeIfAbsent(write.statement(), _ -> new ArrayList<>()).add(write.values());
-        }
-        return groups;
-    }
-
-    private static PreparedStatement prepare(
-            Connection connection, Map<Bulk<?>, List<@Nullable String[]>> groups, String ending) throws SQLException {
-        var sql = new StringBuilder();
-        groups.keySet().forEach(bulk -> sql.append(bulk.sql()).append(';'));
-        PreparedStatement statement =
-                connection.prepareStatement(sql.append(ending).toString());
-        int parameter = 1;
-        for (var group : groups.entrySet()) {
-            parameter = group.getKey().bind(statement, parameter, group.getValue());
-        }
-        return statement;
     }
 
     @Override

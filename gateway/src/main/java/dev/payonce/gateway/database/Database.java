@@ -64,13 +64,14 @@ public final class Database implements AutoCloseable {
     private final Jdbi keptJdbi;
     private final Jdbi jdbi;
     private final Jdbi batchersJdbi;
+    private final Batcher<Reads.Question, Boolean> reads;
     // Added to every session's settings.
     private final String placement;
 
     private Database(PGSimpleDataSource server, String jdbcUrl, String placement) {
         this.server = server;
         this.placement = placement;
-        batchers = pool(jdbcUrl, "batchers", 12, STATEMENT_LIMIT);
+        batchers = pool(jdbcUrl, "batchers", 8, STATEMENT_LIMIT);
         others = pool(jdbcUrl, "others", 6, Duration.ofSeconds(5));
         HikariConfig keeping =
                 config(server, "kept", 12, Duration.ofSeconds(5), LONG_SESSION + placement + AWAIT_STANDBY);
@@ -80,6 +81,7 @@ public final class Database implements AutoCloseable {
         keptJdbi = Jdbi.create(kept);
         jdbi = Jdbi.create(others);
         batchersJdbi = Jdbi.create(batchers);
+        reads = batcher("reads", Duration.ZERO, calls -> Reads.answer(this, calls));
     }
 
     private HikariDataSource pool(String jdbcUrl, String name, int size, Duration wait) {
@@ -259,6 +261,10 @@ public final class Database implements AutoCloseable {
         var batcher = new Batcher<>(name, linger, server);
         running.add(batcher);
         return batcher;
+    }
+
+    Batcher<Reads.Question, Boolean> reads() {
+        return reads;
     }
 
     Connection pooled() throws SQLException {

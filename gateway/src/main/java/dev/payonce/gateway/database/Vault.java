@@ -2,6 +2,7 @@ package dev.payonce.gateway.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.gateway.value.PayCode;
 import dev.payonce.gateway.value.Refusal;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -89,6 +90,12 @@ public final class Vault {
     /** A keyed 128-bit hash: it recognises a secret seen before, and cannot be searched without the master key. */
     public String fingerprint(String secret) {
         return HexFormat.of().formatHex(hashing.apply(secret.getBytes(UTF_8)), 0, 16);
+    }
+
+    /** Wallet codes of one second sort together, so recording them touches few index pages, however many are stored. */
+    public String fingerprint(PayCode code) {
+        String second = code.secondOfIssue();
+        return second + fingerprint(code.identity()).substring(second.length());
     }
 
     /** Compares a secret with a guess at it, in a time that does not tell how much of the guess was right. */

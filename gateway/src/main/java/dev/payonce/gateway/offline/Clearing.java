@@ -102,7 +102,7 @@ public final class Clearing {
     }
 
     private Created<Iou> clear(Iou.Upload upload) {
-        String hash = around.vault().fingerprint(upload.code().identity());
+        String hash = around.vault().fingerprint(upload.code());
         return Races.untilWon(() -> ious.find(upload.id())
                 .map(known -> repeat(known, upload, hash))
                 .or(() -> decide(upload, hash).map(iou -> new Created<>(iou, false))));

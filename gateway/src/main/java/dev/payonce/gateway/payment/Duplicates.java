@@ -5,8 +5,11 @@ import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Lookup;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.OrderNo;
 import dev.payonce.gateway.value.Refusal;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the same sale, or the same pay code, under another order number. */
@@ -42,19 +45,24 @@ public final class Duplicates {
                 row -> row.text("order_no"));
     }
 
-    /** Refuses a sale while another is open for the same payer, or for the same terminal and amount. */
-    void refuseOpenSale(Payment payment) {
-        Sale.Origin origin = payment.sale().origin();
+    /**
+     * Starts looking for another sale that is open for the same payer, or for the same terminal and amount. Running the
+     * result refuses this one if there is any.
+     */
+    Runnable checkForOpenSale(PaymentId id, Sale sale) {
+        Sale.Origin origin = sale.origin();
         if (origin.anotherSale() || (origin.terminal() == null && origin.payerRef() == null)) {
-            return;
+            return () -> {};
         }
-        var ringing = new Ringing(
-                payment.id().merchant(),
-                origin.terminal(),
-                payment.sale().amount().minor(),
-                origin.payerRef());
-        for (String other : open.rows(ringing)) {
-            if (!other.equals(payment.id().orderNo().value())) {
+
+        Supplier<List<String>> others = open.ask(
+                new Ringing(id.merchant(), origin.terminal(), sale.amount().minor(), origin.payerRef()));
+        return () -> refuseAnyBut(id.orderNo(), others.get());
+    }
+
+    private static void refuseAnyBut(OrderNo own, List<String> open) {
+        for (String other : open) {
+            if (!other.equals(own.value())) {
                 String message = "Payment " + other + " looks like the same sale and is still open. "
                         + "Wait for it, close it, or send another_sale: true if this is a different one.";
                 throw new Refusal(Refusal.Kind.CONFLICT, "sale_open", message, Map.of("order_no", other));

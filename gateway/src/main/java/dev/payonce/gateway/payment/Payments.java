@@ -96,6 +96,8 @@ public final class Payments {
     /** The first gate finds a repeat by its number. The second, the unique key, stops a race. */
     private Optional<Created<Payment>> repeatOrStart(
             PayRequest request, Ask.@Nullable Scan scan, Watch<Payment> watch, Budget budget) {
+        // Most requests are new sales, so both questions go in one round trip.
+        Runnable openSale = duplicates.checkForOpenSale(request.id(), request.sale());
         Payment known = table.find(request.id()).orElse(null);
         if (known != null) {
             riders.requireSame(known.sale(), request.sale());
@@ -103,12 +105,10 @@ public final class Payments {
                 return Optional.of(new Created<>(answer(watch, known, budget), true));
             }
         }
-        Supplier<Payment> payment = () -> known == null ? accept(request) : known.rungUpAs(request.sale());
-        return startInTurn(
-                        request.id(),
-                        known == null ? 0 : known.version(),
-                        watch,
-                        () -> start(payment.get(), request.method(), budget))
+        Supplier<Optional<Payment>> start = known == null
+                ? () -> start(accept(request), request.method(), openSale, budget)
+                : () -> startAgain(known.rungUpAs(request.sale()), request.method(), budget);
+        return startInTurn(request.id(), known == null ? 0 : known.version(), watch, start)
                 .map(recorded -> new Created<>(answer(watch, recorded, budget), false));
     }
 
@@ -120,7 +120,7 @@ public final class Payments {
         }
         budget.verified();
         try (Watch<Payment> watch = watches.open(known.id())) {
-            return startInTurn(known.id(), known.version(), watch, () -> start(known, method, budget))
+            return startInTurn(known.id(), known.version(), watch, () -> startAgain(known, method, budget))
                     .map(recorded -> answer(watch, recorded, budget));
         }
     }
@@ -209,14 +209,18 @@ public final class Payments {
         }
     }
 
-    private Optional<Payment> start(Payment payment, @Nullable Method asked, Budget budget) {
+    private Optional<Payment> startAgain(Payment known, @Nullable Method asked, Budget budget) {
+        // A checkout that is open already passed this check when it was made.
+        Runnable openSale =
+                known.status() == Status.ACCEPTED ? () -> {} : duplicates.checkForOpenSale(known.id(), known.sale());
+        return start(known, asked, openSale, budget);
+    }
+
+    private Optional<Payment> start(Payment payment, @Nullable Method asked, Runnable openSale, Budget budget) {
         Method method = payment.isHeld() ? null : asked;
         Admission.requireRoom(payment, clock.instant());
         try (Ticket ticket = departures.admit(payment, method)) {
-            // A checkout that is open already passed this check when it was made.
-            if (payment.version() == 0 || payment.status() != Status.ACCEPTED) {
-                duplicates.refuseOpenSale(payment);
-            }
+            openSale.run();
             Optional<Payment> recorded = method == null ? open(payment) : issue(payment, method, ticket, budget);
             budget.recorded(recorded.isPresent() ? ticket : null);
             return recorded;
@@ -288,6 +292,6 @@ public final class Payments {
     }
 
     private Ask.Scan scan(PayCode code) {
-        return new Ask.Scan(vault.fingerprint(code.identity()));
+        return new Ask.Scan(vault.fingerprint(code));
     }
 }

@@ -22,6 +22,11 @@ public record PayCode(Provider provider, String digits) {
         return digits.length() == SIGNED_DIGITS;
     }
 
+    /** The digits after a wallet code's prefix, which end the count of seconds at its issue. Other codes show none. */
+    public String secondOfIssue() {
+        return provider == Provider.WALLET && !isSigned() ? digits.substring(2, 6) : "";
+    }
+
     /** What may be used only once. Anyone can turn one ECDSA signature into another, so a signature is no part of it. */
     public String identity() {
         return isSigned() ? digits.substring(0, SIGNED_DIGITS - SIGNATURE_DIGITS) : digits;

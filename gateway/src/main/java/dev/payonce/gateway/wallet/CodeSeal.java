@@ -8,14 +8,15 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * Makes and reads pay codes with no storage. A code is {@code 88}, a body of 18 digits and a tag of 10.
+ * Makes and reads pay codes with no storage. A code is {@code 88}, 4 digits of the second of issue, a body of 14 and a
+ * tag of 10.
  *
- * <p>The body holds the account's serial, the second of issue and a counter. The tag is a keyed hash of those and the
- * merchant, and a keyed hash of the tag is added to the body, so that two codes of one account have nothing in common.
+ * <p>The body holds the account's serial and a counter. The tag is a keyed hash of those, the second and the merchant,
+ * and a keyed hash of the tag is added to the body, so that nothing shows two codes to be one account's.
  */
 final class CodeSeal {
     static final long SERIALS = 1_000_000_000;
-    /** The body holds only the second's remainder by this. The tag covers the whole, so no old code comes back to life. */
+    /** A code holds only the second's remainder by this. The tag covers the whole, so no old code comes back to life. */
     static final long SECONDS = 10_000;
 
     static final long COUNTS = 100_000;
@@ -23,8 +24,9 @@ final class CodeSeal {
     static final long SKEW_SECONDS = 30;
 
     private static final String PREFIX = "88";
+    private static final int BODY_START = 6;
     private static final int BODY_END = 20;
-    private static final long BODIES = SERIALS * SECONDS * COUNTS;
+    private static final long BODIES = SERIALS * COUNTS;
     private static final long TAGS = 10_000_000_000L;
     private static final long NO_SECOND = -1;
 
@@ -42,20 +44,24 @@ final class CodeSeal {
             throw new IllegalArgumentException("A pay code cannot hold the serial " + serial);
         }
         long second = now.getEpochSecond();
-        long body = (serial * SECONDS + second % SECONDS) * COUNTS + Math.floorMod(count, COUNTS);
+        long body = serial * COUNTS + Math.floorMod(count, COUNTS);
         long tag = hash(merchant, body, second, TAGS);
-        return PREFIX + padded((body + mask(merchant, tag)) % BODIES, BODIES) + padded(tag, TAGS);
+        return PREFIX
+                + padded(second % SECONDS, SECONDS)
+                + padded((body + mask(merchant, tag)) % BODIES, BODIES)
+                + padded(tag, TAGS);
     }
 
     /** Empty unless the code was sealed for this merchant within the last {@link #SECONDS}. */
     Optional<Content> open(MerchantId merchant, String digits, Instant now) {
         long tag = Long.parseLong(digits, BODY_END, digits.length(), 10);
-        long masked = Long.parseLong(digits, PREFIX.length(), BODY_END, 10);
+        long shownSecond = Long.parseLong(digits, PREFIX.length(), BODY_START, 10);
+        long masked = Long.parseLong(digits, BODY_START, BODY_END, 10);
         long body = Math.floorMod(masked - mask(merchant, tag), BODIES);
         long latest = now.getEpochSecond() + SKEW_SECONDS;
-        long second = latest - Math.floorMod(latest - body / COUNTS % SECONDS, SECONDS);
+        long second = latest - Math.floorMod(latest - shownSecond, SECONDS);
         return tag == hash(merchant, body, second, TAGS)
-                ? Optional.of(new Content(body / COUNTS / SECONDS, Instant.ofEpochSecond(second)))
+                ? Optional.of(new Content(body / COUNTS, Instant.ofEpochSecond(second)))
                 : Optional.empty();
     }
 

@@ -16,6 +16,7 @@ import dev.payonce.gateway.payment.PaymentId;
 import dev.payonce.gateway.payment.PaymentTable;
 import dev.payonce.gateway.payment.Status;
 import dev.payonce.gateway.value.OrderNo;
+import dev.payonce.gateway.value.PayCode;
 import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Refusal;
 import java.time.Instant;
@@ -34,7 +35,7 @@ public record Purchases(
 
     /** Names a pay code without being able to spend it. */
     public String ticket(PayCodes.Issued code) {
-        return vault.fingerprint(code.payCode());
+        return vault.fingerprint(new PayCode(Provider.WALLET, code.payCode()));
     }
 
     /** The charge that a code was sent for, once it has been. Asking costs the payment path nothing. */

@@ -96,6 +96,8 @@ class CommitsTest {
 
         assertThat(results).filteredOn(CompletableFuture::join).hasSize(3 + 16);
         assertThat(count("SELECT count(*) FROM note WHERE name = 'bystander'")).isEqualTo(16);
+        assertThat(count("SELECT count(DISTINCT xid::text) FROM note WHERE name = 'bystander'"))
+                .isEqualTo(1);
         assertThat(count("SELECT last_value FROM tries")).isLessThan(16);
     }
 

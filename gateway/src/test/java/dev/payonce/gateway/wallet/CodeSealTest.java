@@ -3,10 +3,12 @@ package dev.payonce.gateway.wallet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.database.Vault;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.PayCode;
 import dev.payonce.gateway.value.Provider;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -50,9 +52,16 @@ class CodeSealTest {
     }
 
     @Test
-    void oneAccountsCodesOfOneSecondDoNotEvenBeginAlike() {
-        assertThat(IntStream.range(0, 1000)
-                        .mapToObj(count -> SEAL.seal(SHOP, 42, NOON, count).substring(0, 14)))
-                .doesNotHaveDuplicates();
+    void oneAccountsCodesOfOneSecondShareOnlyThatSecondAndSortTogetherWhenUsed() {
+        Vault vault = Vault.of(new byte[Vault.KEY_BYTES]);
+        List<PayCode> codes = IntStream.range(0, 1000)
+                .mapToObj(count -> new PayCode(Provider.WALLET, SEAL.seal(SHOP, 42, NOON.plusSeconds(7), count)))
+                .toList();
+
+        assertThat(codes).extracting(code -> code.digits().substring(6, 15)).doesNotHaveDuplicates();
+        assertThat(codes)
+                .map(code -> vault.fingerprint(code))
+                .doesNotHaveDuplicates()
+                .allMatch(hash -> hash.matches("2407[0-9a-f]{28}"));
     }
 }
