@@ -4,13 +4,17 @@
 #
 # JAVA_HOME and PAYONCE_POSTGRES_BIN choose the tools. PAYONCE_JAVA_OPTS adds JVM flags.
 
+# The heap grows only for what is alive, such as ten thousand waiting callers, and freed native memory is given back.
 # With less inlining the JIT finishes in half the CPU, and its code is no slower here. Lower thresholds start it sooner.
-server_flags=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xmx256m -XX:+ExitOnOutOfMemoryError
+server_flags=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:+ExitOnOutOfMemoryError
+  -Xmn80m -Xms160m -Xmx1g -Dpayonce.collectOnGrowth=true -XX:TrimNativeHeapInterval=2000
   -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000 -XX:MaxInlineLevel=8
   -XX:Tier4InvocationThreshold=1500 -XX:Tier4MinInvocationThreshold=200 -XX:Tier4CompileThreshold=4000)
 command_flags=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData)
 sandbox_flags=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xmx2g -XX:+ExitOnOutOfMemoryError)
 bench_flags=(-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xmx3g -XX:+ExitOnOutOfMemoryError)
+
+export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
 
 # In the C locale, or one that is not installed, the JVM cannot name a file with Chinese in its path.
 case $(locale charmap 2>&1) in

@@ -1,7 +1,6 @@
 package dev.payonce.drill.bench;
 
 import dev.payonce.drill.rig.Connection;
-import dev.payonce.drill.rig.Deployment;
 import dev.payonce.drill.rig.Json;
 import dev.payonce.drill.rig.Notice;
 import dev.payonce.drill.rig.Task;
@@ -20,8 +19,6 @@ import tools.jackson.databind.JsonNode;
 record Waiters() implements Scenario {
     private static final int CALLERS = 10_000;
     private static final int CHANGES_A_SECOND = 500;
-    /** The default heap takes about 2,700 connections. */
-    private static final String HEAP = "-Xmx1g";
 
     private static final int TILLS = 64;
     private static final long FEN = 1850;
@@ -37,9 +34,7 @@ record Waiters() implements Scenario {
                 "PAYONCE_MASTER_KEY",
                 Files.readString(bench.deployment.data().resolve("master.key")),
                 "PAYONCE_WEBHOOK_NETWORKS",
-                "127.0.0.1",
-                Deployment.JAVA_OPTIONS,
-                HEAP);
+                "127.0.0.1");
         try (Node other = Node.start(bench.deployment, "second-node", settings)) {
             var meter = new Meter(other.process().pid(), bench.meter.postmasterPid(), bench.meter.sandboxPid());
             bench.say("Warming both nodes up");
@@ -52,7 +47,7 @@ record Waiters() implements Scenario {
                     told.p50(of),
                     told.p99(of),
                     told.slowest(of).atMost(100),
-                    Figure.megabytes("their node, with " + HEAP + ", at its most", meter.gatewayPeakBytes()));
+                    Figure.megabytes("their node, at its most", meter.gatewayPeakBytes()));
         }
     }
 

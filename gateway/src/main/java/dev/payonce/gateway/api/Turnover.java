@@ -32,19 +32,21 @@ public final class Turnover implements Filter {
 
     @Override
     public void filter(FilterChain chain, RoutingRequest request, RoutingResponse response) {
-        connections.add(Thread.currentThread());
-        if (connections.size() > crowded && stillCrowded()) {
+        if (connections.add(Thread.currentThread()) || connections.size() > crowded) {
+            forgetClosed();
+        }
+        if (connections.size() > crowded) {
             response.header(HeaderValues.CONNECTION_CLOSE);
         }
         chain.proceed();
     }
 
-    private boolean stillCrowded() {
+    /** A thread that has ended still holds its connection's buffers. */
+    private void forgetClosed() {
         long now = System.nanoTime();
         if (now - countedNanos >= RECOUNT_NANOS) {
             countedNanos = now;
             connections.removeIf(thread -> !thread.isAlive());
         }
-        return connections.size() > crowded;
     }
 }

@@ -40,6 +40,7 @@ public final class Main implements Callable<Integer> {
 
     public static void main(String[] args) {
         System.setProperty("java.util.logging.manager", Logging.class.getName());
+        Heap.keepSmall();
         Lifetime.exit(() -> commandLine(args).execute(args));
     }
 

@@ -39,6 +39,9 @@ import org.apache.hc.core5.util.Timeout;
 public final class Outbound implements AutoCloseable {
     private static final int MAX_BODY_BYTES = 1 << 20;
     private static final int MAX_SKIPPED_BYTES = 8192;
+    /** Each open connection holds three buffers, and there is a connection for every merchant's endpoint. */
+    private static final int BUFFER_BYTES = 4096;
+
     private static final String LEFT = "payonce.request-left";
 
     private final CloseableHttpClient client;
@@ -51,6 +54,7 @@ public final class Outbound implements AutoCloseable {
                         .setDnsResolver(new Resolver(allowed))
                         .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
                                 .http1Config(Http1Config.custom()
+                                        .setBufferSize(BUFFER_BYTES)
                                         .setMaxHeaderCount(100)
                                         .setMaxLineLength(16_384)
                                         .build())

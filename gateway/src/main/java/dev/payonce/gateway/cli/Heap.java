@@ -1,0 +1,31 @@
+package dev.payonce.gateway.cli;
+
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Collects the heap whenever it has had to grow. Left alone, the serial collector would grow it to its limit before
+ * clearing any old garbage, and a limit with room for ten thousand callers would cost that memory with none.
+ */
+final class Heap {
+    private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+
+    private Heap() {}
+
+    /** The launcher asks for this along with that collector. */
+    static void keepSmall() {
+        if (Boolean.getBoolean("payonce.collectOnGrowth")) {
+            Thread.ofPlatform().daemon().name("heap").start(Heap::watch);
+        }
+    }
+
+    private static void watch() {
+        Runtime runtime = Runtime.getRuntime();
+        for (long size = runtime.totalMemory(); ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
+            if (runtime.totalMemory() > size) {
+                System.gc();
+                size = runtime.totalMemory();
+            }
+        }
+    }
+}
