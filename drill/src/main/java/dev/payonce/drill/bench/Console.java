@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** The console's calls, as a signed-in admin, who may act for any merchant. */
+/** The console's calls, as a signed-in admin who is looking at the demo's merchant. */
 final class Console implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(30);
 
@@ -41,18 +41,17 @@ final class Console implements AutoCloseable {
     }
 
     JsonNode get(String path) throws IOException, InterruptedException {
-        return Json.MAPPER.readTree(call(Seeds.DEMO_MERCHANT, path, HttpRequest.newBuilder()));
+        return Json.MAPPER.readTree(call(path, HttpRequest.newBuilder()));
     }
 
     JsonNode post(String path, HttpRequest.BodyPublisher body) throws IOException, InterruptedException {
-        return Json.MAPPER.readTree(
-                call(Seeds.DEMO_MERCHANT, path, HttpRequest.newBuilder().POST(body)));
+        return Json.MAPPER.readTree(call(path, HttpRequest.newBuilder().POST(body)));
     }
 
-    long countLines(long merchant, String path) throws IOException, InterruptedException {
+    long countLines(String path) throws IOException, InterruptedException {
         long lines = 0;
         byte[] piece = new byte[1 << 14];
-        try (InputStream file = call(merchant, path, HttpRequest.newBuilder())) {
+        try (InputStream file = call(path, HttpRequest.newBuilder())) {
             for (int read = file.read(piece); read >= 0; read = file.read(piece)) {
                 for (int at = 0; at < read; at++) {
                     lines += piece[at] == '\n' ? 1 : 0;
@@ -62,11 +61,10 @@ final class Console implements AutoCloseable {
         return lines;
     }
 
-    private InputStream call(long merchant, String path, HttpRequest.Builder request)
-            throws IOException, InterruptedException {
+    private InputStream call(String path, HttpRequest.Builder request) throws IOException, InterruptedException {
         HttpResponse<InputStream> answer = client.send(
                 request.uri(url.resolve(path))
-                        .headers("PayOnce-CSRF", csrf, "PayOnce-Merchant", Long.toString(merchant))
+                        .headers("PayOnce-CSRF", csrf, "PayOnce-Merchant", Long.toString(Seeds.DEMO_MERCHANT))
                         .timeout(PATIENCE)
                         .build(),
                 HttpResponse.BodyHandlers.ofInputStream());

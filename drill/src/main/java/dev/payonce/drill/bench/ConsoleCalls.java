@@ -81,7 +81,7 @@ record ConsoleCalls() implements Scenario {
         long[] nanos = new long[REPEATS];
         for (int repeat = 0; repeat < REPEATS; repeat++) {
             long start = System.nanoTime();
-            console.countLines(Seeds.DEMO_MERCHANT, path);
+            console.countLines(path);
             nanos[repeat] = System.nanoTime() - start;
         }
         return new Timed(path, nanos[0], new Times(LongStream.of(nanos)));

@@ -40,7 +40,7 @@ final class Seeds {
         UNANNOUNCED(100_000, 2, 1, 1),
         HISTORY(3_000_000, 32, 30, 2),
         YESTERDAY(1_000_000, 1, 1, 3),
-        MANY_MERCHANTS(1_000_000, 1, 1, 4);
+        MANY_MERCHANTS(1_000_000, 2, 1, 4);
 
         private final int rows;
         private final int daysAgo;
@@ -138,8 +138,7 @@ final class Seeds {
 
     /** The statement, with the part's payments in scope as {@code sale}. */
     private String over(Part part, String statement) throws IOException {
-        Instant start =
-                yesterday.minusDays(part.daysAgo - 1L).atStartOfDay(BEIJING).toInstant();
+        Instant start = firstDay(part).atStartOfDay(BEIJING).toInstant();
         boolean many = part == Part.MANY_MERCHANTS;
         return (Backdoor.script("sale").getFirst() + statement)
                 .replace(":rows", Integer.toString(rows(part)))
@@ -151,7 +150,11 @@ final class Seeds {
                 .replace(":first_merchant", Long.toString(many ? manyMerchants.getFirst() : DEMO_MERCHANT))
                 .replace(":merchants", Integer.toString(many ? manyMerchants.size() : 1))
                 .replace(":announced", Boolean.toString(part != Part.UNANNOUNCED))
-                .replace(":date", "date '" + yesterday + "'");
+                .replace(":date", "date '" + firstDay(part) + "'");
+    }
+
+    LocalDate firstDay(Part part) {
+        return yesterday.minusDays(part.daysAgo - 1L);
     }
 
     List<Notice> unannounced() throws IOException {

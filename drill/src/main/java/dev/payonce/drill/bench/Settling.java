@@ -1,96 +1,79 @@
 package dev.payonce.drill.bench;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.payonce.drill.rig.Connection;
-import dev.payonce.drill.rig.Json;
 import dev.payonce.drill.rig.Notice;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 
-/** Settles a day whose bills are in, merchant by merchant, and then downloads each statement as CSV. */
+/** Settles a day whose bills are in, and then downloads its items as CSV: one merchant's, or everybody's at once. */
 record Settling(Seeds.Part part) implements Scenario {
-    private static final int AT_ONCE = 4;
     private static final Duration LIMIT = Duration.ofMinutes(30);
 
-    private record Statement(String id, String status, long items, long net) {}
-
-    private record Made(List<Statement> data) {}
+    /** Where the items are to be had, and how many lines their file has besides. */
+    private record Export(String path, int otherLines) {}
 
     @Override
     public List<Figure> run(Bench bench) throws IOException, InterruptedException {
         List<Long> merchants = bench.seeds.reconciled(part);
-        var statements = new ConcurrentHashMap<Long, Statement>();
+        long items = bench.seeds.rows(part);
+
         Meter.Cpu before = bench.meter.cpu();
         long start = System.nanoTime();
-        Together.each(
-                merchants.size(),
-                AT_ONCE,
-                bench::connectAsAdmin,
-                (admin, index) -> statements.put(merchants.get(index), settle(bench, admin, merchants.get(index))));
+        Export export = part == Seeds.Part.MANY_MERCHANTS ? settleAll(bench, merchants.size()) : settleDemo(bench);
         long settled = System.nanoTime();
         Meter.Cpu cpu = bench.meter.cpu().since(before);
-        long items = statements.values().stream().mapToLong(Statement::items).sum();
-        Till.expect((long) bench.seeds.rows(part), items);
-        statements.forEach((merchant, _) -> bench.seeds.settled(merchant));
+        merchants.forEach(bench.seeds::settled);
+        bench.say("Exporting");
 
         try (var console = Console.signIn(bench.demo)) {
             Meter.Cpu beforeExport = bench.meter.cpu();
             long exporting = System.nanoTime();
-            Together.each(merchants.size(), AT_ONCE, index -> {
-                Statement statement = requireNonNull(statements.get(merchants.get(index)));
-                // A file also has a line of headings, and one of totals.
-                Till.expect(
-                        statement.items() + 2,
-                        console.countLines(
-                                merchants.get(index), "/v1/settlements/" + statement.id() + "/items?format=csv"));
-            });
+            Till.expect(items + export.otherLines(), console.countLines(export.path()));
             long exported = System.nanoTime();
             Meter.Cpu exportCpu = bench.meter.cpu().since(beforeExport);
+
+            String what =
+                    String.format(Locale.ROOT, "%,d payments of %,d merchants settled in", items, merchants.size());
             return List.of(
-                    Figure.seconds(
-                                    String.format(
-                                            Locale.ROOT,
-                                            "%,d payments of %,d merchants settled in",
-                                            items,
-                                            merchants.size()),
-                                    settled - start)
-                            .atMost(15),
+                    Figure.seconds(what, settled - start).atMost(15),
                     Figure.of("CPU: gateway", cpu.gatewayMs() / 1e3, "s"),
                     Figure.of("CPU: database", cpu.databaseMs() / 1e3, "s"),
-                    Figure.seconds("exported as CSV, a file a merchant, in", exported - exporting)
-                            .atMost(5),
+                    Figure.seconds("exported as CSV in", exported - exporting).atMost(5),
                     Figure.of("CPU of the export: gateway", exportCpu.gatewayMs() / 1e3, "s"),
                     Figure.of("CPU of the export: database", exportCpu.databaseMs() / 1e3, "s"));
         }
     }
 
-    private static Statement settle(Bench bench, Connection admin, long merchant) throws IOException {
-        Connection.Answer<JsonNode> answer = admin.exchange(
-                "POST",
-                "/v1/admin/merchants/" + merchant + "/settlements",
-                bench.demo.adminKey(),
-                Map.of("date", bench.seeds.yesterday.toString()),
-                LIMIT);
-        List<Statement> made = answer.status() == 200
-                ? Json.MAPPER.treeToValue(answer.body(), Made.class).data()
-                : List.of();
-        if (made.size() != 1 || !made.getFirst().status().equals("settled")) {
-            throw new IOException("settling merchant " + merchant + " got " + answer);
+    private Export settleAll(Bench bench, int merchants) throws IOException {
+        Till.expect(
+                merchants,
+                settle(bench, "/v1/admin/settlements").required("settlements").asInt());
+        return new Export("/v1/admin/settlements/items?date=" + bench.seeds.firstDay(part), 1);
+    }
+
+    private Export settleDemo(Bench bench) throws IOException {
+        JsonNode made = settle(bench, "/v1/admin/merchants/" + Seeds.DEMO_MERCHANT + "/settlements")
+                .requiredAt("/data/0");
+        String id = made.required("id").asString();
+
+        bench.shops
+                .first()
+                .owe(new Notice("settlement.settled", id, made.required("net").asLong()));
+        return new Export("/v1/settlements/" + id + "/items?format=csv", 2);
+    }
+
+    private JsonNode settle(Bench bench, String path) throws IOException {
+        try (var admin = bench.connectAsAdmin()) {
+            Map<String, String> body = Map.of("date", bench.seeds.firstDay(part).toString());
+            Connection.Answer<JsonNode> answer = admin.exchange("POST", path, bench.demo.adminKey(), body, LIMIT);
+            if (answer.status() != 200) {
+                throw new IOException(path + " got " + answer);
+            }
+            return answer.body();
         }
-        if (merchant == Seeds.DEMO_MERCHANT) {
-            bench.shops
-                    .first()
-                    .owe(new Notice(
-                            "settlement.settled",
-                            made.getFirst().id(),
-                            made.getFirst().net()));
-        }
-        return made.getFirst();
     }
 }

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.merchant.Scope.ADMIN;
 import static dev.payonce.gateway.merchant.Scope.READ;
 import static java.util.Objects.requireNonNullElse;
 
@@ -33,6 +34,7 @@ public record ReportRoutes(
         routing.get("/v1/settlements", guard.allow(this::list, READ))
                 .get("/v1/settlements/{id}", guard.allow(this::get, READ))
                 .get("/v1/settlements/{id}/items", guard.allow(this::items, READ))
+                .get("/v1/admin/settlements/items", guard.allow(this::itemsOfDay, ADMIN))
                 .get("/v1/reports/daily", guard.allow(call -> answerDaily(call, daily, clock), READ))
                 .get("/v1/ledger/trial-balance", guard.allow(this::trialBalance, READ))
                 .get("/v1/ledger/entries", guard.allow(this::entries, READ));
@@ -62,10 +64,24 @@ public record ReportRoutes(
                 form -> items.file(call.merchant(), id, form));
     }
 
+    private void itemsOfDay(Call call) {
+        Query query = call.query("date", "format", "language");
+        Download.Format format = requireNonNullElse(query.choice("format", Download.Format.class), Download.Format.CSV);
+        send(call, items.fileOfDay(dateOrYesterday(query, clock), new Download.Form(format, language(query))));
+    }
+
+    private static LocalDate dateOrYesterday(Query query, InstantSource clock) {
+        return requireNonNullElse(
+                query.date("date"), Beijing.date(clock.instant()).minusDays(1));
+    }
+
+    private static Words.Language language(Query query) {
+        return requireNonNullElse(query.choice("language", Words.Language.class), Words.Language.ZH);
+    }
+
     public static void answerDaily(Call call, DailyReport daily, InstantSource clock) {
         Query query = call.query("date", "format", "language", "cursor", "limit");
-        LocalDate date = requireNonNullElse(
-                query.date("date"), Beijing.date(clock.instant()).minusDays(1));
+        LocalDate date = dateOrYesterday(query, clock);
         answer(
                 call,
                 query,
@@ -98,7 +114,7 @@ public record ReportRoutes(
 
     private static void answer(Call call, Query query, Supplier<Object> json, Function<Download.Form, Download> file) {
         Download.Format format = query.choice("format", Download.Format.class);
-        Words.Language language = requireNonNullElse(query.choice("language", Words.Language.class), Words.Language.ZH);
+        Words.Language language = language(query);
         if (format == null) {
             call.answer(json.get());
             return;

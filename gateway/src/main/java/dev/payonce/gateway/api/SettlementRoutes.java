@@ -46,6 +46,7 @@ public record SettlementRoutes(
                 .put(MERCHANT + "/settlement-terms", guard.allow(this::setTerms, ADMIN))
                 .post(MERCHANT + "/prices", guard.allow(this::setPrice, ADMIN))
                 .post(MERCHANT + "/settlements", guard.allow(this::settle, ADMIN))
+                .post("/v1/admin/settlements", guard.allow(this::settleAll, ADMIN))
                 .get("/v1/admin/calendar", guard.allow(this::listDays, ADMIN))
                 .put("/v1/admin/calendar/{date}", guard.allow(this::setDay, ADMIN));
     }
@@ -95,6 +96,10 @@ public record SettlementRoutes(
     private void settle(Call call) {
         LocalDate date = call.body(Set.of("date")).date("date");
         call.answer(new Page<>(settlement.settle(call.merchantIn(merchants), date), null));
+    }
+
+    private void settleAll(Call call) {
+        call.answer(settlement.settleAll(call.body(Set.of("date")).date("date")));
     }
 
     private void listDays(Call call) {

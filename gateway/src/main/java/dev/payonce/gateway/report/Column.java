@@ -58,6 +58,11 @@ record Column<R>(Words heading, int width, Function<R, Cell> cell) {
                         minor.apply(row), Currency.getInstance(row.currency()).getDefaultFractionDigits())));
     }
 
+    /** The same column, for rows that hold one of its own. */
+    <W> Column<W> of(Function<W, R> part) {
+        return new Column<>(heading, width, cell.compose(part));
+    }
+
     /** Its cell is empty in any other row. */
     Column<R> only(Predicate<R> rows) {
         return new Column<>(heading, width, row -> rows.test(row) ? cell.apply(row) : new Cell.Text(""));

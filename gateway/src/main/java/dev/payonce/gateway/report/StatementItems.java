@@ -1,5 +1,6 @@
 package dev.payonce.gateway.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.database.Database;
@@ -10,6 +11,7 @@ import dev.payonce.gateway.settlement.Statements;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Page;
 import dev.payonce.gateway.value.Provider;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -46,19 +48,25 @@ public record StatementItems(Database database, Statements statements, Snapshots
             String currency)
             implements InCurrency {}
 
+    /** An item among those of many merchants. */
+    private record Line(MerchantId merchant, String settlement, Item item) {}
+
     /** A file of up to so many items is a short read, which needs neither a report's turn nor the disk. */
     private static final int FEW_ITEMS = 2000;
 
-    /** Lot by lot, which needs no sorting. */
-    private static final String BY_LOT = """
-            SELECT item.*, provider, bill_date, currency FROM (
-                SELECT * FROM settlement_lot WHERE merchant_id = :merchant AND settlement_id = :id ORDER BY lot) l,
-            LATERAL (
-                SELECT kind, source, order_no, refund_no, store, moved_at, coupon, amount, fee, amount - fee AS net
-                FROM settlement_item
-                WHERE merchant_id = :merchant AND (lot, currency, arrangement) = (l.lot, l.currency, l.arrangement) AND source > :after
+    /** Lot by lot, which needs no sorting. The argument selects the lots. */
+    private static final String OF_LOTS = """
+            SELECT item.*, l.merchant_id, settlement_id, provider, bill_date, currency FROM (%s) l, LATERAL (
+                SELECT kind, source, order_no, refund_no, store, moved_at, coupon, amount, fee FROM settlement_item
+                WHERE (merchant_id, lot, currency, arrangement) = (l.merchant_id, l.lot, l.currency, l.arrangement)
+                    AND source > :after
                 ORDER BY source LIMIT :limit) item""";
 
+    private static final String OF_DAY = OF_LOTS.formatted("""
+            SELECT lots.* FROM (SELECT merchant_id, id FROM settlement WHERE date = :date ORDER BY merchant_id, id) s, LATERAL (
+                SELECT * FROM settlement_lot WHERE (merchant_id, settlement_id) = (s.merchant_id, s.id) ORDER BY lot) lots""");
+    private static final String BY_LOT = OF_LOTS.formatted(
+            "SELECT * FROM settlement_lot WHERE merchant_id = :merchant AND settlement_id = :id ORDER BY lot");
     private static final String BY_NUMBER = BY_LOT + " ORDER BY source LIMIT :limit";
 
     private static final Table<Item> TABLE = new Table<>(
@@ -77,6 +85,18 @@ public record StatementItems(Database database, Statements statements, Snapshots
                     Column.money("Fee", "手续费", Item::fee),
                     Column.money("Net", "结算金额", Item::net),
                     Column.money("Coupon taken off", "已扣商家优惠", Item::coupon).only(item -> item.movedAt() != null)));
+
+    private static final Table<Line> DAY_TABLE = new Table<>(
+            TABLE.title(),
+            Stream.concat(
+                            Stream.<Column<Line>>of(
+                                    Column.count(
+                                            "Merchant",
+                                            "商户编号",
+                                            line -> line.merchant().value()),
+                                    Column.text("Settlement", "结算单号", 30, Line::settlement)),
+                            TABLE.columns().stream().map(column -> column.of(Line::item)))
+                    .toList());
 
     public Page<Item> page(MerchantId merchant, String id, @Nullable String cursor, int limit) {
         statements.get(merchant, id);
@@ -107,6 +127,25 @@ public record StatementItems(Database database, Statements statements, Snapshots
                 : snapshots.read(handle -> Download.spooled(name, TABLE, form, rows.apply(handle)));
     }
 
+    /** Every merchant's settlements of one date. With no totals among them, the rows add up to those settlements' nets. */
+    public Download fileOfDay(LocalDate date, Download.Form form) {
+        return snapshots.read(handle -> {
+            List<Line> carried = Statements.carriedIntoDay(
+                    handle,
+                    date,
+                    (merchant, earlier) -> new Line(
+                            merchant, requireNonNull(earlier.carriedTo()), closing(Kind.CARRIED_IN, earlier, 0)));
+            Stream<Line> items = handle
+                    .createQuery(OF_DAY)
+                    .bind("date", date)
+                    .bind("after", "")
+                    .bind("limit", Long.MAX_VALUE)
+                    .map(Row.mapper(row -> new Line(row.merchant(), row.text("settlement_id"), read(row))))
+                    .stream();
+            return Download.spooled("settlements-" + date, DAY_TABLE, form, Stream.concat(items, carried.stream()));
+        });
+    }
+
     private static Item closing(Kind kind, Statement of, long fee) {
         return new Item(
                 kind,
@@ -132,21 +171,27 @@ public record StatementItems(Database database, Statements statements, Snapshots
                 .bind("id", id)
                 .bind("after", after)
                 .bind("limit", limit)
-                .map(Row.mapper(row -> new Item(
-                        row.constant("kind", Kind.class),
-                        row.text("source"),
-                        row.textOrNull("order_no"),
-                        row.textOrNull("refund_no"),
-                        row.constant("provider", Provider.class),
-                        row.textOrNull("store"),
-                        row.date("bill_date"),
-                        row.time("moved_at"),
-                        row.number("coupon"),
-                        row.number("amount"),
-                        row.number("fee"),
-                        row.number("net"),
-                        row.text("currency"))))
+                .map(Row.mapper(StatementItems::read))
                 .stream();
+    }
+
+    private static Item read(Row row) throws SQLException {
+        long amount = row.number("amount");
+        long fee = row.number("fee");
+        return new Item(
+                row.constant("kind", Kind.class),
+                row.text("source"),
+                row.textOrNull("order_no"),
+                row.textOrNull("refund_no"),
+                row.constant("provider", Provider.class),
+                row.textOrNull("store"),
+                row.date("bill_date"),
+                row.time("moved_at"),
+                row.number("coupon"),
+                amount,
+                fee,
+                amount - fee,
+                row.text("currency"));
     }
 
     private static Words words(Kind kind) {

@@ -5,20 +5,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.payonce.gateway.report.Column.Cell;
 import dev.payonce.gateway.report.Words.Language;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.regex.Pattern;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 
 /** Writes rows as CSV or xlsx, in constant memory. Excel shows every text as it is, and computes nothing. */
 record Table<R>(Words title, List<Column<R>> columns) {
     private static final int ROWS_PER_FLUSH = 2000;
+    private static final int PIECES_AT_ONCE = 3;
     private static final Pattern FORMULA = Pattern.compile("[\\s\\p{Z}\\p{C}]*[-=+@－＝＋＠]");
     /** Excel converts what starts with no letter, such as 007 or 1E5, and also these: MAR-1, TRUE. */
     private static final Pattern CONVERTED_WORD = Pattern.compile(
@@ -32,23 +39,41 @@ record Table<R>(Words title, List<Column<R>> columns) {
     }
 
     private void writeCsv(Iterator<R> rows, Language language, OutputStream out) throws IOException {
-        var text = new OutputStreamWriter(out, UTF_8);
         // Without the byte order mark, a Chinese Excel reads the file as GBK.
-        text.write('\uFEFF');
-        try (CsvWriter csv = CsvWriter.builder().build(text)) {
-            csv.writeRecord(columns.stream()
-                    .map(column -> column.heading().in(language))
-                    .toList());
-            String[] fields = new String[columns.size()];
-            rows.forEachRemaining(row -> {
-                Arrays.setAll(fields, i -> switch (columns.get(i).cell().apply(row)) {
-                    case Cell.Label(Words words) -> words.in(language);
-                    case Cell.Text(String value) -> inert(value);
-                    case Cell.Decimal(BigDecimal value) -> value.toPlainString();
-                });
-                csv.writeRecord(fields);
-            });
+        out.write("\uFEFF".getBytes(UTF_8));
+        out.write(csv(Stream.<String[]>of(
+                columns.stream().map(column -> column.heading().in(language)).toArray(String[]::new))));
+
+        // Other threads spell the rows out while this one reads on.
+        Iterator<byte[]> pieces = StreamSupport.stream(
+                        Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)
+                .gather(Gatherers.windowFixed(ROWS_PER_FLUSH))
+                .gather(Gatherers.mapConcurrent(
+                        PIECES_AT_ONCE, piece -> csv(piece.stream().map(row -> fields(row, language)))))
+                .iterator();
+        while (pieces.hasNext()) {
+            out.write(pieces.next());
         }
+    }
+
+    private String[] fields(R row, Language language) {
+        String[] fields = new String[columns.size()];
+        Arrays.setAll(fields, i -> switch (columns.get(i).cell().apply(row)) {
+            case Cell.Label(Words words) -> words.in(language);
+            case Cell.Text(String value) -> inert(value);
+            case Cell.Decimal(BigDecimal value) -> value.toPlainString();
+        });
+        return fields;
+    }
+
+    private static byte[] csv(Stream<String[]> records) {
+        var bytes = new ByteArrayOutputStream();
+        try (CsvWriter csv = CsvWriter.builder().build(bytes, UTF_8)) {
+            records.forEach(csv::writeRecord);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
     }
 
     /** A tab keeps a number as text, as in Alipay's bills. Only an apostrophe stops a formula. */

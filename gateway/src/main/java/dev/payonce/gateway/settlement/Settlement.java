@@ -9,11 +9,18 @@ import dev.payonce.gateway.value.Refusal;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 
 /** Settles what the bills have confirmed and nobody disputes, each item once, however often and wherever it is run. */
 public record Settlement(
         Database database, Desk desk, Agreements agreements, FollowUps followUps, InstantSource clock) {
+    private static final int MERCHANTS_A_TRANSACTION = 50;
+    /** This leaves one of the node's turns at long jobs to others. */
+    private static final int TRANSACTIONS_AT_ONCE = 3;
+
+    private record Made(MerchantId merchant, Statement statement) {}
+
     // An account that has never had a bill is awaited from the merchant's first day.
     private static final String AWAITED = """
             SELECT DISTINCT provider FROM channel c JOIN home ON home.merchant_id = :merchant
@@ -32,27 +39,68 @@ public record Settlement(
      * @throws Refusal if the day is not over, since settling it would close it to what is still to come
      */
     public List<Statement> settle(MerchantId merchant, LocalDate date) {
-        boolean over = date.isBefore(Beijing.date(clock.instant()))
-                || database.with(handle -> handle.select(
-                                "SELECT EXISTS (SELECT FROM bill WHERE merchant_id = ? AND date >= ?)",
-                                merchant.value(),
-                                date)
-                        .mapTo(Boolean.class)
-                        .one());
-        if (!over) {
-            throw Refusal.conflict("day_not_over", date + " is not over, and has no bill.");
+        if (!isPast(date) && billedSince(date, "AND merchant_id = " + merchant).isEmpty()) {
+            throw notOver(date);
         }
         return settle(merchant, date, date);
     }
 
+    /** How many merchants were looked at, and how many settlements that made. */
+    public record Round(LocalDate date, int merchants, int settlements) {}
+
+    /**
+     * As {@link #settle(MerchantId, LocalDate)}, for every merchant whose day is over. Merchants share transactions, and
+     * a failure leaves those that have committed.
+     */
+    public Round settleAll(LocalDate date) {
+        List<MerchantId> merchants = isPast(date) ? merchants("SELECT merchant_id FROM home") : billedSince(date, "");
+        if (!isPast(date) && merchants.isEmpty()) {
+            throw notOver(date);
+        }
+
+        int made = merchants.stream()
+                .gather(Gatherers.windowFixed(MERCHANTS_A_TRANSACTION))
+                .gather(Gatherers.mapConcurrent(
+                        TRANSACTIONS_AT_ONCE, group -> settle(group, date, date).size()))
+                .reduce(0, Integer::sum);
+        return new Round(date, merchants.size(), made);
+    }
+
+    private boolean isPast(LocalDate date) {
+        return date.isBefore(Beijing.date(clock.instant()));
+    }
+
+    private List<MerchantId> billedSince(LocalDate date, String condition) {
+        return merchants("SELECT DISTINCT merchant_id FROM bill WHERE date >= ? " + condition, date);
+    }
+
+    private List<MerchantId> merchants(String sql, Object... arguments) {
+        return database.keptSession(handle -> handle.select(sql + " ORDER BY merchant_id", arguments)
+                .map(Row.mapper(Row::merchant))
+                .list());
+    }
+
+    private static Refusal notOver(LocalDate date) {
+        return Refusal.conflict("day_not_over", date + " is not over, and has no bill.");
+    }
+
     /** With no {@code collectedDate}, nothing is paid out. */
     List<Statement> settle(MerchantId merchant, LocalDate directDate, @Nullable LocalDate collectedDate) {
-        List<Statement> made = desk.priced(
-                merchant,
-                handle ->
-                        new Gathering(handle, merchant, agreements, clock.instant()).gather(directDate, collectedDate));
+        return settle(List.of(merchant), directDate, collectedDate);
+    }
+
+    private List<Statement> settle(
+            List<MerchantId> merchants, LocalDate directDate, @Nullable LocalDate collectedDate) {
+        List<List<Made>> made = desk.priced(
+                merchants,
+                (handle, merchant) -> new Gathering(handle, merchant, agreements, clock.instant())
+                        .gather(directDate, collectedDate).stream()
+                                .map(statement -> new Made(merchant, statement))
+                                .toList());
         return made.stream()
-                .map(statement -> followUps.start(merchant, statement))
+                .flatMap(List::stream)
+                .gather(Gatherers.mapConcurrent(
+                        merchants.size(), each -> followUps.start(each.merchant(), each.statement())))
                 .toList();
     }
 

@@ -9,7 +9,10 @@ import dev.payonce.gateway.value.Page;
 import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Refusal;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.function.BiFunction;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Reads settlements. */
@@ -33,6 +36,16 @@ public record Statements(Database database) {
 
     public List<Statement> carriedInto(MerchantId merchant, String id) {
         return select("AND carried_to = ? ORDER BY id", merchant.value(), id);
+    }
+
+    /** What any merchant's settlement of this date has taken over. */
+    public static <T> List<T> carriedIntoDay(Handle handle, LocalDate date, BiFunction<MerchantId, Statement, T> each) {
+        return handle.select("""
+                        SELECT * FROM settlement earlier WHERE carried_to IS NOT NULL AND ? = (
+                            SELECT date FROM settlement WHERE (merchant_id, id) = (earlier.merchant_id, earlier.carried_to))
+                        ORDER BY merchant_id, id""", date)
+                .map(Row.mapper(row -> each.apply(row.merchant(), read(row))))
+                .list();
     }
 
     private List<Statement> select(String rest, Object... arguments) {

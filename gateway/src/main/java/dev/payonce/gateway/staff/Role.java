@@ -29,7 +29,7 @@ public enum Role {
     private static final Pattern OPERATORS_WRITE = Pattern.compile(
             "(merchants/[^/]+/)?switches/(?!approval).*|reviews/.*|screenings|alerts/.*|handovers?.*|verdicts");
     private static final Pattern FINANCE_WRITES =
-            Pattern.compile("merchants/[^/]+/settlements.*|calendar/.*|rates/.*|verdicts");
+            Pattern.compile("(merchants/[^/]+/)?settlements.*|calendar/.*|rates/.*|verdicts");
 
     /** Over one merchant's records. */
     Set<Scope> scopes() {

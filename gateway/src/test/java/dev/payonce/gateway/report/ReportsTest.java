@@ -4,6 +4,7 @@ import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
 import static dev.payonce.gateway.value.Provider.ALIPAY;
 import static dev.payonce.gateway.value.Provider.WECHAT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.ledger.Entry;
@@ -110,6 +111,17 @@ class ReportsTest {
         Cell name = download(daily + "&format=xlsx&language=en").get(1).getCell(2);
         assertThat(name.getType()).isEqualTo(CellType.STRING);
         assertThat(name.asString()).isEqualTo("=1+2");
+    }
+
+    @Test
+    void aLongCsvKeepsItsRowsInOrder() throws IOException {
+        var table = new Table<Long>(Words.TOTAL, List.of(Column.count("N", "N", n -> n)));
+        var file = new ByteArrayOutputStream();
+
+        table.write(LongStream.range(0, 20_001).iterator(), Download.Format.CSV, Words.Language.EN, file);
+
+        assertThat(file.toString(UTF_8).lines().skip(1).map(Long::valueOf).toList())
+                .isEqualTo(LongStream.range(0, 20_001).boxed().toList());
     }
 
     @Test

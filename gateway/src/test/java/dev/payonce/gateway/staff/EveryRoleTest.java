@@ -32,7 +32,7 @@ class EveryRoleTest {
     @CsvSource(delimiter = ';', textBlock = """
             ADMIN;     false; read refund payout manage reconcile; .*
             OPERATOR;  false; read refund manage;                  GET (?!users).*|\\w+ ((merchants/.merchant./)?switches|alerts/|reviews|screenings|handover|verdicts).*
-            FINANCE;   false; read refund payout manage reconcile; GET (?!users).*|\\w+ (calendar.*|rates.*|verdicts|merchants/.merchant./settlements.*)
+            FINANCE;   false; read refund payout manage reconcile; GET (?!users).*|\\w+ (calendar.*|rates.*|verdicts|(merchants/.merchant./)?settlements.*)
             READ_ONLY; false; read;                                GET (?!users).*
             MERCHANT;  true;  read refund manage;                  nothing
             FINANCE;   true;  read refund payout manage reconcile; nothing

@@ -1,0 +1,88 @@
+package dev.payonce.gateway.settlement;
+
+import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.value.Provider.ALIPAY;
+import static dev.payonce.gateway.value.Provider.WECHAT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import de.siegmar.fastcsv.reader.CsvReader;
+import dev.payonce.gateway.audit.Audit;
+import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.Shop;
+import dev.payonce.gateway.support.Stage;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** These calls reach every merchant, so they have a database to themselves. */
+class EveryMerchantTest {
+    private static final String ALL = "/v1/admin/settlements";
+
+    @Test
+    void racingCallsSettleEachMerchantOnceAndOneFileHasEveryItem() {
+        try (var node = Stage.Node.start(Stage.newDatabase(), Stage.LOOPBACK, _ -> _ -> {});
+                var direct = new Office(node, WECHAT);
+                var collected = new Office(node, ALIPAY).collect("t1");
+                var unbilled = new Office(node, WECHAT)) {
+            collected.shop.paid("sweet", ALIPAY, "amount", 9);
+            collected.endDay("carried");
+            direct.reconcile();
+            direct.shop.paid("tea", WECHAT);
+            direct.refund("r1", "tea", 850);
+            collected.shop.paid("cake", ALIPAY, "amount", 1000);
+            unbilled.shop.paid("waits", WECHAT);
+            direct.reconcile();
+            LocalDate date = collected.reconcile();
+
+            List<Answer> rounds = Shop.atOnce(3, _ -> settleAll(direct, date).expect(200));
+
+            assertThat(rounds).map(round -> round.get("merchants")).containsOnly("2");
+            assertThat(rounds.stream()
+                            .mapToInt(round -> Integer.parseInt(round.get("settlements")))
+                            .sum())
+                    .isEqualTo(2);
+            String paidDirectly = direct.await(latest(direct), "settled").get("id");
+            String paidOut = collected.await(latest(collected), "settled").get("id");
+            assertThat(collected.payouts()).containsExactly("succeeded 1003");
+            assertThat(unbilled.settledAt("waits")).isNull();
+            assertThat(file(direct, date))
+                    .containsExactly(
+                            direct.shop.id + " " + paidDirectly + " Payment tea 18.39",
+                            direct.shop.id + " " + paidDirectly + " Refund tea -8.45",
+                            collected.shop.id + " " + paidOut + " Payment cake 9.94",
+                            collected.shop.id + " " + paidOut + " Carried in  0.09");
+            assertThat(file(direct, date.plusDays(1))).isEmpty();
+            assertThat(settleAll(direct, date.plusDays(1)).expect(409).get("code"))
+                    .isEqualTo("day_not_over");
+            direct.shop.api.get(ALL + "/items").expect(403);
+
+            IntStream.range(0, 120).forEach(n -> node.services().merchants.create(Shop.AUTHOR, "Idle " + n));
+            assertThat(settleAll(direct, date.minusDays(9)).expect(200).get("merchants"))
+                    .isEqualTo("123");
+            assertThat(new Audit(node.services().database).run()).allMatch(finding -> finding.holds());
+        }
+    }
+
+    private static Answer settleAll(Office office, LocalDate date) {
+        return office.admin.post(ALL, fields("date", date.toString()));
+    }
+
+    private static String latest(Office office) {
+        return office.shop.api.get("/v1/settlements").get("/data/0/id");
+    }
+
+    private static List<String> file(Office office, LocalDate date) {
+        String text = office.admin
+                .get(ALL + "/items?language=en&date=" + date)
+                .expect(200)
+                .text();
+        return CsvReader.builder().ofNamedCsvRecord(text.substring(1)).stream()
+                .map(row -> Stream.of("Merchant", "Settlement", "Kind", "Order no", "Net")
+                        .map(row::getField)
+                        .collect(Collectors.joining(" ")))
+                .toList();
+    }
+}
