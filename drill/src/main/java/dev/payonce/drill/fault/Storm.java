@@ -84,7 +84,7 @@ final class Storm {
         var shuffled = new ArrayList<>(lane);
         Collections.shuffle(shuffled, random);
         double[] marks = IntStream.range(0, lane.size())
-                .mapToDouble(n -> 0.05 + 0.85 * (n + random.nextDouble(0.5)) / lane.size())
+                .mapToDouble(n -> 0.05 + 0.95 * (n + random.nextDouble(0.5)) / lane.size())
                 .toArray();
         return () -> {
             for (int n = 0; n < marks.length; n++) {
