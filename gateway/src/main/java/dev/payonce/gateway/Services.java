@@ -232,7 +232,7 @@ public final class Services implements AutoCloseable {
         riders.add(vouchers.rider);
         riders.add(new CreditRider(retreat.entrance::requireMarketing));
         var book = new PaymentBook(table, views, webhooks, watches, feed, riders);
-        var providers = new Hold(switches, routing);
+        var providers = Hold.before(routing, switches);
         var lifecycle = new Lifecycle<>("payment", book, providers, commits, work, clock);
         closing = new Closing(table, book, watches, lifecycle, work, commits, clock);
         var departures = new Departures(table, book, lifecycle, routing, retreat.entrance, work);

@@ -4,21 +4,16 @@ import dev.payonce.gateway.change.Switch;
 import dev.payonce.gateway.change.Switches;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.instruction.Counterparties;
-import dev.payonce.gateway.instruction.Dispatch;
 import dev.payonce.gateway.instruction.Instruction;
-import dev.payonce.gateway.instruction.Look;
 import dev.payonce.gateway.instruction.Outcome;
 import dev.payonce.gateway.instruction.Report;
-import dev.payonce.gateway.instruction.Route;
-import dev.payonce.gateway.instruction.Timing;
-import java.util.Optional;
-import java.util.Set;
+import dev.payonce.gateway.instruction.Withholding;
 
 /**
  * While a merchant is held, no refund, payout or transfer of its leaves. Each is recorded and stays open, so a person
  * can end one that was already made before the restore, under a number that the backup never knew.
  */
-public record Hold(Switches switches, Counterparties outside) implements Counterparties {
+public final class Hold {
     public static final Switch<Boolean> SWITCH = Switch.of(
                     "restore_hold",
                     Boolean.class,
@@ -28,14 +23,14 @@ public record Hold(Switches switches, Counterparties outside) implements Counter
 
     private static final Report HELD = Report.of(new Outcome.NotSent("held by the switch " + SWITCH.name()));
 
-    @Override
-    public Report call(Look.Step step, Dispatch dispatch) {
-        Instruction instruction = dispatch.instruction();
-        return step == Look.Step.SEND
-                        && mayBeARepeat(instruction)
-                        && switches.get(SWITCH, instruction.no().merchant())
-                ? HELD
-                : outside.call(step, dispatch);
+    private Hold() {}
+
+    public static Counterparties before(Counterparties outside, Switches switches) {
+        return new Withholding(
+                outside,
+                instruction -> mayBeARepeat(instruction)
+                        && switches.get(SWITCH, instruction.no().merchant()),
+                HELD);
     }
 
     private static boolean mayBeARepeat(Instruction instruction) {
@@ -47,15 +42,5 @@ public record Hold(Switches switches, Counterparties outside) implements Counter
             // Likewise the peer, once it has prepared for this number.
             case Ask.Transfer _ -> instruction.progress().providerRef() == null;
         };
-    }
-
-    @Override
-    public Timing timing(Instruction instruction) {
-        return outside.timing(instruction);
-    }
-
-    @Override
-    public Optional<Route> standby(Instruction instruction, Set<Long> tried) {
-        return outside.standby(instruction, tried);
     }
 }

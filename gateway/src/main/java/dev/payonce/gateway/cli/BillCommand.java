@@ -121,11 +121,11 @@ final class BillCommand {
             }
         });
         if (left.isEmpty()) {
-            command.commandLine()
-                    .getErr()
-                    .println("Every account's bills for " + day + " are reconciled. Accounts left:");
+            output.remark("Every account's bills for " + day + " are reconciled.");
+            output.onlyJson(left);
+        } else {
+            output.many(left);
         }
-        output.many(left);
         return left.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 

@@ -48,9 +48,9 @@ final class Output {
         }
     }
 
-    void onlyJson(Record record) {
+    void onlyJson(Object value) {
         if (json) {
-            one(record);
+            print(Json.write(value));
         }
     }
 

@@ -42,7 +42,7 @@ public final class Bank {
         watchers = new Watchers<>(broadcasts, "transfer", table::get, Transfer::version);
         var line = new PeerLine(peers, outbound, clock);
         var book = new TransferBook(table, webhooks, watchers, work);
-        var outside = new FrozenPayers(accounts, new Hold(switches, line));
+        var outside = new FrozenPayers(accounts).before(Hold.before(line, switches));
         var lifecycle = new Lifecycle<>("transfer", book, outside, commits, work, clock);
         var queue = new AccountQueue(table, book, accounts, peers, lifecycle, commits, work, clock);
         transfers = new Transfers(table, book, queue, accounts, peers, lifecycle, watchers, commits, clock);
