@@ -69,6 +69,7 @@ record ConsoleCalls() implements Scenario {
         console.get("/openapi.json").required("paths").forEachEntry((path, methods) -> {
             JsonNode list = methods.path("get");
             if (path.matches("/v1/[^{]+")
+                    && list.at("/responses/200/content").has("application/json")
                     && list.path("security").toString().matches(".*\"(read|admin)\".*")
                     && !list.path("parameters").toString().contains("\"required\":true")) {
                 paths.add(path);
