@@ -21,7 +21,7 @@ run_fuzzer() {
     target=$(basename "$target")
     [[ -d $corpora/$target ]] || fail "there is no target called $target"
     mkdir -p "src/test/resources/fuzz/$target"
-    # The heap is the gateway's own, so an input that would exhaust that is a finding.
+    # One input must not take much of a node's heap, so exhausting a quarter of that is a finding.
     "$JAVA_HOME/bin/java" -Xmx256m -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -cp "$classpath" \
       com.code_intelligence.jazzer.Jazzer --target_class=dev.payonce.gateway.fuzz.Fuzzing "--target_args=$target" \
       '--instrumentation_includes=dev.payonce.gateway.**' '--custom_hook_includes=dev.payonce.gateway.**' \
