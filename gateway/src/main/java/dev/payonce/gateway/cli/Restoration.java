@@ -8,7 +8,7 @@ import dev.payonce.gateway.value.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 
-/** Makes an installation from a backup. The key is checked before anything is made, and a failure takes back whatever has been. */
+/** Makes an installation from a backup. The key is checked before anything is made, and is kept if the data may be in. */
 final class Restoration {
     private Restoration() {}
 
@@ -27,7 +27,7 @@ final class Restoration {
                 : settings.masterKey();
         byte[] key = backup.masterKey(known == null ? null : known.bytes(), passphrase.read());
         boolean newFolder = Files.notExists(folder.path());
-        boolean restored = false;
+        boolean mayBeFilled = false;
         try (var held = DataFolder.lock(folder.path())) {
             boolean newKey = known == null && Files.notExists(folder.masterKey());
             try {
@@ -40,12 +40,16 @@ final class Restoration {
                 } else {
                     new Backups(url.jdbc()).fillFrom(backup);
                 }
-                restored = true;
+                mayBeFilled = true;
+            } catch (IOException e) {
+                // Another server may have committed, and only its answer been lost.
+                mayBeFilled = url != null;
+                throw e;
             } finally {
-                if (!restored && newKey) {
+                if (!mayBeFilled && newKey) {
                     Files.deleteIfExists(folder.masterKey());
                 }
-                if (!restored && newFolder) {
+                if (!mayBeFilled && newFolder) {
                     held.remove();
                 }
             }

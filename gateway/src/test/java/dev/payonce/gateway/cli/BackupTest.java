@@ -20,6 +20,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -84,12 +85,26 @@ class BackupTest {
             operator.start("backup tuesday.zip --passphrase-file phrase").exits(0);
             assertThat(overwriting.refusal()).contains("never overwrites");
             String elsewhere = Stage.newDatabase();
-            operator.start("restore tuesday.zip --data other --passphrase-file phrase --database", elsewhere)
-                    .exits(0);
+            String restore = "restore tuesday.zip --data other --passphrase-file phrase --database";
+            setReadOnly(elsewhere, true);
+            assertThat(operator.start(restore, elsewhere).refusal()).contains("read-only");
+            assertThat(home.resolve("other/master.key")).exists();
+            setReadOnly(elsewhere, false);
+            operator.start(restore, elsewhere).exits(0);
             assertThat(home.resolve("other/master.key")).hasSameTextualContentAs(home.resolve("data/master.key"));
             try (Database copy = Database.open(elsewhere)) {
                 assertThat(new Audit(copy).run()).allMatch(Audit.Finding::holds);
             }
         }
+    }
+
+    private static void setReadOnly(String database, boolean readOnly) {
+        Jdbi.create(database).useHandle(handle -> {
+            handle.execute("SET default_transaction_read_only = off");
+            String name = handle.select("SELECT current_database()")
+                    .mapTo(String.class)
+                    .one();
+            handle.execute("ALTER DATABASE " + name + " SET default_transaction_read_only = " + readOnly);
+        });
     }
 }
