@@ -55,6 +55,12 @@ public record Books(Database database, Snapshots snapshots) {
     private static final String SIDES = """
             LATERAL (VALUES (debit, credit, amount, 0), (credit, debit, 0, amount)) side (account, other_account, debited, credited)""";
 
+    // Each pair of accounts is summed first, so that only a few rows are split into their two sides.
+    private static final String TRIAL_BALANCE = """
+            SELECT currency, account, sum(debited) AS debits, sum(credited) AS credits
+            FROM (SELECT currency, debit, credit, sum(amount) AS amount FROM %s GROUP BY 1, 2, 3) pairs, %s
+            GROUP BY currency, ROLLUP (account) ORDER BY currency, account COLLATE "C\"""".formatted(HourSums.before(":to"), SIDES);
+
     // Only the hours in which the account has entries are read, and only until the page is full.
     private static final String POSTINGS_FROM = """
             WITH opening AS MATERIALIZED (
@@ -109,9 +115,7 @@ public record Books(Database database, Snapshots snapshots) {
     public List<Balance> trialBalance(MerchantId merchant, Instant to) {
         return read(
                 merchant,
-                handle -> handle.createQuery("""
-                        SELECT currency, account, sum(debited) AS debits, sum(credited) AS credits FROM %s
-                        GROUP BY currency, ROLLUP (account) ORDER BY currency, account COLLATE "C\"""".formatted(HourSums.before(":to") + ", " + SIDES))
+                handle -> handle.createQuery(TRIAL_BALANCE)
                         .bind("merchant", merchant.value())
                         .bind("to", to)
                         .map(Row.mapper(row -> new Balance(
