@@ -146,6 +146,8 @@ CREATE TABLE settlement (
 );
 CREATE UNIQUE INDEX settlement_of_day ON settlement (merchant_id, arrangement, currency, date, provider, payee)
     NULLS NOT DISTINCT WHERE date IS NOT NULL;
+CREATE INDEX settlement_by_time ON settlement (created_at) WHERE created_at IS NOT NULL;
+CREATE INDEX settlement_carried ON settlement (merchant_id, carried_to) WHERE carried_to IS NOT NULL;
 
 -- Every merchant always has a daily job. Its first day ends tonight.
 CREATE FUNCTION schedule_settlement() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -26,7 +26,7 @@ import tools.jackson.databind.JsonNode;
 final class Seeds {
     static final long DEMO_MERCHANT = 1;
 
-    private static final ZoneId BEIJING = ZoneId.of("Asia/Shanghai");
+    static final ZoneId BEIJING = ZoneId.of("Asia/Shanghai");
     private static final int MERCHANTS = 10_000;
     private static final List<String> TABLES =
             List.of("event", "instruction", "evidence", "payment", "ledger_entry", "delivery", "request_trace");

@@ -4,6 +4,7 @@ import dev.payonce.drill.rig.Connection;
 import dev.payonce.drill.rig.Notice;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,7 +53,7 @@ record Settling(Seeds.Part part) implements Scenario {
         Till.expect(
                 merchants,
                 settle(bench, "/v1/admin/settlements").required("settlements").asInt());
-        return new Export("/v1/admin/settlements/items?date=" + bench.seeds.firstDay(part), 1);
+        return new Export("/v1/admin/settlements/items?made_on=" + LocalDate.now(Seeds.BEIJING), 1);
     }
 
     private Export settleDemo(Bench bench) throws IOException {

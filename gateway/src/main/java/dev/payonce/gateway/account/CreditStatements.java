@@ -144,7 +144,7 @@ public final class CreditStatements {
     }
 
     private static Instant startOf(YearMonth month) {
-        return month.atDay(1).atStartOfDay(Beijing.ZONE).toInstant();
+        return Beijing.start(month.atDay(1));
     }
 
     private static String subject(AccountId id, Object month) {

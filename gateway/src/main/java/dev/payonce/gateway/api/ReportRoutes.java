@@ -65,14 +65,15 @@ public record ReportRoutes(
     }
 
     private void itemsOfDay(Call call) {
-        Query query = call.query("date", "format", "language");
+        Query query = call.query("made_on", "format", "language");
+        LocalDate day = dateOrYesterday(query, "made_on", clock);
         Download.Format format = requireNonNullElse(query.choice("format", Download.Format.class), Download.Format.CSV);
-        send(call, items.fileOfDay(dateOrYesterday(query, clock), new Download.Form(format, language(query))));
+        send(call, items.fileOfDay(day, clock.instant(), new Download.Form(format, language(query))));
     }
 
-    private static LocalDate dateOrYesterday(Query query, InstantSource clock) {
+    private static LocalDate dateOrYesterday(Query query, String name, InstantSource clock) {
         return requireNonNullElse(
-                query.date("date"), Beijing.date(clock.instant()).minusDays(1));
+                query.date(name), Beijing.date(clock.instant()).minusDays(1));
     }
 
     private static Words.Language language(Query query) {
@@ -81,7 +82,7 @@ public record ReportRoutes(
 
     public static void answerDaily(Call call, DailyReport daily, InstantSource clock) {
         Query query = call.query("date", "format", "language", "cursor", "limit");
-        LocalDate date = dateOrYesterday(query, clock);
+        LocalDate date = dateOrYesterday(query, "date", clock);
         answer(
                 call,
                 query,

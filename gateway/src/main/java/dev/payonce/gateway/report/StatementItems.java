@@ -8,6 +8,7 @@ import dev.payonce.gateway.database.Row;
 import dev.payonce.gateway.settlement.Arrangement;
 import dev.payonce.gateway.settlement.Statement;
 import dev.payonce.gateway.settlement.Statements;
+import dev.payonce.gateway.value.Beijing;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Page;
 import dev.payonce.gateway.value.Provider;
@@ -63,8 +64,8 @@ public record StatementItems(Database database, Statements statements, Snapshots
                 ORDER BY source LIMIT :limit) item""";
 
     private static final String OF_DAY = OF_LOTS.formatted("""
-            SELECT lots.* FROM (SELECT merchant_id, id FROM settlement WHERE date = :date ORDER BY merchant_id, id) s, LATERAL (
-                SELECT * FROM settlement_lot WHERE (merchant_id, settlement_id) = (s.merchant_id, s.id) ORDER BY lot) lots""");
+            SELECT lots.* FROM (%s) s, LATERAL (
+                SELECT * FROM settlement_lot WHERE (merchant_id, settlement_id) = (s.merchant_id, s.id) ORDER BY lot) lots""".formatted(Statements.MADE_THAT_DAY));
     private static final String BY_LOT = OF_LOTS.formatted(
             "SELECT * FROM settlement_lot WHERE merchant_id = :merchant AND settlement_id = :id ORDER BY lot");
     private static final String BY_NUMBER = BY_LOT + " ORDER BY source LIMIT :limit";
@@ -127,22 +128,26 @@ public record StatementItems(Database database, Statements statements, Snapshots
                 : snapshots.read(handle -> Download.spooled(name, TABLE, form, rows.apply(handle)));
     }
 
-    /** Every merchant's settlements of one date. With no totals among them, the rows add up to those settlements' nets. */
-    public Download fileOfDay(LocalDate date, Download.Form form) {
+    /**
+     * Every merchant's settlements that were made on one day. Their own dates would not do, since more of an old date can
+     * be made at any time. With no totals among them, the rows add up to those settlements' nets.
+     */
+    public Download fileOfDay(LocalDate day, Instant now, Download.Form form) {
+        String name = "settlements-made-" + day + (day.isBefore(Beijing.date(now)) ? "" : "-so-far");
         return snapshots.read(handle -> {
             List<Line> carried = Statements.carriedIntoDay(
                     handle,
-                    date,
+                    day,
                     (merchant, earlier) -> new Line(
                             merchant, requireNonNull(earlier.carriedTo()), closing(Kind.CARRIED_IN, earlier, 0)));
             Stream<Line> items = handle
                     .createQuery(OF_DAY)
-                    .bind("date", date)
+                    .bind("start", Beijing.start(day))
                     .bind("after", "")
                     .bind("limit", Long.MAX_VALUE)
                     .map(Row.mapper(row -> new Line(row.merchant(), row.text("settlement_id"), read(row))))
                     .stream();
-            return Download.spooled("settlements-" + date, DAY_TABLE, form, Stream.concat(items, carried.stream()));
+            return Download.spooled(name, DAY_TABLE, form, Stream.concat(items, carried.stream()));
         });
     }
 

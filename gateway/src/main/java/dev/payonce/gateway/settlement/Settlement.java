@@ -9,8 +9,10 @@ import dev.payonce.gateway.value.Refusal;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
-import org.jspecify.annotations.Nullable;
 
 /** Settles what the bills have confirmed and nobody disputes, each item once, however often and wherever it is run. */
 public record Settlement(
@@ -20,6 +22,9 @@ public record Settlement(
     private static final int TRANSACTIONS_AT_ONCE = 3;
 
     private record Made(MerchantId merchant, Statement statement) {}
+
+    private static final String EVER_COLLECTED =
+            "SELECT DISTINCT merchant_id FROM settlement_terms WHERE arrangement = 'collected'";
 
     // An account that has never had a bill is awaited from the merchant's first day.
     private static final String AWAITED = """
@@ -42,15 +47,15 @@ public record Settlement(
         if (!isPast(date) && billedSince(date, "AND merchant_id = " + merchant).isEmpty()) {
             throw notOver(date);
         }
-        return settle(merchant, date, date);
+        return settle(List.of(merchant), date, date, _ -> false);
     }
 
-    /** How many merchants were looked at, and how many settlements that made. */
-    public record Round(LocalDate date, int merchants, int settlements) {}
+    /** How many merchants were looked at, how many settlements that made, and how many merchants' payouts must wait. */
+    public record Round(LocalDate date, int merchants, int settlements, int awaitingBills) {}
 
     /**
      * As {@link #settle(MerchantId, LocalDate)}, for every merchant whose day is over. Merchants share transactions, and
-     * a failure leaves those that have committed.
+     * a failure leaves those that have committed. A date is paid only once, so no payout goes without that date's bills.
      */
     public Round settleAll(LocalDate date) {
         List<MerchantId> merchants = isPast(date) ? merchants("SELECT merchant_id FROM home") : billedSince(date, "");
@@ -58,12 +63,17 @@ public record Settlement(
             throw notOver(date);
         }
 
+        Set<MerchantId> awaiting = merchants(EVER_COLLECTED).stream()
+                .filter(Set.copyOf(merchants)::contains)
+                .filter(merchant -> !awaitedBills(merchant, date).isEmpty())
+                .collect(Collectors.toSet());
         int made = merchants.stream()
                 .gather(Gatherers.windowFixed(MERCHANTS_A_TRANSACTION))
                 .gather(Gatherers.mapConcurrent(
-                        TRANSACTIONS_AT_ONCE, group -> settle(group, date, date).size()))
+                        TRANSACTIONS_AT_ONCE,
+                        group -> settle(group, date, date, awaiting::contains).size()))
                 .reduce(0, Integer::sum);
-        return new Round(date, merchants.size(), made);
+        return new Round(date, merchants.size(), made, awaiting.size());
     }
 
     private boolean isPast(LocalDate date) {
@@ -84,17 +94,13 @@ public record Settlement(
         return Refusal.conflict("day_not_over", date + " is not over, and has no bill.");
     }
 
-    /** With no {@code collectedDate}, nothing is paid out. */
-    List<Statement> settle(MerchantId merchant, LocalDate directDate, @Nullable LocalDate collectedDate) {
-        return settle(List.of(merchant), directDate, collectedDate);
-    }
-
-    private List<Statement> settle(
-            List<MerchantId> merchants, LocalDate directDate, @Nullable LocalDate collectedDate) {
+    /** Nothing is paid out to a merchant that is {@code held}. */
+    List<Statement> settle(
+            List<MerchantId> merchants, LocalDate directDate, LocalDate collectedDate, Predicate<MerchantId> held) {
         List<List<Made>> made = desk.priced(
                 merchants,
                 (handle, merchant) -> new Gathering(handle, merchant, agreements, clock.instant())
-                        .gather(directDate, collectedDate).stream()
+                        .gather(directDate, held.test(merchant) ? null : collectedDate).stream()
                                 .map(statement -> new Made(merchant, statement))
                                 .toList());
         return made.stream()

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.List;
 
 /**
  * Runs each merchant's settlement at 10:00 Beijing time. A run covers every day that is due, so one run after downtime
@@ -53,7 +54,7 @@ public final class SettlementSchedule {
         boolean awaitingFunds = !settlement.awaitedFunds(merchant, yesterday).isEmpty();
         boolean holding = now.isBefore(hourOn(payday).plus(WAIT_FOR_BILLS))
                 && !settlement.awaitedBills(merchant, payday.minusDays(1)).isEmpty();
-        settlement.settle(merchant, yesterday, holding ? null : payday.minusDays(1));
+        settlement.settle(List.of(merchant), yesterday, payday.minusDays(1), _ -> holding);
         HourSums.bringForward(settlement.database(), merchant);
 
         Instant tomorrow = hourOn(today.plusDays(1));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.Beijing;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Page;
 import dev.payonce.gateway.value.Provider;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads settlements. */
 public record Statements(Database database) {
     public static final String ID_PREFIX = "stl_";
+
+    /** The keys of every merchant's settlements that were made in the day from {@code :start}. */
+    public static final String MADE_THAT_DAY = """
+            SELECT merchant_id, id FROM settlement
+            WHERE created_at >= :start AND created_at < CAST(:start AS timestamptz) + interval '24 hours' ORDER BY merchant_id, id""";
 
     public Statement get(MerchantId merchant, String id) {
         return select("AND id = ?", merchant.value(), id).stream()
@@ -38,12 +44,12 @@ public record Statements(Database database) {
         return select("AND carried_to = ? ORDER BY id", merchant.value(), id);
     }
 
-    /** What any merchant's settlement of this date has taken over. */
-    public static <T> List<T> carriedIntoDay(Handle handle, LocalDate date, BiFunction<MerchantId, Statement, T> each) {
-        return handle.select("""
-                        SELECT * FROM settlement earlier WHERE carried_to IS NOT NULL AND ? = (
-                            SELECT date FROM settlement WHERE (merchant_id, id) = (earlier.merchant_id, earlier.carried_to))
-                        ORDER BY merchant_id, id""", date)
+    /** What the settlements that were made on this day have taken over. */
+    public static <T> List<T> carriedIntoDay(Handle handle, LocalDate day, BiFunction<MerchantId, Statement, T> each) {
+        return handle.createQuery("""
+                        SELECT earlier.* FROM (%s) s JOIN settlement earlier ON (earlier.merchant_id, carried_to) = (s.merchant_id, s.id)
+                        ORDER BY earlier.merchant_id, earlier.id""".formatted(MADE_THAT_DAY))
+                .bind("start", Beijing.start(day))
                 .map(Row.mapper(row -> each.apply(row.merchant(), read(row))))
                 .list();
     }

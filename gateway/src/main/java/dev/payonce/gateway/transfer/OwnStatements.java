@@ -36,7 +36,7 @@ record OwnStatements(Database database, InstantSource clock) {
 
     /** Refuses a day to which something may still be added, so a statement never changes once it has been given. */
     static void requireOver(LocalDate date, Instant now) {
-        if (now.isBefore(start(date.plusDays(1)).plus(SAFETY))) {
+        if (now.isBefore(Beijing.start(date.plusDays(1)).plus(SAFETY))) {
             throw Refusal.conflict("day_not_over", "A statement is ready at 00:05, Beijing time, on the next day.");
         }
     }
@@ -52,9 +52,9 @@ record OwnStatements(Database database, InstantSource clock) {
         List<StatementPage.Line> rows = database.with(handle -> handle.createQuery(LINES)
                 .bind("merchant", reader.merchant().value())
                 .bind("peer", reader.peerNo())
-                .bind("time", continued ? Instant.ofEpochMilli(Long.parseLong(cursor.group(1))) : start(date))
+                .bind("time", continued ? Instant.ofEpochMilli(Long.parseLong(cursor.group(1))) : Beijing.start(date))
                 .bind("no", continued ? cursor.group(2) : "")
-                .bind("end", start(date.plusDays(1)))
+                .bind("end", Beijing.start(date.plusDays(1)))
                 .bind("limit", PAGE_ROWS + 1)
                 .map(Row.mapper(row -> new StatementPage.Line(
                         row.constant("direction", StatementPage.Direction.class),
@@ -67,9 +67,5 @@ record OwnStatements(Database database, InstantSource clock) {
         Page<StatementPage.Line> page =
                 Page.of(rows, PAGE_ROWS, last -> last.bookedAt().toEpochMilli() + "-" + last.writersNumber());
         return new StatementPage(date, page.data(), page.next());
-    }
-
-    private static Instant start(LocalDate date) {
-        return date.atStartOfDay(Beijing.ZONE).toInstant();
     }
 }

@@ -13,4 +13,8 @@ public final class Beijing {
     public static LocalDate date(Instant time) {
         return LocalDate.ofInstant(time, ZONE);
     }
+
+    public static Instant start(LocalDate date) {
+        return date.atStartOfDay(ZONE).toInstant();
+    }
 }

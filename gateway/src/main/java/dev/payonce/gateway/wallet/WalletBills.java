@@ -89,7 +89,7 @@ public record WalletBills(Database database, InstantSource clock) {
     }
 
     private static Instant midnightAfter(LocalDate date) {
-        return date.plusDays(1).atStartOfDay(Beijing.ZONE).toInstant();
+        return Beijing.start(date.plusDays(1));
     }
 
     private static WalletTrades.Trade read(Row row) throws SQLException {

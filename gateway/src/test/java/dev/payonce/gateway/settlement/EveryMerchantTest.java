@@ -10,6 +10,8 @@ import dev.payonce.gateway.audit.Audit;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
+import dev.payonce.gateway.value.Beijing;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -28,7 +30,7 @@ class EveryMerchantTest {
                 var collected = new Office(node, ALIPAY).collect("t1");
                 var unbilled = new Office(node, WECHAT)) {
             collected.shop.paid("sweet", ALIPAY, "amount", 9);
-            collected.endDay("carried");
+            String carried = collected.endDay("carried").get("id");
             direct.reconcile();
             direct.shop.paid("tea", WECHAT);
             direct.refund("r1", "tea", 850);
@@ -48,13 +50,28 @@ class EveryMerchantTest {
             String paidOut = collected.await(latest(collected), "settled").get("id");
             assertThat(collected.payouts()).containsExactly("succeeded 1003");
             assertThat(unbilled.settledAt("waits")).isNull();
-            assertThat(file(direct, date))
-                    .containsExactly(
+            LocalDate today = Beijing.date(Instant.now());
+            assertThat(file(direct, today))
+                    .containsExactlyInAnyOrder(
+                            collected.shop.id + " " + carried + " Payment sweet 0.09",
                             direct.shop.id + " " + paidDirectly + " Payment tea 18.39",
                             direct.shop.id + " " + paidDirectly + " Refund tea -8.45",
                             collected.shop.id + " " + paidOut + " Payment cake 9.94",
                             collected.shop.id + " " + paidOut + " Carried in  0.09");
-            assertThat(file(direct, date.plusDays(1))).isEmpty();
+            assertThat(file(direct, today.minusDays(1))).isEmpty();
+            assertThat(file(direct, today.plusDays(1))).isEmpty();
+            assertThat(direct.admin
+                            .get(ALL + "/items?made_on=" + today)
+                            .headers()
+                            .firstValue("Content-Disposition")
+                            .orElseThrow())
+                    .contains("so-far");
+            assertThat(direct.admin
+                            .get(ALL + "/items")
+                            .headers()
+                            .firstValue("Content-Disposition")
+                            .orElseThrow())
+                    .contains(today.minusDays(1) + ".csv");
             assertThat(settleAll(direct, date.plusDays(1)).expect(409).get("code"))
                     .isEqualTo("day_not_over");
             direct.shop.api.get(ALL + "/items").expect(403);
@@ -63,6 +80,52 @@ class EveryMerchantTest {
             assertThat(settleAll(direct, date.minusDays(9)).expect(200).get("merchants"))
                     .isEqualTo("123");
             assertThat(new Audit(node.services().database).run()).allMatch(finding -> finding.holds());
+        }
+    }
+
+    @Test
+    void aCollectedMerchantIsPaidOnlyOnceAllOfTheDatesBillsAreIn() {
+        try (var node = Stage.Node.start(Stage.newDatabase(), Stage.LOOPBACK, _ -> _ -> {});
+                var office = new Office(node, ALIPAY).collect("d1")) {
+            office.shop.paid("cake", ALIPAY, "amount", 1000);
+            LocalDate date = office.reconcile();
+            office.shop.open(WECHAT, "key");
+            office.shop.paid("tea", WECHAT, "amount", 1000);
+
+            Answer early = settleAll(office, date).expect(200);
+            assertThat(List.of(early.get("settlements"), early.get("awaiting_bills")))
+                    .containsExactly("0", "1");
+
+            Stage.SANDBOX
+                    .post("/sandbox/day-ends", fields("payee", office.shop.payee(WECHAT)))
+                    .expect(200);
+            node.services().reconciliation.fetchAndReconcile(office.shop.id, date);
+            Answer whole = settleAll(office, date).expect(200);
+            assertThat(List.of(whole.get("settlements"), whole.get("awaiting_bills")))
+                    .containsExactly("1", "0");
+            office.await(latest(office), "settled");
+            assertThat(office.payouts()).containsExactly("succeeded 1988");
+        }
+    }
+
+    @Test
+    void manyCollectedMerchantsAreEachPaidOnce() {
+        try (var node = Stage.Node.start(Stage.newDatabase(), Stage.LOOPBACK, _ -> _ -> {})) {
+            List<Office> offices = Stream.generate(() -> new Office(node, ALIPAY).collect("d1"))
+                    .limit(20)
+                    .toList();
+            offices.forEach(office -> office.shop.paid("cake", ALIPAY, "amount", 1000));
+            LocalDate date = offices.stream().map(Office::reconcile).toList().getFirst();
+
+            assertThat(settleAll(offices.getFirst(), date).expect(200).get("settlements"))
+                    .isEqualTo("20");
+
+            for (Office office : offices) {
+                try (office) {
+                    office.await(latest(office), "settled");
+                    assertThat(office.payouts()).containsExactly("succeeded 994");
+                }
+            }
         }
     }
 
@@ -76,7 +139,7 @@ class EveryMerchantTest {
 
     private static List<String> file(Office office, LocalDate date) {
         String text = office.admin
-                .get(ALL + "/items?language=en&date=" + date)
+                .get(ALL + "/items?language=en&made_on=" + date)
                 .expect(200)
                 .text();
         return CsvReader.builder().ofNamedCsvRecord(text.substring(1)).stream()
