@@ -91,6 +91,7 @@ final class Bench implements AutoCloseable {
         var faults = new ArrayList<>(shops.faults());
         faults.addAll(accounts.faults());
         faults.addAll(journal.bookFaults(Trade.all(demo.sandboxUrl())));
+        faults.addAll(journal.payoutFaults(PayingOut.booked(demo.sandboxUrl())));
         say("Running the audit");
         deployment.auditFailure().ifPresent(output -> faults.addFirst("the audit failed: " + output));
         return faults;

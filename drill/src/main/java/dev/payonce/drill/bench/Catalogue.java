@@ -30,6 +30,10 @@ final class Catalogue implements Iterable<String> {
             extra("alipay-refund", new Throughput(new Refunding(ALIPAY), 64)),
             extra("unionpay-refund", new Throughput(new Refunding(UNIONPAY), 64)),
             extra("transfer", new Throughput(new Transferring(), 64)),
+            extra("wechat-qr", new Throughput(new Presenting(), 64)),
+            extra("payout", new Throughput(new PayingOut(), 64)),
+            extra("top-up", new Throughput(new ToppingUp(), 64)),
+            extra("voucher", new Throughput(new Redeeming(), 64)),
             extra("added-slow", new SlowProvider(new AddedTime())),
             extra("wechat-1000", new Throughput(new Paying(WECHAT, 1), 1000)),
             extra("wechat-1000-slow", new SlowProvider(new Throughput(new Paying(WECHAT, 1), 1000))),
@@ -42,8 +46,9 @@ final class Catalogue implements Iterable<String> {
             extra("ious", new Ious()),
             extra("stored", new Stored()),
             extra("bill", new BillImport()),
-            extra("settle-1", new Settling(Seeds.Part.YESTERDAY)),
+            // Its file holds all that was settled today.
             extra("settle", new Settling(Seeds.Part.MANY_MERCHANTS)),
+            extra("settle-1", new Settling(Seeds.Part.YESTERDAY)),
             extra("console", new ConsoleCalls()));
 
     private static Entry headline(String name, Scenario scenario) {

@@ -53,11 +53,13 @@ final class Till implements AutoCloseable {
 
     /** A POST, or with no body a GET. */
     Answer<Resource> send(String path, @Nullable Object body) throws IOException, InterruptedException {
+        return send(path, body, Resource.class);
+    }
+
+    <T> Answer<T> send(String path, @Nullable Object body, Class<T> type) throws IOException, InterruptedException {
         for (int tries = 1; ; tries++) {
             try {
-                return body == null
-                        ? connection.get(path, Resource.class)
-                        : connection.post(path, body, Resource.class);
+                return body == null ? connection.get(path, type) : connection.post(path, body, type);
             } catch (RefusedException e) {
                 if (!e.isShed() || tries == MAX_TRIES) {
                     throw e;

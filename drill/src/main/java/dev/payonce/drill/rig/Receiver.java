@@ -24,10 +24,13 @@ public final class Receiver implements AutoCloseable {
 
     private record Event(String type, Subject data) {}
 
-    /** A transfer and a settlement go by their own numbers, and a top-up by its account's. */
+    /** What has no order goes by its own number. */
     private record Subject(
-            @Nullable String orderNo,
-            @JsonAlias({"transfer_no", "account_no", "id"}) String otherNo,
+            @JsonAlias("top_up_no") @Nullable String orderNo,
+
+            @JsonAlias({"transfer_no", "payout_no", "redemption_no", "account_no", "id"})
+            String otherNo,
+
             @JsonAlias({"net", "allowance"}) long amount) {}
 
     private final Map<Notice, Integer> notices = new ConcurrentHashMap<>();

@@ -124,6 +124,18 @@ class ChecksTest {
                 .containsExactly("the provider's trade T1 belongs to no order");
     }
 
+    @Test
+    void eachPayoutMustBeInTheProvidersBooksOnceAndWhole() {
+        var right = new Journal.Payout("T7", 500);
+        journal.paidOut(right);
+
+        assertThat(journal.payoutFaults(List.of(right))).isEmpty();
+        assertThat(journal.payoutFaults(List.of(right, right))).containsExactly("the provider has " + right + " too");
+        assertThat(journal.payoutFaults(List.of(new Journal.Payout("T7", 0))))
+                .contains("the provider lacks " + right)
+                .hasSize(2);
+    }
+
     private List<String> webhookFaults(Map<Notice, Integer> notices) {
         return shop.faults(new Heard(notices, 0));
     }
@@ -133,6 +145,6 @@ class ChecksTest {
     }
 
     private static Trade trade(String payCode, long charged, long returned) {
-        return new Trade("T1", payCode, charged, returned, 0);
+        return new Trade("T1", payCode, null, charged, returned, 0);
     }
 }
