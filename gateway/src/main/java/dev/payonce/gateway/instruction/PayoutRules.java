@@ -8,6 +8,8 @@ import dev.payonce.gateway.alert.Alert;
 import dev.payonce.gateway.instruction.Evidence.Source;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 record PayoutRules(Instruction payout, Ask.Payout ask, Evidence evidence, Outcome outcome, Timing timing) {
     /** Well inside the 30 days for which WeChat Pay's query knows a number. After this a payout is only queried. */
     private static final Duration RESEND_WINDOW = Duration.ofDays(7);
+
+    /** Nobody waits for a bounce, and a day's payouts would otherwise each be queried seven times in their first minute. */
+    private static final int POLLS_IN_SHORTEST_BOUNCE_PAUSE = 20;
 
     private static final Duration LONGEST_BOUNCE_PAUSE = Duration.ofHours(6);
     private static final Duration OVERDUE = Duration.ofHours(1);
@@ -75,9 +80,12 @@ record PayoutRules(Instruction payout, Ask.Payout ask, Evidence evidence, Outcom
     /** The last look is one that is made after the window, so no bounce inside it is missed. */
     private Progress watchForBounce(Progress progress) {
         Instant end = progress.since().plus(ask.bounceWindow());
-        return ask.bounceWindow().isPositive() && evidence.askedAt().isBefore(end)
-                ? progress.then(QUERY, timing.backOff(payout, evidence.at(), 2, LONGEST_BOUNCE_PAUSE))
-                : progress.rest();
+        if (!ask.bounceWindow().isPositive() || !evidence.askedAt().isBefore(end)) {
+            return progress.rest();
+        }
+        Instant soonest = evidence.at().plus(timing.poll().multipliedBy(POLLS_IN_SHORTEST_BOUNCE_PAUSE));
+        Instant byAge = timing.backOff(payout, evidence.at(), 1, LONGEST_BOUNCE_PAUSE);
+        return progress.then(QUERY, Collections.max(List.of(soonest, byAge)));
     }
 
     private boolean queried() {

@@ -131,8 +131,9 @@ class EveryOrderOfPayoutEvidenceTest {
     @Test
     void aSuccessIsWatchedForAWeekInFewLooksAndThenLeft() {
         Payout payout = after(accepted(), Source.QUERY, SUCCEEDED, START);
+        assertThat(payout.instruction().progress().look().at()).isEqualTo(START.plusSeconds(60));
         Instant last = START;
-        for (int looks = 0; looks < 60 && payout.instruction().progress().look() != null; looks++) {
+        for (int looks = 0; looks < 40 && payout.instruction().progress().look() != null; looks++) {
             last = payout.instruction().progress().look().at();
             payout = after(payout, Source.QUERY, SUCCEEDED, last);
         }
