@@ -31,7 +31,6 @@ final class Catalogue implements Iterable<String> {
             extra("unionpay-refund", new Throughput(new Refunding(UNIONPAY), 64)),
             extra("transfer", new Throughput(new Transferring(), 64)),
             extra("wechat-qr", new Throughput(new Presenting(), 64)),
-            extra("payout", new Throughput(new PayingOut(), 64)),
             extra("top-up", new Throughput(new ToppingUp(), 64)),
             extra("voucher", new Throughput(new Redeeming(), 64)),
             extra("added-slow", new SlowProvider(new AddedTime())),
@@ -45,11 +44,13 @@ final class Catalogue implements Iterable<String> {
             extra("screening", new Screening()),
             extra("ious", new Ious()),
             extra("stored", new Stored()),
-            extra("bill", new BillImport()),
-            // Its file holds all that was settled today.
+            // It prices whatever any merchant has had billed, and its file holds all that was settled today.
             extra("settle", new Settling(Seeds.Part.MANY_MERCHANTS)),
+            extra("bill", new BillImport()),
             extra("settle-1", new Settling(Seeds.Part.YESTERDAY)),
-            extra("console", new ConsoleCalls()));
+            extra("console", new ConsoleCalls()),
+            // The looks for a bounce go on afterwards, and would weigh on any later scenario.
+            extra("payout", new Throughput(new PayingOut(), 64)));
 
     private static Entry headline(String name, Scenario scenario) {
         return new Entry(name, true, scenario);
