@@ -10,6 +10,9 @@ import java.util.concurrent.locks.LockSupport;
 final class Heap {
     private static final Duration LOOK_EVERY = Duration.ofMillis(200);
 
+    /** A collection stops the node for about 1 ms for each live MB. Past this, the heap may double before the next. */
+    private static final long QUICKLY_COLLECTED_BYTES = 128L << 20;
+
     private Heap() {}
 
     /** The launcher asks for this along with that collector. */
@@ -21,10 +24,11 @@ final class Heap {
 
     private static void watch() {
         Runtime runtime = Runtime.getRuntime();
-        for (long size = runtime.totalMemory(); ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
-            if (runtime.totalMemory() > size) {
+        for (long allowed = runtime.totalMemory(); ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
+            if (runtime.totalMemory() > allowed) {
                 System.gc();
-                size = runtime.totalMemory();
+                long size = runtime.totalMemory();
+                allowed = size - runtime.freeMemory() < QUICKLY_COLLECTED_BYTES ? size : 2 * size;
             }
         }
     }
