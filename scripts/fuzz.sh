@@ -28,7 +28,7 @@ run_fuzzer() {
       "--disabled_hooks=$(IFS=: && echo "${steering[*]}")" \
       "--reproducer_path=$corpora" "-artifact_prefix=src/test/resources/fuzz/$target/" \
       "-max_total_time=$seconds" -timeout=10 -max_len=16384 "$corpora/$target" >"$corpora/$target.log" 2>&1 || status=1
-    echo "$target: $(grep -m1 -E '^Done|^== Java|ERROR' "$corpora/$target.log" || true) (gateway/$corpora/$target.log)"
+    echo "$target: $(grep -m1 -E '^Done|^== Java|ERROR: ' "$corpora/$target.log" || true) (gateway/$corpora/$target.log)"
   done
   return "$status"
 }
