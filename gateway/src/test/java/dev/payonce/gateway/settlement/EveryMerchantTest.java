@@ -52,10 +52,10 @@ class EveryMerchantTest {
             assertThat(unbilled.settledAt("waits")).isNull();
             LocalDate today = Beijing.date(Instant.now());
             assertThat(file(direct, today))
-                    .containsExactlyInAnyOrder(
-                            collected.shop.id + " " + carried + " Payment sweet 0.09",
+                    .containsExactly(
                             direct.shop.id + " " + paidDirectly + " Payment tea 18.39",
                             direct.shop.id + " " + paidDirectly + " Refund tea -8.45",
+                            collected.shop.id + " " + carried + " Payment sweet 0.09",
                             collected.shop.id + " " + paidOut + " Payment cake 9.94",
                             collected.shop.id + " " + paidOut + " Carried in  0.09");
             assertThat(file(direct, today.minusDays(1))).isEmpty();
