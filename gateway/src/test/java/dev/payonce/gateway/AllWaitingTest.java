@@ -4,6 +4,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
+import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.suite.api.SelectPackages;
@@ -23,12 +24,18 @@ public class AllWaitingTest {
 
         @Override
         public FilterResult apply(TestDescriptor test) {
-            if (!(test.getSource().orElse(null) instanceof MethodSource method)) {
-                return FilterResult.included("not a test");
-            }
+            return switch (test.getSource().orElse(null)) {
+                case MethodSource method -> judge(test, method.getJavaClass());
+                // Inside a suite, a parameterized class has no methods to filter until it runs.
+                case ClassSource type -> judge(test, type.getJavaClass());
+                case null, default -> FilterResult.included("not a test");
+            };
+        }
+
+        private FilterResult judge(TestDescriptor test, Class<?> type) {
             boolean inSuite = test.getUniqueId().getSegments().stream()
                     .anyMatch(part -> part.getType().equals("suite"));
-            boolean waits = AnnotationSupport.isAnnotated(method.getJavaClass(), Execution.class);
+            boolean waits = AnnotationSupport.isAnnotated(type, Execution.class);
             return FilterResult.includedIf(inSuite ? waits : !(waits && fullRun));
         }
     }
