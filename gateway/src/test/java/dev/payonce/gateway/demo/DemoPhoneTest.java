@@ -70,8 +70,14 @@ class DemoPhoneTest {
                 .map(text -> text.replace('\n', ' '))
                 .containsSubsequence("Request", "Risk check", "Freeze", "Debit", "Query paid");
         assertThat(hop(till, "debit")).hasAttribute("data-lane", "bank");
-        assertThat(hop(till, "query_answered").last().boundingBox().x)
-                .isGreaterThan(till.page.locator(".beyond").boundingBox().x);
+        // Both are measured in one script, since a late hop redraws the lanes.
+        assertThat((Boolean) till.page.evaluate("""
+                        () => {
+                          const left = (selector) => [...document.querySelectorAll(selector)].at(-1).getBoundingClientRect().x;
+                          return left("[data-hop=query_answered]") > left(".beyond");
+                        }"""))
+                .as("the answer is drawn beyond the budget")
+                .isTrue();
     }
 
     @Test
