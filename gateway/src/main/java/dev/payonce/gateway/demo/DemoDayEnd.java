@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Does in one call what takes a real night: the providers cut the day, and the gateway reconciles and settles it. */
 record DemoDayEnd(Services services, Function<String, LocalDate> cutDayOf) {
@@ -73,6 +74,16 @@ record DemoDayEnd(Services services, Function<String, LocalDate> cutDayOf) {
         LocalDate first = Collections.min(cut.values());
         first.datesUntil(last)
                 .forEach(_ -> cut.replaceAll((payee, day) -> day.isBefore(last) ? cutDayOf.apply(payee) : day));
-        return first.datesUntil(last.plusDays(1)).toList();
+        return firstUnreconciled(merchant, first).datesUntil(last.plusDays(1)).toList();
+    }
+
+    /** An earlier call may have failed after it had cut its day. */
+    private LocalDate firstUnreconciled(MerchantId merchant, LocalDate latest) {
+        return Stream.iterate(latest, day -> day.minusDays(1))
+                .filter(day -> services.settlement
+                        .awaitedBills(merchant, day.minusDays(1))
+                        .isEmpty())
+                .findFirst()
+                .orElseThrow();
     }
 }

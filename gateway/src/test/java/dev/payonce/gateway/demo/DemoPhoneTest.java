@@ -128,6 +128,20 @@ class DemoPhoneTest {
     }
 
     @Test
+    void aDayThatWasCutAndNeverReconciledIsSettledAtTheNextPress() {
+        shop.paid("tea", WECHAT);
+        for (Provider provider : List.of(WECHAT, ALIPAY)) {
+            Stage.SANDBOX
+                    .post("/sandbox/day-ends", fields("payee", shop.payee(provider)))
+                    .expect(200);
+        }
+
+        assertThat(shop.api.post("/demo/day-ends", fields()).expect(200).list("settlements"))
+                .map(each -> each.required("net").asInt())
+                .containsExactly(1839);
+    }
+
+    @Test
     void itSpendsTheReadyCardWhoseDayEndsWithTheOthers() {
         shop.api.post("/v1/stores", fields("store_no", "demo", "name", "Tea")).expect(201);
         var till = new Till(BROWSER, shop, "en-US");
