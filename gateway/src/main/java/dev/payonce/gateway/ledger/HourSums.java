@@ -4,7 +4,9 @@ import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Row;
 import dev.payonce.gateway.value.MerchantId;
 import java.time.Instant;
+import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
 
 /**
  * The ledger summed by the hour, so that a balance costs the hours of a merchant's history and not its entries. The
@@ -43,11 +45,17 @@ public final class HourSums {
     }
 
     /** Sums the hours that can gain no more entries. Any number of nodes may do so at once. */
-    public static void bringForward(Database database, MerchantId merchant) {
-        database.keptSession(handle -> handle.createUpdate(SUM)
-                .bind("merchant", merchant.value())
-                .bind("until", closedUntil(handle))
-                .execute());
+    public static void bringForward(Database database, List<MerchantId> merchants) {
+        database.keptSession(handle -> {
+            Instant until = closedUntil(handle);
+            PreparedBatch sums = handle.prepareBatch(SUM);
+            merchants.stream()
+                    .map(MerchantId::value)
+                    .sorted()
+                    .forEach(merchant ->
+                            sums.bind("merchant", merchant).bind("until", until).add());
+            return sums.execute();
+        });
     }
 
     private static Instant closedUntil(Handle handle) {

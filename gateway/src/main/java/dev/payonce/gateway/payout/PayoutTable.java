@@ -6,6 +6,7 @@ import dev.payonce.gateway.database.Bulk;
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.database.Turns;
 import dev.payonce.gateway.database.Vault;
 import dev.payonce.gateway.instruction.InstructionTable;
 import dev.payonce.gateway.instruction.Route;
@@ -19,6 +20,7 @@ import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Recipient;
 import dev.payonce.gateway.value.Refusal;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
@@ -54,6 +56,8 @@ public final class PayoutTable {
     /** What the merchant is owed, in minor units, once {@code draws} payouts have been taken from it. */
     record Balance(long minor, long draws) {}
 
+    // Each sums a merchant's ledger, on the pool that settlements and reports share.
+    private final Turns balanceTurns = new Turns(4, Duration.ofSeconds(5), "reads of a balance");
     private final Database database;
     private final Vault vault;
 
@@ -100,7 +104,8 @@ public final class PayoutTable {
 
     /** What is spent from stored-value accounts brings in no money, so until it is settled it is taken off. */
     Balance balance(MerchantId merchant, Currency currency) {
-        return database.keptSnapshot(handle -> handle.createQuery("""
+        return balanceTurns.take(() ->
+                database.keptSnapshot(handle -> handle.createQuery("""
                         SELECT coalesce(sum(CASE 'merchant' WHEN credit THEN amount WHEN debit THEN -amount END), 0)
                             - coalesce(sum(CASE kind WHEN 'payment' THEN amount WHEN 'refund' THEN -amount END)
                                 FILTER (WHERE :wallet IN (debit, credit)), 0)
@@ -108,11 +113,11 @@ public final class PayoutTable {
                                WHERE merchant_id = :merchant AND currency = :currency AND provider = 'wallet') AS minor,
                             (SELECT coalesce(max(draw), 0) FROM payout WHERE merchant_id = :merchant) AS draws
                         FROM %s WHERE currency = :currency""".formatted(HourSums.before("'infinity'")))
-                .bind("merchant", merchant.value())
-                .bind("currency", currency.getCurrencyCode())
-                .bind("wallet", Entry.providerAccount(Provider.WALLET, merchant + "-" + currency))
-                .map(Row.mapper(row -> new Balance(row.number("minor"), row.number("draws"))))
-                .one());
+                        .bind("merchant", merchant.value())
+                        .bind("currency", currency.getCurrencyCode())
+                        .bind("wallet", Entry.providerAccount(Provider.WALLET, merchant + "-" + currency))
+                        .map(Row.mapper(row -> new Balance(row.number("minor"), row.number("draws"))))
+                        .one()));
     }
 
     /** Whether any other merchant has a channel to the same provider account. */

@@ -151,7 +151,7 @@ public record Books(Database database, Snapshots snapshots) {
     }
 
     private <T> T read(MerchantId merchant, HandleCallback<T, RuntimeException> report) {
-        HourSums.bringForward(database, merchant);
+        HourSums.bringForward(database, List.of(merchant));
         return snapshots.read(report);
     }
 

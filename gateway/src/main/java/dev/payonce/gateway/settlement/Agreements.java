@@ -17,6 +17,8 @@ import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Refusal;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 
@@ -44,9 +46,14 @@ public record Agreements(
         return changes.version(Rule.of(merchant, RULE));
     }
 
-    /** The terms on which what was collected is paid, even if the merchant has since become direct. */
-    Optional<Terms> lastCollected(MerchantId merchant) {
-        return database.with(handle -> latest(handle, merchant, COLLECTED));
+    /** When what was collected is paid, even to a merchant that has since become direct. The others are left out. */
+    Map<MerchantId, Terms.Cycle> cycles(List<MerchantId> merchants) {
+        return database.with(handle -> handle.select(
+                        "SELECT DISTINCT ON (merchant_id) merchant_id, cycle FROM settlement_terms WHERE merchant_id = ANY (?) "
+                                + COLLECTED + " ORDER BY merchant_id, id DESC",
+                        MerchantId.values(merchants))
+                .map(Row.mapper(row -> Map.entry(row.merchant(), row.constant("cycle", Terms.Cycle.class))))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** Only a merchant that has been collected for has one. */

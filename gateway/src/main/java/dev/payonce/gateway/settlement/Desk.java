@@ -24,12 +24,7 @@ public record Desk(Database database) {
     /** Likewise for each of several merchants, in one transaction. They must be in the order of their ids. */
     <T> List<T> priced(List<MerchantId> merchants, BiFunction<Handle, MerchantId, T> work) {
         return database.keptSession(session -> session.inTransaction(handle -> {
-            handle.createUpdate(OPEN)
-                    .bindArray(
-                            0,
-                            Long.class,
-                            merchants.stream().map(MerchantId::value).toList())
-                    .execute();
+            handle.execute(OPEN, MerchantId.values(merchants));
             return merchants.stream()
                     .map(merchant -> {
                         Pricing.catchUp(handle, merchant);

@@ -6,7 +6,6 @@ import dev.payonce.gateway.database.Bulk;
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Commits;
 import dev.payonce.gateway.database.Database;
-import dev.payonce.gateway.database.Turns;
 import dev.payonce.gateway.payout.Payout;
 import dev.payonce.gateway.payout.PayoutId;
 import dev.payonce.gateway.payout.Payouts;
@@ -61,8 +60,6 @@ public final class FollowUps implements Settler {
     private static final Bulk<Move> ANNOUNCED = MOVE.sql("UPDATE settlement s SET announced = r.status" + OF_ROWS
             + " AND s.status = r.status AND s.announced IS DISTINCT FROM r.status" + WON);
 
-    // Each sums its merchant's ledger, on the pool that settlements and reports share.
-    private final Turns payoutTurns = new Turns(4, Duration.ofSeconds(5), "settlements' payouts");
     private final Database database;
     private final Statements statements;
     private final Agreements agreements;
@@ -154,10 +151,10 @@ public final class FollowUps implements Settler {
         Terms.Destination to = database.with(handle -> agreements.destination(handle, merchant));
         var net = new Money(statement.net(), Currency.getInstance(statement.currency()));
         try {
-            payoutTurns.take(() -> payouts.payFromBalance(
+            payouts.payFromBalance(
                     to.payout(new PayoutId(merchant, id), net, "结算 " + statement.date()),
                     new MerchantId(to.through()),
-                    change -> change.add(PAYOUT_RECORDED, new Move(merchant, id, Status.PAYING, null))));
+                    change -> change.add(PAYOUT_RECORDED, new Move(merchant, id, Status.PAYING, null)));
         } catch (Refusal refusal) {
             if (refusal.kind() == Refusal.Kind.SHED) {
                 return false;

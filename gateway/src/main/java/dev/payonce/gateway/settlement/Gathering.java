@@ -27,9 +27,11 @@ record Gathering(Handle handle, MerchantId merchant, Agreements agreements, Inst
             LocalDate date,
             boolean disputes) {}
 
-    private static final String WAITING = "merchant_id = :merchant AND settlement_id IS NULL AND items > 0";
-    private static final String UNPAID =
-            "merchant_id = :merchant AND status IN ('carried', 'failed') AND carried_to IS NULL";
+    static final String IS_WAITING = "settlement_id IS NULL AND items > 0";
+    static final String IS_UNPAID = "status IN ('carried', 'failed') AND carried_to IS NULL";
+
+    private static final String WAITING = "merchant_id = :merchant AND " + IS_WAITING;
+    private static final String UNPAID = "merchant_id = :merchant AND " + IS_UNPAID;
 
     // Dates only go forward, so a repeat finds nothing to do, and what comes late waits for the next day.
     private static final String DUE = """

@@ -11,7 +11,6 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 
 /** Settles what the bills have confirmed and nobody disputes, each item once, however often and wherever it is run. */
@@ -19,23 +18,18 @@ public record Settlement(
         Database database, Desk desk, Agreements agreements, FollowUps followUps, InstantSource clock) {
     private static final int MERCHANTS_A_TRANSACTION = 50;
     /** This leaves one of the node's turns at long jobs to others. */
-    private static final int TRANSACTIONS_AT_ONCE = 3;
+    static final int TRANSACTIONS_AT_ONCE = 3;
 
     private record Made(MerchantId merchant, Statement statement) {}
 
-    private static final String EVER_COLLECTED =
-            "SELECT DISTINCT merchant_id FROM settlement_terms WHERE arrangement = 'collected'";
-
-    // An account that has never had a bill is awaited from the merchant's first day.
-    private static final String AWAITED = """
-            SELECT DISTINCT provider FROM channel c JOIN home ON home.merchant_id = :merchant
-            WHERE c.merchant_id = :merchant AND enabled
-              AND :date >= coalesce(
-                (SELECT min(date) FROM bill WHERE (merchant_id, provider, payee, kind) = (:merchant, c.provider, c.payee, 'trades')),
-                (SELECT CAST(created_at AT TIME ZONE 'Asia/Shanghai' AS date) FROM merchant WHERE id = :merchant))
-              AND NOT EXISTS (
-                SELECT FROM %s WHERE (merchant_id, provider, payee, date) = (:merchant, c.provider, c.payee, :date) %s)
-            ORDER BY provider""";
+    // One that is direct now, and was all that day, misses a payout only if something is still owed to it.
+    private static final String LEFT_UNPAID = """
+            SELECT count(*) FROM home h WHERE merchant_id = ANY (:merchants)
+              AND NOT EXISTS (SELECT FROM settlement WHERE merchant_id = h.merchant_id AND arrangement = 'collected' AND date >= :date)
+              AND (EXISTS (SELECT FROM settlement_terms WHERE merchant_id = h.merchant_id AND arrangement = 'collected' AND set_at >= :start)
+                OR (SELECT arrangement FROM settlement_terms WHERE merchant_id = h.merchant_id AND set_at < :start ORDER BY id DESC LIMIT 1) = 'collected'
+                OR EXISTS (SELECT FROM settlement_lot WHERE merchant_id = h.merchant_id AND arrangement = 'collected' AND %s)
+                OR EXISTS (SELECT FROM settlement WHERE merchant_id = h.merchant_id AND arrangement = 'collected' AND %s))""".formatted(Gathering.IS_WAITING, Gathering.IS_UNPAID);
 
     /**
      * Settles every business day up to {@code date}, now, whatever the calendar says. Returns the settlements that this
@@ -51,7 +45,15 @@ public record Settlement(
     }
 
     /** How many merchants were looked at, how many settlements that made, and how many merchants' payouts must wait. */
-    public record Round(LocalDate date, int merchants, int settlements, int awaitingBills) {}
+    public record Round(LocalDate date, int merchants, int settlements, int awaitingBills) {
+        private Round plus(Round other) {
+            return new Round(
+                    date,
+                    merchants + other.merchants,
+                    settlements + other.settlements,
+                    awaitingBills + other.awaitingBills);
+        }
+    }
 
     /**
      * As {@link #settle(MerchantId, LocalDate)}, for every merchant whose day is over. Merchants share transactions, and
@@ -62,18 +64,26 @@ public record Settlement(
         if (!isPast(date) && merchants.isEmpty()) {
             throw notOver(date);
         }
-
-        Set<MerchantId> awaiting = merchants(EVER_COLLECTED).stream()
-                .filter(Set.copyOf(merchants)::contains)
-                .filter(merchant -> !awaitedBills(merchant, date).isEmpty())
-                .collect(Collectors.toSet());
-        int made = merchants.stream()
+        return merchants.stream()
                 .gather(Gatherers.windowFixed(MERCHANTS_A_TRANSACTION))
-                .gather(Gatherers.mapConcurrent(
-                        TRANSACTIONS_AT_ONCE,
-                        group -> settle(group, date, date, awaiting::contains).size()))
-                .reduce(0, Integer::sum);
-        return new Round(date, merchants.size(), made, awaiting.size());
+                .gather(Gatherers.mapConcurrent(TRANSACTIONS_AT_ONCE, group -> settleGroup(group, date)))
+                .reduce(new Round(date, 0, 0, 0), Round::plus);
+    }
+
+    private Round settleGroup(List<MerchantId> merchants, LocalDate date) {
+        Set<MerchantId> held =
+                awaited().bills(agreements.cycles(merchants).keySet(), date).keySet();
+        int made = settle(merchants, date, date, held::contains).size();
+        return new Round(date, merchants.size(), made, held.isEmpty() ? 0 : countLeftUnpaid(held, date));
+    }
+
+    private int countLeftUnpaid(Set<MerchantId> held, LocalDate date) {
+        return database.with(handle -> handle.createQuery(LEFT_UNPAID)
+                .bind("merchants", MerchantId.values(held))
+                .bind("date", date)
+                .bind("start", Beijing.start(date))
+                .mapTo(Integer.class)
+                .one());
     }
 
     private boolean isPast(LocalDate date) {
@@ -112,18 +122,10 @@ public record Settlement(
 
     /** The providers whose trade bill for the day is not reconciled yet. */
     public List<Provider> awaitedBills(MerchantId merchant, LocalDate date) {
-        return awaited(AWAITED.formatted("bill", "AND kind = 'trades'"), merchant, date);
+        return awaited().bills(List.of(merchant), date).getOrDefault(merchant, List.of());
     }
 
-    List<Provider> awaitedFunds(MerchantId merchant, LocalDate date) {
-        return awaited(AWAITED.formatted("fund_credit", ""), merchant, date);
-    }
-
-    private List<Provider> awaited(String sql, MerchantId merchant, LocalDate date) {
-        return database.with(handle -> handle.createQuery(sql)
-                .bind("merchant", merchant.value())
-                .bind("date", date)
-                .map(Row.mapper(row -> row.constant("provider", Provider.class)))
-                .list());
+    Awaited awaited() {
+        return new Awaited(database);
     }
 }

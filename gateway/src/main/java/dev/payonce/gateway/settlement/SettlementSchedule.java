@@ -1,5 +1,6 @@
 package dev.payonce.gateway.settlement;
 
+import dev.payonce.gateway.database.Convoys;
 import dev.payonce.gateway.database.Turns;
 import dev.payonce.gateway.ledger.HourSums;
 import dev.payonce.gateway.value.Beijing;
@@ -10,7 +11,12 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Runs each merchant's settlement at 10:00 Beijing time. A run covers every day that is due, so one run after downtime
@@ -24,42 +30,60 @@ public final class SettlementSchedule {
     private static final Duration SOON = Duration.ofMinutes(5);
     private static final Duration LATER = Duration.ofHours(1);
 
-    private final Turns turns = new Turns(2, SOON, "settlements");
+    /** Three convoys at work and one that is forming fill the jobs' lane. */
+    private static final int MERCHANTS_A_CONVOY = 16;
+
     private final Settlement settlement;
     private final BusinessCalendar calendar;
 
     public SettlementSchedule(Settlement settlement, BusinessCalendar calendar, DueWork work, InstantSource clock) {
         this.settlement = settlement;
         this.calendar = calendar;
+        var convoys = new Convoys<MerchantId, Instant>(
+                new Turns(Settlement.TRANSACTIONS_AT_ONCE, SOON, "settlements"),
+                MERCHANTS_A_CONVOY,
+                merchants -> run(merchants, clock.instant()));
         work.handle("settlement", job -> {
             work.postpone(job, SOON.multipliedBy(2));
-            Instant next = turns.take(() -> run(job.merchant(), clock.instant()));
+            Instant next = convoys.call(job.merchant());
             work.postpone(job, Duration.between(clock.instant(), next));
         });
     }
 
-    /** Settles what is due at {@code now}, and returns when to look again. */
-    Instant run(MerchantId merchant, Instant now) {
+    /** Settles what is due at {@code now}, and returns when to look at each merchant again. */
+    Map<MerchantId, Instant> run(List<MerchantId> merchants, Instant now) {
         LocalDate date = Beijing.date(now);
         LocalDate today = now.isBefore(hourOn(date)) ? date.minusDays(1) : date;
-        LocalDate payday = switch (settlement
-                .agreements()
-                .lastCollected(merchant)
-                .orElse(Terms.DEFAULT)
-                .cycle()) {
-            case T1 -> calendar.lastWorkingDay(today);
-            case D1 -> today;
-        };
-        LocalDate yesterday = today.minusDays(1);
-        boolean awaitingFunds = !settlement.awaitedFunds(merchant, yesterday).isEmpty();
-        boolean holding = now.isBefore(hourOn(payday).plus(WAIT_FOR_BILLS))
-                && !settlement.awaitedBills(merchant, payday.minusDays(1)).isEmpty();
-        settlement.settle(List.of(merchant), yesterday, payday.minusDays(1), _ -> holding);
-        HourSums.bringForward(settlement.database(), merchant);
+        LocalDate workingDay = calendar.lastWorkingDay(today);
+        Map<MerchantId, Terms.Cycle> cycles = settlement.agreements().cycles(merchants);
+        Set<MerchantId> awaitingFunds =
+                settlement.awaited().funds(merchants, today.minusDays(1)).keySet();
+
+        var held = new HashSet<MerchantId>();
+        merchants.stream()
+                .sorted(Comparator.comparingLong(MerchantId::value))
+                .collect(Collectors.groupingBy(
+                        merchant -> switch (cycles.getOrDefault(merchant, Terms.DEFAULT.cycle())) {
+                            case T1 -> workingDay;
+                            case D1 -> today;
+                        }))
+                .forEach((payday, alike) -> {
+                    if (now.isBefore(hourOn(payday).plus(WAIT_FOR_BILLS))) {
+                        held.addAll(settlement
+                                .awaited()
+                                .bills(alike, payday.minusDays(1))
+                                .keySet());
+                    }
+                    settlement.settle(alike, today.minusDays(1), payday.minusDays(1), held::contains);
+                });
+        HourSums.bringForward(settlement.database(), merchants);
 
         Instant tomorrow = hourOn(today.plusDays(1));
-        Instant retry = now.plus(holding ? SOON : LATER);
-        return (holding || awaitingFunds) && retry.isBefore(tomorrow) ? retry : tomorrow;
+        return merchants.stream().collect(Collectors.toMap(merchant -> merchant, merchant -> {
+            boolean holding = held.contains(merchant);
+            Instant retry = now.plus(holding ? SOON : LATER);
+            return (holding || awaitingFunds.contains(merchant)) && retry.isBefore(tomorrow) ? retry : tomorrow;
+        }));
     }
 
     private static Instant hourOn(LocalDate date) {

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.settlement;
 
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.value.Provider.ALIPAY;
 import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,12 +12,16 @@ import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.value.Beijing;
+import dev.payonce.gateway.value.Money;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 
 /** These calls reach every merchant, so they have a database to themselves. */
@@ -105,6 +110,57 @@ class EveryMerchantTest {
                     .containsExactly("1", "0");
             office.await(latest(office), "settled");
             assertThat(office.payouts()).containsExactly("succeeded 1988");
+        }
+    }
+
+    @Test
+    void onlyThoseWhoMissAPayoutAreCountedAsAwaitingBills() {
+        try (var node = Stage.Node.start(Stage.newDatabase(), Stage.LOOPBACK, _ -> _ -> {});
+                var paidOff = new Office(node, ALIPAY).collect("d1");
+                var owed = new Office(node, ALIPAY).collect("d1");
+                var paidEarly = new Office(node, ALIPAY).collect("d1")) {
+            paidOff.shop.paid("cake", ALIPAY, "amount", 1000);
+            paidOff.endDay("settled");
+            owed.shop.paid("sweet", ALIPAY, "amount", 9);
+            owed.endDay("carried");
+            paidEarly.reconcile();
+            paidEarly.shop.paid("cake", ALIPAY, "amount", 1000);
+            List<Office> offices = List.of(paidOff, owed, paidEarly);
+            LocalDate date = offices.stream().map(Office::reconcile).toList().getFirst();
+            offices.forEach(office -> office.shop.open(WECHAT, "key"));
+            assertThat(settleAll(owed, date).expect(200).get("awaiting_bills")).isEqualTo("3");
+
+            for (Office office : List.of(paidOff, owed)) {
+                office.put(office.path("settlement-terms"), "arrangement", "direct")
+                        .expect(200);
+            }
+            paidEarly.await(paidEarly.settle(date).getFirst().required("id").asString(), "settled");
+
+            assertThat(settleAll(owed, date).expect(200).get("awaiting_bills")).isEqualTo("1");
+        }
+    }
+
+    @Test
+    void slowBalancesLeaveConnectionsForOtherWork() {
+        String url = Stage.newDatabase();
+        try (var node = Stage.Node.start(url, Stage.LOOPBACK, _ -> _ -> {});
+                var office = new Office(node, WECHAT);
+                Handle blocker = Jdbi.open(url)) {
+            blocker.begin().execute("LOCK ledger_hour");
+            List<CompletableFuture<Long>> balances = Stream.generate(() -> CompletableFuture.supplyAsync(
+                            () -> node.services().payouts.balance(office.shop.id, Money.CNY),
+                            Thread::startVirtualThread))
+                    .limit(20)
+                    .toList();
+            eventually(() ->
+                    assertThat(balances).filteredOn(CompletableFuture::isDone).isNotEmpty());
+
+            assertThat(office.settle(Beijing.date(Instant.now()).minusDays(1))).isEmpty();
+
+            blocker.rollback();
+            assertThat(balances)
+                    .map(balance -> balance.exceptionally(_ -> -1L).join())
+                    .containsOnly(0L, -1L);
         }
     }
 

@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
@@ -75,6 +77,28 @@ class ScheduleTest {
     }
 
     @Test
+    void merchantsThatRunTogetherEachKeepTheirOwnBillsAndNextTime() {
+        try (var late = new Office(ALIPAY).collect("d1");
+                var punctual = new Office(ALIPAY).collect("d1");
+                var direct = new Office(WECHAT)) {
+            late.shop.paid("tea", ALIPAY);
+            punctual.shop.paid("tea", ALIPAY, "amount", 1000);
+            direct.shop.paid("tea", WECHAT, "amount", 2000);
+            Stream.of(late, punctual, direct, direct).forEach(Office::reconcile);
+            LocalDate payday = punctual.reconcile().plusDays(1);
+
+            assertThat(late.shop.services.settlementSchedule.run(
+                            List.of(direct.shop.id, punctual.shop.id, late.shop.id), at(payday, "10:00")))
+                    .containsOnly(
+                            Map.entry(late.shop.id, at(payday, "10:05")),
+                            Map.entry(punctual.shop.id, at(payday.plusDays(1), "10:00")),
+                            Map.entry(direct.shop.id, at(payday.plusDays(1), "10:00")));
+            assertThat(Stream.of(late, punctual, direct).map(ScheduleTest::nets))
+                    .containsExactly(List.of(), List.of("994"), List.of("1988"));
+        }
+    }
+
+    @Test
     void aBillThatStaysAwayHoldsThePayoutOnlyUntilNoon() {
         try (var office = new Office(ALIPAY).collect("d1")) {
             office.shop.paid("tea", ALIPAY);
@@ -103,7 +127,11 @@ class ScheduleTest {
     }
 
     private static Instant run(Office office, LocalDate date, String time) {
-        return office.shop.services.settlementSchedule.run(office.shop.id, at(date, time));
+        return office.shop
+                .services
+                .settlementSchedule
+                .run(List.of(office.shop.id), at(date, time))
+                .get(office.shop.id);
     }
 
     private static Instant at(LocalDate date, String time) {
