@@ -54,6 +54,10 @@ record Backdoor(Deployment deployment) {
         return texts;
     }
 
+    long number(String sql) throws IOException {
+        return Long.parseLong(texts(sql).getFirst());
+    }
+
     void copy(String query, OutputStream out) throws IOException {
         with(statement -> statement
                 .getConnection()

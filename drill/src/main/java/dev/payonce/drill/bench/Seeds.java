@@ -13,10 +13,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -34,13 +36,14 @@ final class Seeds {
             + "应结订单金额,代金券金额,微信退款单号,商户退款单号,退款金额,充值券退款金额,退款类型,退款状态,商品名称,商户数据包,手续费,费率,订单金额,申请退款金额,费率备注\n";
     private static final String FOOTER = "总交易单数,应结订单总金额,退款总金额,充值券退款总金额,手续费总金额,订单总金额,申请退款总金额\n";
 
-    /** All but {@code MANY_MERCHANTS} are the demo merchant's. */
+    /** All but the last two are the demo merchant's. Each of those has merchants of its own. */
     enum Part {
         /** Its events have their real length, and have not been delivered. */
         UNANNOUNCED(100_000, 2, 1, 1),
         HISTORY(3_000_000, 32, 30, 2),
         YESTERDAY(1_000_000, 1, 1, 3),
-        MANY_MERCHANTS(1_000_000, 2, 1, 4);
+        MANY_MERCHANTS(1_000_000, 2, 1, 4),
+        MORE_MERCHANTS(1_000_000, 2, 1, 5);
 
         private final int rows;
         private final int daysAgo;
@@ -54,6 +57,10 @@ final class Seeds {
             this.days = days;
             this.series = series;
         }
+
+        boolean isSpread() {
+            return this == MANY_MERCHANTS || this == MORE_MERCHANTS;
+        }
     }
 
     private record Bill(long rows, long confirmed, long differing) {}
@@ -63,7 +70,7 @@ final class Seeds {
     private final Set<Long> settled = new HashSet<>();
     private final Bench bench;
     private final Backdoor sql;
-    private List<Long> manyMerchants = List.of();
+    private final Map<Part, List<Long>> merchants = new EnumMap<>(Part.class);
     private boolean billIsIn;
 
     Seeds(Bench bench) {
@@ -76,7 +83,7 @@ final class Seeds {
     }
 
     long stored() throws IOException {
-        return Long.parseLong(sql.texts("SELECT count(*) FROM payment").getFirst());
+        return sql.number("SELECT count(*) FROM payment");
     }
 
     /** Five million. */
@@ -91,16 +98,11 @@ final class Seeds {
         }
         long rows = parts.stream().mapToLong(this::rows).sum();
         bench.say(String.format(Locale.ROOT, "Seeding %,d paid payments by SQL", rows));
-        if (parts.contains(Part.MANY_MERCHANTS)) {
-            manyMerchants = sql
-                    .texts("INSERT INTO merchant (name) SELECT 'seeded' || generate_series(1, %d) RETURNING id"
-                            .formatted(Math.min(bench.sizes.of(MERCHANTS), rows(Part.MANY_MERCHANTS))))
-                    .stream()
-                    .map(Long::valueOf)
-                    .toList();
-        }
         var inserts = new ArrayList<String>();
         for (Part part : parts) {
+            if (part.isSpread()) {
+                merchants.put(part, newMerchants(Math.min(bench.sizes.of(MERCHANTS), rows(part))));
+            }
             for (String insert : Backdoor.script("payments")) {
                 inserts.add(over(part, insert));
             }
@@ -115,6 +117,19 @@ final class Seeds {
         sql.executeAll(TABLES.stream().map(table -> "VACUUM (ANALYZE) " + table).toList());
         sql.execute("CHECKPOINT");
         bench.say("Seeded");
+    }
+
+    private List<Long> newMerchants(int count) throws IOException {
+        return sql
+                .texts("INSERT INTO merchant (name) SELECT 'seeded' || generate_series(1, %d) RETURNING id"
+                        .formatted(count))
+                .stream()
+                .map(Long::valueOf)
+                .toList();
+    }
+
+    private List<Long> merchantsOf(Part part) {
+        return merchants.getOrDefault(part, List.of(DEMO_MERCHANT));
     }
 
     private void withoutIndexes(List<String> inserts) throws IOException, InterruptedException {
@@ -139,7 +154,6 @@ final class Seeds {
     /** The statement, with the part's payments in scope as {@code sale}. */
     private String over(Part part, String statement) throws IOException {
         Instant start = firstDay(part).atStartOfDay(BEIJING).toInstant();
-        boolean many = part == Part.MANY_MERCHANTS;
         return (Backdoor.script("sale").getFirst() + statement)
                 .replace(":rows", Integer.toString(rows(part)))
                 .replace(":series", Integer.toString(part.series))
@@ -147,8 +161,8 @@ final class Seeds {
                 .replace(":days", Integer.toString(part.days))
                 .replace(
                         ":stamp", "'0" + Long.toString(start.toEpochMilli(), 36).toUpperCase(Locale.ROOT) + "'")
-                .replace(":first_merchant", Long.toString(many ? manyMerchants.getFirst() : DEMO_MERCHANT))
-                .replace(":merchants", Integer.toString(many ? manyMerchants.size() : 1))
+                .replace(":first_merchant", Long.toString(merchantsOf(part).getFirst()))
+                .replace(":merchants", Integer.toString(merchantsOf(part).size()))
                 .replace(":announced", Boolean.toString(part != Part.UNANNOUNCED))
                 .replace(":date", "date '" + firstDay(part) + "'");
     }
@@ -197,7 +211,7 @@ final class Seeds {
     /** The part's merchants, once their payments are confirmed and their fund statements are in. */
     List<Long> reconciled(Part part) throws IOException, InterruptedException {
         require(part);
-        if (part == Part.MANY_MERCHANTS) {
+        if (part.isSpread()) {
             for (String statement : Backdoor.script("confirmations")) {
                 sql.execute(over(part, statement));
             }
@@ -207,7 +221,7 @@ final class Seeds {
         sql.execute(over(part, Backdoor.script("funds").getFirst()));
         sql.execute("VACUUM (ANALYZE) bill, confirmation, merchant, due_work");
         bench.say("Reconciled");
-        return part == Part.MANY_MERCHANTS ? manyMerchants : List.of(DEMO_MERCHANT);
+        return merchantsOf(part);
     }
 
     void settled(long merchant) {
