@@ -5,7 +5,6 @@ import dev.payonce.drill.rig.Deployment;
 import dev.payonce.drill.rig.Deployment.Demo;
 import dev.payonce.drill.rig.Trade;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,11 +36,9 @@ final class Bench implements AutoCloseable {
         this.deployment = deployment;
         this.sizes = sizes;
         say("Starting the sandbox, the gateway and its database in " + deployment.data());
-        URI sandbox = deployment.startSandbox();
-        long sandboxPid =
-                ProcessHandle.current().children().findFirst().orElseThrow().pid();
-        demo = deployment.startDemo(sandbox);
-        meter = new Meter(demo.pid(), deployment.postmasterPid(), sandboxPid);
+        Deployment.Listening sandbox = deployment.startSandbox();
+        demo = deployment.startDemo(sandbox.url());
+        meter = new Meter(demo.pid(), deployment.postmasterPid(), sandbox.pid());
         say("Gateway pid " + demo.pid() + " on " + demo.url() + ", postmaster pid " + meter.postmasterPid());
         shops = new Shops(demo);
         accounts = new Accounts(demo);

@@ -88,6 +88,8 @@ record Waiters() implements Scenario {
                 () -> {
                     connected.await();
                     awaitQuiet(meter);
+                    // Or this process would stop for 0.2 s to move its new connections, and blame the gateway for it.
+                    System.gc();
                     closings.addAll(OpenLoop.run(bench, CHANGES_A_SECOND, index -> index < callers, (till, index) -> {
                         String order = orders.get(index);
                         Till.expect(

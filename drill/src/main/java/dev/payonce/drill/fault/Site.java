@@ -20,7 +20,7 @@ final class Site implements AutoCloseable {
         gateways =
                 new Installation(deployment, "gateway", 2, given == null ? postgres.create("gateway") : given, onCut);
         secondBank = new Installation(deployment, "bank", 1, postgres.create("bank"), onCut);
-        sandbox = new Sandbox(deployment.startSandbox());
+        sandbox = new Sandbox(deployment.startSandbox().url());
     }
 
     void start(boolean withStandby) throws IOException, InterruptedException {

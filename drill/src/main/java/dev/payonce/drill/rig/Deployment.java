@@ -42,6 +42,8 @@ public final class Deployment implements AutoCloseable {
     /** What a ready demo says of itself in demo.json. */
     public record Demo(URI url, String apiKey, String adminKey, String consolePassword, URI sandboxUrl, long pid) {}
 
+    public record Listening(URI url, long pid) {}
+
     /** A command that has run to its end. */
     public record Ended(boolean succeeded, String output, String errors) {}
 
@@ -73,8 +75,8 @@ public final class Deployment implements AutoCloseable {
         return data;
     }
 
-    /** Starts a sandbox with empty books, and gives its address once it listens. */
-    public URI startSandbox() throws IOException {
+    /** Starts a sandbox with empty books, and returns once it listens. */
+    public Listening startSandbox() throws IOException {
         Process sandbox = launch(Redirect.PIPE, "sandbox", "--port", "0", "--exit-with-stdin");
         var greeting = new CompletableFuture<Optional<String>>();
         Thread.ofPlatform().daemon().start(() -> {
@@ -86,7 +88,7 @@ public final class Deployment implements AutoCloseable {
         });
         return greeting.completeOnTimeout(Optional.empty(), COMMAND_LIMIT.toSeconds(), TimeUnit.SECONDS)
                 .join()
-                .map(line -> URI.create(line.substring(SANDBOX_GREETING.length())))
+                .map(line -> new Listening(URI.create(line.substring(SANDBOX_GREETING.length())), sandbox.pid()))
                 .orElseThrow(() -> new IOException("the sandbox did not start"));
     }
 
