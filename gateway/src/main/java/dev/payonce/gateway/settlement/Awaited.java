@@ -15,15 +15,17 @@ import java.util.Map;
 
 /** The providers that have yet to account for a day, by merchant. A merchant that awaits none is left out. */
 record Awaited(Database database) {
-    // An account that has never had a bill is awaited from the merchant's first day.
+    // An account that has never had a bill is awaited from the merchant's first day. NOT EXISTS would become a join,
+    // and sum every merchant's fund statements first.
     private static final String SELECT = """
-            SELECT DISTINCT h.merchant_id, provider FROM home h JOIN channel c ON c.merchant_id = h.merchant_id
-            WHERE h.merchant_id = ANY (:merchants) AND enabled
+            SELECT DISTINCT h.merchant_id, provider FROM home h JOIN (
+                SELECT merchant_id, provider, payee, created_at FROM channel JOIN merchant ON merchant.id = merchant_id
+                WHERE merchant_id = ANY (:merchants) AND enabled) c ON c.merchant_id = h.merchant_id
+            WHERE h.merchant_id = ANY (:merchants)
               AND :date >= coalesce(
                 (SELECT min(date) FROM bill WHERE (merchant_id, provider, payee, kind) = (h.merchant_id, c.provider, c.payee, 'trades')),
-                (SELECT CAST(created_at AT TIME ZONE 'Asia/Shanghai' AS date) FROM merchant WHERE id = h.merchant_id))
-              AND NOT EXISTS (
-                SELECT FROM %s WHERE (merchant_id, provider, payee, date) = (h.merchant_id, c.provider, c.payee, :date) %s)
+                CAST(c.created_at AT TIME ZONE 'Asia/Shanghai' AS date))
+              AND (SELECT count(*) FROM %s WHERE (merchant_id, provider, payee, date) = (h.merchant_id, c.provider, c.payee, :date) %s) = 0
             ORDER BY provider""";
 
     Map<MerchantId, List<Provider>> bills(Collection<MerchantId> merchants, LocalDate date) {

@@ -5,6 +5,7 @@ import static dev.payonce.gateway.value.Provider.ALIPAY;
 import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.audit.Audit;
 import dev.payonce.gateway.audit.Damage;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Stage;
@@ -111,18 +112,32 @@ class ScheduleTest {
     }
 
     @Test
-    void afterDowntimeTheQueueSettlesTheMissedDaysAndKeepsTheJob() {
-        try (var office = new Office(WECHAT);
-                Handle database = Jdbi.open(Stage.jdbcUrl())) {
-            office.shop.paid("tea", WECHAT);
-            office.reconcile();
+    void afterDowntimeTheQueueSettlesTheMissedDaysOfAllButTheOneMerchantThatFails() {
+        String url = Stage.newDatabase();
+        try (var node = Stage.Node.start(url, Stage.LOOPBACK, _ -> _ -> {});
+                Handle database = Jdbi.open(url)) {
+            List<Office> offices =
+                    Stream.generate(() -> new Office(node, WECHAT)).limit(10).toList();
+            offices.forEach(office -> office.shop.paid("tea", WECHAT));
+            offices.forEach(Office::reconcile);
+            Office broken = offices.get(5);
+            database.execute(
+                    "ALTER TABLE settlement ADD CONSTRAINT broken CHECK (merchant_id <> %s)".formatted(broken.shop.id));
             database.begin().execute(Damage.UNGUARDED + """
-                    UPDATE bill SET date = date - 5 WHERE merchant_id = %1$s;
-                    UPDATE confirmation SET bill_date = bill_date - 5 WHERE merchant_id = %1$s;
-                    UPDATE due_work SET due_at = now() WHERE merchant_id = %1$s AND subject = 'settlement/daily'""".formatted(office.shop.id));
+                    UPDATE bill SET date = date - 5; UPDATE confirmation SET bill_date = bill_date - 5;
+                    UPDATE due_work SET due_at = now() WHERE subject = 'settlement/daily'""");
             database.commit();
 
-            eventually(() -> assertThat(office.settledAt("tea")).isNotNull());
+            eventually(() -> assertThat(offices)
+                    .filteredOn(office -> nets(office).isEmpty())
+                    .containsExactly(broken));
+            assertThat(offices).flatMap(ScheduleTest::nets).hasSize(9).containsOnly("1839");
+            assertThat(database.select("SELECT count(*) FROM due_work WHERE subject = 'settlement/daily'")
+                            .mapTo(Integer.class)
+                            .one())
+                    .isEqualTo(10);
+            assertThat(new Audit(node.services().database).run()).allMatch(finding -> finding.holds());
+            offices.forEach(Office::close);
         }
     }
 
