@@ -80,9 +80,7 @@ record DemoDayEnd(Services services, Function<String, LocalDate> cutDayOf) {
     /** An earlier call may have failed after it had cut its day. */
     private LocalDate firstUnreconciled(MerchantId merchant, LocalDate latest) {
         return Stream.iterate(latest, day -> day.minusDays(1))
-                .filter(day -> services.settlement
-                        .awaitedBills(merchant, day.minusDays(1))
-                        .isEmpty())
+                .filter(day -> !services.settlement.awaitsAnything(merchant, day.minusDays(1)))
                 .findFirst()
                 .orElseThrow();
     }

@@ -24,12 +24,15 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Currency;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Does what a settlement's status calls for: starts its payout, or tells the merchant. Each new
  * status is committed with a job that leads here, and every step is safe to take twice.
  */
 public final class FollowUps implements Settler {
+    private static final Logger LOG = LoggerFactory.getLogger(FollowUps.class);
     private static final String JOB = "settlement-step";
     private static final Duration LONGEST_PAYOUT = Duration.ofMinutes(10);
     private static final Duration BUSY_PAUSE = Duration.ofSeconds(1);
@@ -118,10 +121,18 @@ public final class FollowUps implements Settler {
         }
     }
 
-    /** Runs the first job of a settlement that was just made, and returns the settlement as it stands afterwards. */
+    /**
+     * Runs the first job of a settlement that was just made, and returns the settlement as it stands afterwards. A
+     * failure is left to the job, so that it cannot cut short the payouts that were made with this one.
+     */
     Statement start(MerchantId merchant, Statement made) {
-        run(firstJob(merchant, made), made);
-        return made.status() == Status.PAYING ? statements.get(merchant, made.id()) : made;
+        try {
+            run(firstJob(merchant, made), made);
+            return made.status() == Status.PAYING ? statements.get(merchant, made.id()) : made;
+        } catch (RuntimeException e) {
+            LOG.error("Settlement {} of merchant {} will be taken up again", made.id(), merchant, e);
+            return made;
+        }
     }
 
     private void run(Job job, Statement statement) {

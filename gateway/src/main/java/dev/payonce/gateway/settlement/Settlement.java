@@ -18,7 +18,7 @@ public record Settlement(
         Database database, Desk desk, Agreements agreements, FollowUps followUps, InstantSource clock) {
     private static final int MERCHANTS_A_TRANSACTION = 50;
     /** This leaves one of the node's turns at long jobs to others. */
-    static final int TRANSACTIONS_AT_ONCE = 3;
+    private static final int TRANSACTIONS_AT_ONCE = 3;
 
     private record Made(MerchantId merchant, Statement statement) {}
 
@@ -123,6 +123,12 @@ public record Settlement(
     /** The providers whose trade bill for the day is not reconciled yet. */
     public List<Provider> awaitedBills(MerchantId merchant, LocalDate date) {
         return awaited().bills(List.of(merchant), date).getOrDefault(merchant, List.of());
+    }
+
+    /** Whether any provider's trade bill or fund statement for the day is not reconciled yet. */
+    public boolean awaitsAnything(MerchantId merchant, LocalDate date) {
+        return !awaitedBills(merchant, date).isEmpty()
+                || !awaited().funds(List.of(merchant), date).isEmpty();
     }
 
     Awaited awaited() {

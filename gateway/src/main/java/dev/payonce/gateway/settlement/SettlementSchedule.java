@@ -30,8 +30,10 @@ public final class SettlementSchedule {
     private static final Duration SOON = Duration.ofMinutes(5);
     private static final Duration LATER = Duration.ofHours(1);
 
-    /** Three convoys at work and one that is forming fill the jobs' lane. */
-    private static final int MERCHANTS_A_CONVOY = 16;
+    /** This leaves half of the node's turns at long jobs to the bills, which come at the same hour. */
+    private static final int CONVOYS_AT_ONCE = 2;
+    /** Those at work and one that is forming must fit in the jobs' lane. */
+    private static final int MERCHANTS_A_CONVOY = 20;
 
     private final Settlement settlement;
     private final BusinessCalendar calendar;
@@ -40,7 +42,7 @@ public final class SettlementSchedule {
         this.settlement = settlement;
         this.calendar = calendar;
         var convoys = new Convoys<MerchantId, Instant>(
-                new Turns(Settlement.TRANSACTIONS_AT_ONCE, SOON, "settlements"),
+                new Turns(CONVOYS_AT_ONCE, SOON, "settlements"),
                 MERCHANTS_A_CONVOY,
                 merchants -> run(merchants, clock.instant()));
         work.handle("settlement", job -> {

@@ -139,6 +139,8 @@ class DemoPhoneTest {
         assertThat(shop.api.post("/demo/day-ends", fields()).expect(200).list("settlements"))
                 .map(each -> each.required("net").asInt())
                 .containsExactly(1839);
+        assertThat(shop.api.post("/demo/day-ends", fields()).expect(200).list("days_with_trades"))
+                .isEmpty();
     }
 
     @Test

@@ -141,6 +141,29 @@ class EveryMerchantTest {
     }
 
     @Test
+    void aPayoutThatCannotBeRecordedHoldsUpNoOther() {
+        String url = Stage.newDatabase();
+        try (var node = Stage.Node.start(url, Stage.LOOPBACK, _ -> _ -> {});
+                var broken = new Office(node, ALIPAY).collect("d1");
+                var sound = new Office(node, ALIPAY).collect("d1")) {
+            Stream.of(broken, sound).forEach(office -> office.shop.paid("cake", ALIPAY, "amount", 1000));
+            broken.reconcile();
+            LocalDate date = sound.reconcile();
+            Jdbi.create(url)
+                    .useHandle(handle ->
+                            handle.execute("ALTER TABLE payout ADD CONSTRAINT broken CHECK (merchant_id <> %s)"
+                                    .formatted(broken.shop.id)));
+
+            assertThat(settleAll(sound, date).expect(200).get("settlements")).isEqualTo("2");
+
+            sound.await(latest(sound), "settled");
+            assertThat(broken.shop.api.get("/v1/settlements").get("/data/0/status"))
+                    .isEqualTo("paying");
+            assertThat(broken.payouts()).isEmpty();
+        }
+    }
+
+    @Test
     void slowBalancesLeaveConnectionsForOtherWork() {
         String url = Stage.newDatabase();
         try (var node = Stage.Node.start(url, Stage.LOOPBACK, _ -> _ -> {});
