@@ -30,6 +30,7 @@ final class Catalogue implements Iterable<String> {
             extra("alipay-refund", new Throughput(new Refunding(ALIPAY), 64)),
             extra("unionpay-refund", new Throughput(new Refunding(UNIONPAY), 64)),
             extra("transfer", new Throughput(new Transferring(), 64)),
+            extra("peer-transfer", new Throughput(new TransferringOut(), 64)),
             extra("wechat-qr", new Throughput(new Presenting(), 64)),
             extra("top-up", new Throughput(new ToppingUp(), 64)),
             extra("voucher", new Throughput(new Redeeming(), 64)),

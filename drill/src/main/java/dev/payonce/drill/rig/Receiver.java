@@ -24,14 +24,21 @@ public final class Receiver implements AutoCloseable {
 
     private record Event(String type, Subject data) {}
 
-    /** What has no order goes by its own number. */
+    /** What has no order goes by its own number, and an incoming transfer by its sender's. */
     private record Subject(
             @JsonAlias("top_up_no") @Nullable String orderNo,
 
             @JsonAlias({"transfer_no", "payout_no", "redemption_no", "account_no", "id"})
             String otherNo,
 
-            @JsonAlias({"net", "allowance"}) long amount) {}
+            @Nullable String number,
+            @Nullable String fromPeer,
+
+            @JsonAlias({"net", "allowance"}) long amount) {
+        String name() {
+            return requireNonNullElse(fromPeer == null ? orderNo : number, otherNo);
+        }
+    }
 
     private final Map<Notice, Integer> notices = new ConcurrentHashMap<>();
     private final AtomicInteger paid = new AtomicInteger();
@@ -90,13 +97,7 @@ public final class Receiver implements AutoCloseable {
 
     private void receive(String payload) {
         Event event = Json.MAPPER.readValue(payload, Event.class);
-        notices.merge(
-                new Notice(
-                        event.type(),
-                        requireNonNullElse(event.data().orderNo(), event.data().otherNo()),
-                        event.data().amount()),
-                1,
-                Integer::sum);
+        notices.merge(new Notice(event.type(), event.data().name(), event.data().amount()), 1, Integer::sum);
         paid.addAndGet(event.type().equals("payment.paid") ? 1 : 0);
     }
 
