@@ -1,12 +1,15 @@
 package dev.payonce.gateway.transfer;
 
 import dev.payonce.gateway.database.Vault;
+import dev.payonce.gateway.value.NativeCrypto;
 import dev.payonce.gateway.value.Refusal;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
+import java.security.Provider;
+import java.security.Security;
 import java.security.Signature;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
@@ -15,10 +18,12 @@ import java.util.Base64;
 /** An Ed25519 key pair. A public key travels as X.509 SubjectPublicKeyInfo, in Base64, like a signature. */
 public record SigningKey(PrivateKey secret, String publicKey) {
     private static final String ALGORITHM = "Ed25519";
+    private static final String JDK = "SunEC";
+    private static final Provider ENGINE = NativeCrypto.or(JDK);
 
     static SigningKey generate() {
         try {
-            KeyPair pair = KeyPairGenerator.getInstance(ALGORITHM).generateKeyPair();
+            KeyPair pair = KeyPairGenerator.getInstance(ALGORITHM, ENGINE).generateKeyPair();
             return new SigningKey(pair.getPrivate(), encode(pair.getPublic().getEncoded()));
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
@@ -33,7 +38,8 @@ public record SigningKey(PrivateKey secret, String publicKey) {
         String[] halves = vault.unseal(sealed, owner(peer)).split(" ", 2);
         try {
             return new SigningKey(
-                    KeyFactory.getInstance(ALGORITHM).generatePrivate(new PKCS8EncodedKeySpec(decode(halves[0]))),
+                    KeyFactory.getInstance(ALGORITHM, ENGINE)
+                            .generatePrivate(new PKCS8EncodedKeySpec(decode(halves[0]))),
                     halves[1]);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
@@ -42,7 +48,7 @@ public record SigningKey(PrivateKey secret, String publicKey) {
 
     String sign(byte[] content) {
         try {
-            Signature signer = Signature.getInstance(ALGORITHM);
+            Signature signer = Signature.getInstance(ALGORITHM, ENGINE);
             signer.initSign(secret);
             signer.update(content);
             return encode(signer.sign());
@@ -53,7 +59,7 @@ public record SigningKey(PrivateKey secret, String publicKey) {
 
     static boolean verifies(String publicKey, byte[] content, String signature) {
         try {
-            Signature verifier = verifier(publicKey);
+            Signature verifier = verifier(publicKey, ENGINE);
             verifier.update(content);
             return verifier.verify(decode(signature));
         } catch (GeneralSecurityException | IllegalArgumentException _) {
@@ -61,18 +67,19 @@ public record SigningKey(PrivateKey secret, String publicKey) {
         }
     }
 
+    /** Only the JDK notices at once that a point is not on the curve. */
     static void requirePublicKey(String text) {
         try {
-            verifier(text);
+            verifier(text, Security.getProvider(JDK));
         } catch (GeneralSecurityException | IllegalArgumentException _) {
             throw Refusal.invalid("public_key", "must be an Ed25519 public key: X.509 SubjectPublicKeyInfo, in Base64");
         }
     }
 
-    private static Signature verifier(String publicKey) throws GeneralSecurityException {
-        Signature verifier = Signature.getInstance(ALGORITHM);
+    private static Signature verifier(String publicKey, Provider engine) throws GeneralSecurityException {
+        Signature verifier = Signature.getInstance(ALGORITHM, engine);
         verifier.initVerify(
-                KeyFactory.getInstance(ALGORITHM).generatePublic(new X509EncodedKeySpec(decode(publicKey))));
+                KeyFactory.getInstance(ALGORITHM, engine).generatePublic(new X509EncodedKeySpec(decode(publicKey))));
         return verifier;
     }
 

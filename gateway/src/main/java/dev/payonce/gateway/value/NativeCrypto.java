@@ -5,7 +5,7 @@ import java.security.Security;
 import java.util.Optional;
 import org.conscrypt.Conscrypt;
 
-/** BoringSSL, which signs with RSA in three quarters of the JDK's time and verifies ECDSA in a ninth. */
+/** BoringSSL, which signs with RSA in three quarters of the JDK's time, and verifies ECDSA or Ed25519 in a tenth. */
 public final class NativeCrypto {
     private static final Optional<Provider> BORING_SSL =
             Conscrypt.isAvailable() ? Optional.of(Conscrypt.newProvider()) : Optional.empty();
