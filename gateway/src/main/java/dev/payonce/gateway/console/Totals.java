@@ -2,6 +2,7 @@ package dev.payonce.gateway.console;
 
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.value.Beijing;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.webhook.Event;
 import dev.payonce.gateway.webhook.Webhooks;
@@ -27,6 +28,9 @@ public final class Totals {
     private static final Duration HISTORY = Duration.ofDays(30);
     private static final Duration EVERY = Duration.ofSeconds(15);
     private static final Duration WHEN_IDLE = Duration.ofMinutes(5);
+
+    /** Between the first runs of merchants that start together, so that thousands do not crowd out other work. */
+    private static final Duration STAGGER = Duration.ofMillis(10);
 
     /** An event is committed a moment after the time in its id. By this age, none is still on its way. */
     private static final Duration SETTLING = Duration.ofSeconds(30);
@@ -70,13 +74,21 @@ public final class Totals {
             JOIN %s USING (grain) WHERE starts_at > :now::timestamptz - kept
             GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5""".formatted(GRAINS);
 
+    /** A merchant's summing may still be weeks behind, and no day that is asked for needs those weeks. */
+    private static final String UNSUMMED_SINCE = "greatest(m.event_id, :since)";
+
+    private static final String COUNTED_TO = """
+            SELECT least(:now::timestamptz, min((SELECT created_at FROM event
+                WHERE merchant_id = m.merchant_id AND id > %s ORDER BY id OFFSET :chunk LIMIT 1))) AS at
+            FROM tally_mark m""".formatted(UNSUMMED_SINCE);
+
     private static final String DAYS =
             """
             WITH chunk AS (SELECT e.* FROM tally_mark m, LATERAL (%s) e), %s
             SELECT grain, starts_at, type, NULL AS provider, currency, sum(count) AS count, sum(amount) AS amount
             FROM (SELECT grain, starts_at, type, provider, currency, count, amount FROM tally
                   UNION ALL SELECT * FROM fresh) both_parts
-            WHERE grain = 'day' AND starts_at > :after GROUP BY 1, 2, 3, 4, 5 ORDER BY 2, 3, 5""".formatted(EVENTS.replace(":merchant", "m.merchant_id").replace(":mark", "m.event_id"), SUMS);
+            WHERE grain = 'day' AND starts_at > :after GROUP BY 1, 2, 3, 4, 5 ORDER BY 2, 3, 5""".formatted(EVENTS.replace(":merchant", "m.merchant_id").replace(":mark", UNSUMMED_SINCE), SUMS);
 
     public enum Grain {
         HOUR,
@@ -119,7 +131,7 @@ public final class Totals {
 
     public Figures of(MerchantId merchant) {
         Instant now = clock.instant();
-        start(merchant, now);
+        start("merchant_id = ?", merchant.value());
         return database.with(handle -> handle.inTransaction(transaction -> {
             // The mark and the sums must be of one moment, or a chunk would be counted twice.
             transaction.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY");
@@ -146,28 +158,24 @@ public final class Totals {
         }));
     }
 
-    /** Starts summing for every merchant that has had an event since then. */
+    /** Starts summing for every merchant that has an event in a day that starts after this time. */
     public void startAll(Instant after) {
-        Instant now = clock.instant();
-        database.with(handle -> handle.select("""
-        SELECT merchant_id FROM home m WHERE NOT EXISTS (SELECT FROM tally_mark WHERE merchant_id = m.merchant_id)
-            AND (SELECT max(id) FROM event WHERE merchant_id = m.merchant_id) > ?""", Event.idAt(after))
-                        .map(Row.mapper(Row::merchant))
-                        .list())
-                .forEach(merchant -> start(merchant, now));
+        start("(SELECT max(id) FROM event WHERE merchant_id = m.merchant_id) > ?", idBeforeDays(after));
     }
 
     /** For the days that start after this time, as of the caller's snapshot. */
     public static Days daysAfter(Handle handle, Instant after, Instant now) {
+        String since = idBeforeDays(after);
         return new Days(
-                handle.select("""
-        SELECT least(?::timestamptz, min((SELECT created_at FROM event
-            WHERE merchant_id = m.merchant_id AND id > m.event_id ORDER BY id OFFSET ? LIMIT 1))) AS at
-        FROM tally_mark m""", now, CHUNK)
+                handle.createQuery(COUNTED_TO)
+                        .bind("now", now)
+                        .bind("since", since)
+                        .bind("chunk", CHUNK)
                         .map(Row.mapper(row -> row.time("at")))
                         .one(),
                 handle.createQuery(DAYS)
                         .bind("after", after)
+                        .bind("since", since)
                         .bind("until", "~")
                         .bind("chunk", CHUNK)
                         .map(Row.mapper(Totals::read))
@@ -190,15 +198,31 @@ public final class Totals {
         }));
     }
 
-    private void start(MerchantId merchant, Instant now) {
+    private static String idBeforeDays(Instant after) {
+        return Event.idBefore(Beijing.start(Beijing.date(after).plusDays(1)));
+    }
+
+    private void start(String condition, Object argument) {
+        List<MerchantId> unstarted = database.with(handle -> handle.select("""
+                        SELECT merchant_id FROM home m
+                        WHERE NOT EXISTS (SELECT FROM tally_mark WHERE merchant_id = m.merchant_id) AND %s
+                        ORDER BY merchant_id""".formatted(condition), argument)
+                .map(Row.mapper(Row::merchant))
+                .list());
+        if (unstarted.isEmpty()) {
+            return;
+        }
         database.with(handle -> handle.inTransaction(transaction -> {
-            int started = transaction.execute("""
-                    INSERT INTO tally_mark SELECT ?, ? WHERE NOT EXISTS (SELECT FROM tally_mark WHERE merchant_id = ?)
-                    ON CONFLICT DO NOTHING""", merchant.value(), Event.idAt(now.minus(HISTORY)), merchant.value());
-            if (started == 1) {
-                DueWork.schedule(transaction, Job.of(merchant, JOB, JOB, "events"), Duration.ZERO);
-            }
-            return started;
+            List<Job> jobs = transaction
+                    .createQuery("""
+                            INSERT INTO tally_mark SELECT merchant_id, :mark FROM unnest(:merchants) merchant_id
+                            ON CONFLICT DO NOTHING RETURNING merchant_id""")
+                    .bind("merchants", MerchantId.values(unstarted))
+                    .bind("mark", Event.idAt(clock.instant().minus(HISTORY)))
+                    .map(Row.mapper(row -> Job.of(row.merchant(), JOB, JOB, "events")))
+                    .list();
+            DueWork.scheduleInTurn(transaction, jobs, STAGGER);
+            return jobs;
         }));
     }
 

@@ -24,7 +24,11 @@ public final class Tokens {
 
     /** 23 characters that sort by time. They come from no counter, so a restored backup cannot repeat one. */
     public static String ordered(Instant now) {
-        return base36(now.toEpochMilli(), 9) + random(14);
+        return orderedPrefix(now) + random(14);
+    }
+
+    public static String orderedPrefix(Instant now) {
+        return base36(now.toEpochMilli(), 9);
     }
 
     public static String base36(long value, int width) {

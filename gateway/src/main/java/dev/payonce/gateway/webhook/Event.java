@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** Something that happened, frozen as the exact text that endpoints are sent. Once {@code pruned}, that has no data. */
 public record Event(
         MerchantId merchant, String id, String type, String reference, String payload, Instant at, boolean pruned) {
+    private static final String ID_PREFIX = "evt_";
+
     private record Payload(
             String type, Instant timestamp, @Nullable Object data) {}
 
@@ -24,6 +26,11 @@ public record Event(
 
     /** A new id, which sorts among those of that time. */
     public static String idAt(Instant time) {
-        return "evt_" + Tokens.ordered(time);
+        return ID_PREFIX + Tokens.ordered(time);
+    }
+
+    /** A text that sorts before every id of that time, and after every earlier one. */
+    public static String idBefore(Instant time) {
+        return ID_PREFIX + Tokens.orderedPrefix(time);
     }
 }

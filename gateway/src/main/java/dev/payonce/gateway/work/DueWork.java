@@ -7,7 +7,9 @@ import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Commits;
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.DatabaseFailure;
+import dev.payonce.gateway.database.Row;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -15,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,10 +41,13 @@ public final class DueWork implements AutoCloseable {
     private static final Bulk.Columns<Due> KEY = Bulk.of(Due.class)
             .bigint("merchant_id", due -> due.job().merchant())
             .text("subject", due -> due.job().subject());
-    private static final Bulk.Columns<Due> TIMED = KEY.with("delay", "interval", Due::delay);
+    private static final Bulk.Columns<Due> TIMED = KEY.with("delay", "interval", Due::delay)
+            .text("lane", due -> due.job().lane());
+    private static final Bulk<Due> INSERT = TIMED.sql("""
+            INSERT INTO due_work (merchant_id, subject, lane, due_at)
+            SELECT merchant_id, subject, lane, now() + delay FROM :rows RETURNING merchant_id""");
     // A job that ran twice can be scheduled twice in one batch, and is then due at the earlier time.
-    private static final Bulk<Due> SCHEDULE =
-            TIMED.text("lane", due -> due.job().lane()).sql("""
+    private static final Bulk<Due> SCHEDULE = TIMED.sql("""
             INSERT INTO due_work (merchant_id, subject, lane, due_at)
             SELECT DISTINCT ON (merchant_id, subject) merchant_id, subject, lane, now() + delay FROM :rows
             ORDER BY merchant_id, subject, delay
@@ -135,6 +141,14 @@ public final class DueWork implements AutoCloseable {
                 job.subject(),
                 job.lane(),
                 delay.toString());
+    }
+
+    /** Stores new jobs in the caller's own transaction. The first is due at once, and the rest one by one. */
+    public static void scheduleInTurn(Handle handle, List<Job> jobs, Duration apart) {
+        List<Due> turns = IntStream.range(0, jobs.size())
+                .mapToObj(turn -> new Due(jobs.get(turn), apart.multipliedBy(turn)))
+                .toList();
+        INSERT.query(handle, turns, Row::merchant);
     }
 
     public void finish(Change change, Job job) {
