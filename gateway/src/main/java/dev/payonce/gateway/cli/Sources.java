@@ -25,6 +25,7 @@ final class Sources {
             "chromium",
             "java_opts",
             "samples",
+            "test_database",
             "mariadb",
             "url",
             "key",

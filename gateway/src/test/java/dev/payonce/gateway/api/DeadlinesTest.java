@@ -50,9 +50,11 @@ class DeadlinesTest {
             Thread.startVirtualThread(this::accept);
         }
 
+        /** Under TLS, which Citus turns on by itself, no marker could be seen. */
         String jdbcUrl() {
-            return "jdbc:"
-                    + database.toString().replace(":" + database.getPort() + "/", ":" + server.getLocalPort() + "/");
+            String relayed =
+                    database.toString().replace(":" + database.getPort() + "/", ":" + server.getLocalPort() + "/");
+            return "jdbc:" + relayed + "&sslmode=disable";
         }
 
         /** The answer to a call during which the database hangs. The driver alone would wait ten seconds. */

@@ -4,6 +4,7 @@ import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.value.Provider.ALIPAY;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.payonce.gateway.audit.Audit;
 import dev.payonce.gateway.settlement.Office;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class OlderBackupTest {
     @Test
     void nothingThatLeftAfterTheBackupLeavesAgain(@TempDir Path folder) throws IOException {
+        assumeFalse(Stage.onCitus(), "Citus is not backed up while a gateway runs");
         String lost = Stage.newDatabase();
         Stage.Node before = Stage.Node.start(lost, Stage.LOOPBACK, _ -> _ -> {});
         Office office = new Office(before, ALIPAY).collect("t1");

@@ -3,6 +3,8 @@ package dev.payonce.gateway.cli;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.payonce.gateway.audit.Audit;
 import dev.payonce.gateway.cli.Operator.Run;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 class BackupTest {
     @Test
     void anOlderBackupRunsAgainAndTheNextBillShowsWhatItForgot(@TempDir Path home) throws IOException {
+        assumeFalse(Stage.onCitus(), "Citus is not backed up while a gateway runs");
         String database = Stage.newDatabase();
         Stage.Node first = Stage.Node.start(database, Stage.LOOPBACK, _ -> _ -> {});
         var office = new Office(first, WECHAT);
@@ -96,6 +99,44 @@ class BackupTest {
                 assertThat(new Audit(copy).run()).allMatch(Audit.Finding::holds);
             }
         }
+    }
+
+    @Test
+    void citusIsBackedUpOnlyWithItsGatewaysStoppedAndIsDistributedAgainAfterARestore(@TempDir Path home) {
+        assumeTrue(Stage.onCitus(), "Only Citus lacks a common snapshot");
+        String database = Stage.newDatabase();
+        Stage.Node first = Stage.Node.start(database, Stage.LOOPBACK, _ -> _ -> {});
+        var shop = new Shop(first, WECHAT);
+        try (var operator = new Operator(home);
+                var _ = shop.receiver) {
+            String number = shop.paid("known", WECHAT).get("/attempts/0/number");
+            operator.environment.put("PAYONCE_MASTER_KEY", Base64.getEncoder().encodeToString(Stage.masterKey()));
+            assertThat(operator.start("backup monday.zip --database", database).refusal())
+                    .contains("Stop the gateways");
+            first.close();
+            operator.start("backup monday.zip --database", database).exits(0);
+
+            String elsewhere = Stage.newDatabase();
+            operator.start("restore monday.zip --database", elsewhere).exits(0);
+            try (var after = Stage.Node.start(elsewhere, Stage.LOOPBACK, _ -> _ -> {})) {
+                Http api = shop.at(after);
+                assertThat(api.get("/v1/payments/known").get("/attempts/0/number"))
+                        .isEqualTo(number);
+                api.post("/v1/payments", Shop.sale("next", "pay_code", Shop.payCode(WECHAT, "pay")))
+                        .expect(201);
+                assertThat(api.get("/v1/payments/next?wait=40").get("status")).isEqualTo("paid");
+                assertThat(new Audit(after.services().database).run()).allMatch(Audit.Finding::holds);
+            }
+            assertThat(distributed(elsewhere)).contains("payment").isEqualTo(distributed(database));
+        }
+    }
+
+    private static List<String> distributed(String database) {
+        return Jdbi.create(database)
+                .withHandle(handle -> handle.select(
+                                "SELECT logicalrelid::text FROM pg_dist_partition WHERE partmethod = 'h' ORDER BY 1")
+                        .mapTo(String.class)
+                        .list());
     }
 
     private static void setReadOnly(String database, boolean readOnly) {

@@ -7,6 +7,7 @@ import static dev.payonce.gateway.support.Shop.sale;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
 import static java.nio.file.attribute.PosixFilePermissions.fromString;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.payonce.gateway.cli.Operator.Run;
 import dev.payonce.gateway.provider.TestAuthority;
@@ -189,6 +190,7 @@ class ServeTest {
 
     @Test
     void aPasswordIsNeverQuotedBack() {
+        assumeTrue(Stage.jdbcUrl().contains("password="), "This server asks for no password");
         String url = Stage.jdbcUrl().replaceFirst("password=\\w+", "password=hunter2");
         assertThat(operator.start("audit --database", url).refusal()).contains("password authentication failed");
         assertThat(operator.start("audit --database", url + "%").refusal()).contains("database (from --database)");
