@@ -49,7 +49,7 @@ class ConsoleTest {
         String temporary = office.admin
                 .post("/v1/admin/users", fields("name", name, "role", "merchant", "merchant", shop.id.value()))
                 .get("temporary_password");
-        BROWSER.tolerate("403", "ERR_FAILED");
+        BROWSER.tolerate("status of 403", "ERR_FAILED");
 
         Page clerk = signIn(name, temporary, "en-GB");
         var phone = new Totp(clerk.locator(".enrol code").textContent());
@@ -109,7 +109,7 @@ class ConsoleTest {
         String number = shop.paid("tea", WECHAT).get("/attempts/0/number");
         LocalDate date = office.cut(fields("kind", "amount", "number", number, "amount", 1900));
         byte[] file = bill(date);
-        BROWSER.tolerate("400");
+        BROWSER.tolerate("status of 400");
         Page page = signIn(Person.add(shop, Role.ADMIN, false, PASSWORD), PASSWORD, "en-GB");
 
         page.navigate(shop.api.base() + "/console#/" + shop.id + "/bills");
@@ -162,7 +162,7 @@ class ConsoleTest {
         shop.fault(WECHAT, "refund", "abnormal", 1);
         Shop.scan(shown, "force", true).expect(200);
         Shop.eventually(() -> assertThat(shop.alerts()).contains(Alert.Kind.REFUND_STUCK));
-        BROWSER.tolerate("409");
+        BROWSER.tolerate("status of 409");
         Page page = signIn(Person.add(shop, Role.OPERATOR, false, PASSWORD), PASSWORD, "en-GB");
 
         page.navigate(shop.api.base() + "/console#/" + shop.id + "/payments/tea");

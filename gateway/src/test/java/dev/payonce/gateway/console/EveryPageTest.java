@@ -57,7 +57,7 @@ class EveryPageTest {
                 .expect(201);
         String misbilled = shop.paid("cake", WECHAT).get("/attempts/0/number");
         office.settle(office.reconcile(fields("kind", "amount", "number", misbilled, "amount", 1900)));
-        BROWSER.tolerate("403", "409", "422");
+        BROWSER.tolerate("status of 403", "status of 409", "status of 422");
         Page admin = browser(Role.ADMIN, "en-GB");
         Page operator = browser(Role.OPERATOR, "zh-CN");
 

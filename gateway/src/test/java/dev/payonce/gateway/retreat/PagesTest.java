@@ -30,7 +30,7 @@ class PagesTest {
 
     @Test
     void theTillSaysWhatIsPausedAndThatNothingWasCharged() {
-        BROWSER.tolerate("503");
+        BROWSER.tolerate("status of 503");
         try (var shop = new Shop(POST.node, WECHAT, ALIPAY)) {
             POST.put(shop, "main_channels", fields("providers", List.of("wechat", "unionpay")))
                     .expect(200);

@@ -28,7 +28,7 @@ class WalletPageTest {
 
     @Test
     void theTillScansThePhoneWhichShowsEachResultUntilItsLinkIsRevoked() throws IOException, ReaderException {
-        BROWSER.tolerate("401");
+        BROWSER.tolerate("status of 401");
         Page phone = phone("en-GB", holder.link("phone"));
         var till = new Till(BROWSER, shop, "en-US").shows("Ready");
         assertThat(phone.locator("#balance")).hasText("¥10.00");
@@ -52,7 +52,7 @@ class WalletPageTest {
 
     @Test
     void aPrintedCodeLeadsThroughTheCheckoutToTheCardAndBack() {
-        BROWSER.tolerate("409");
+        BROWSER.tolerate("status of 409");
         String printed = shop.api
                 .post("/v1/stores", fields("store_no", "s", "name", "<b>茶馆</b>"))
                 .expect(201)

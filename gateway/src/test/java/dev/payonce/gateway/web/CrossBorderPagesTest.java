@@ -33,7 +33,7 @@ class CrossBorderPagesTest {
 
     @Test
     void theTillHoldsAPossibleMatchAndTakesAFreshCodeOnceItIsCleared() {
-        BROWSER.tolerate("400");
+        BROWSER.tolerate("status of 400");
         setMargin(shop, 100);
         var till = new Till(BROWSER, shop, "en-US");
         till.set("currency", "jpy");
