@@ -6,8 +6,9 @@ import com.google.zxing.BinaryBitmap;
 import com.google.zxing.DecodeHintType;
 import com.google.zxing.RGBLuminanceSource;
 import com.google.zxing.ReaderException;
+import com.google.zxing.Result;
 import com.google.zxing.common.HybridBinarizer;
-import com.google.zxing.qrcode.QRCodeReader;
+import com.google.zxing.multi.qrcode.QRCodeMultiReader;
 import com.microsoft.playwright.Browser.NewContextOptions;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
@@ -106,9 +107,12 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback, Afte
         int width = image.getWidth();
         int height = image.getHeight();
         var light = new RGBLuminanceSource(width, height, image.getRGB(0, 0, width, height, null, 0, width));
-        return new QRCodeReader()
-                .decode(new BinaryBitmap(new HybridBinarizer(light)), Map.of(DecodeHintType.TRY_HARDER, true))
-                .getText();
+        // The plain reader tries only one choice of corners, and misreads up to one perfect code in a hundred.
+        Result[] found = new QRCodeMultiReader()
+                .decodeMultiple(new BinaryBitmap(new HybridBinarizer(light)), Map.of(DecodeHintType.TRY_HARDER, true));
+        List<String> texts = Stream.of(found).map(Result::getText).distinct().toList();
+        assertThat(texts).as("the QR codes in the picture").hasSize(1);
+        return texts.getFirst();
     }
 
     @Override
