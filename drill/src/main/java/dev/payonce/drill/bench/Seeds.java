@@ -101,7 +101,7 @@ final class Seeds {
         var inserts = new ArrayList<String>();
         for (Part part : parts) {
             if (part.isSpread()) {
-                merchants.put(part, newMerchants(Math.min(bench.sizes.of(MERCHANTS), rows(part))));
+                merchants.put(part, newMerchants(part));
             }
             for (String insert : Backdoor.script("payments")) {
                 inserts.add(over(part, insert));
@@ -119,10 +119,11 @@ final class Seeds {
         bench.say("Seeded");
     }
 
-    private List<Long> newMerchants(int count) throws IOException {
+    private List<Long> newMerchants(Part part) throws IOException {
+        int count = Math.min(bench.sizes.of(MERCHANTS), rows(part));
         return sql
-                .texts("INSERT INTO merchant (name) SELECT 'seeded' || generate_series(1, %d) RETURNING id"
-                        .formatted(count))
+                .texts("INSERT INTO merchant (name) SELECT 'seeded%d-' || generate_series(1, %d) RETURNING id"
+                        .formatted(part.series, count))
                 .stream()
                 .map(Long::valueOf)
                 .toList();
