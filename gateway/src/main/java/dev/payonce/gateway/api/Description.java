@@ -9,6 +9,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Description {
     private static final List<String> FILES = List.of(
             "core",
+            "store",
+            "webhook",
             "verdict",
             "account",
             "wallet",
