@@ -13,7 +13,6 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
@@ -25,6 +24,9 @@ import org.postgresql.ds.PGSimpleDataSource;
 public final class Database implements AutoCloseable {
     /** Below the wait for a provider, which is below the request's budget. */
     public static final Duration STATEMENT_LIMIT = Duration.ofSeconds(1);
+
+    /** The name on every release's connections, by which an upgrade knows that the database is in use. */
+    static final String APPLICATION = "payonce";
 
     // A primary that has recovered from a crash shows commits that its standby never got, and a failover would lose
     // them after they had been told to a caller. So a new connection first commits a record that changes nothing, and
@@ -106,14 +108,9 @@ public final class Database implements AutoCloseable {
 
     /** Connects, brings the schema up to date and, on Citus, distributes it. Any number of nodes may do so at once. */
     public static Database open(String jdbcUrl) {
+        requireDurable(whileStarting(jdbcUrl));
+        Schema.of(jdbcUrl).migrate();
         PGSimpleDataSource server = dataSource(jdbcUrl);
-        requireDurable(server);
-        Flyway.configure()
-                .dataSource(server)
-                .locations("classpath:db")
-                .ignoreMigrationPatterns(new String[0])
-                .load()
-                .migrate();
         return new Database(server, jdbcUrl, run(Jdbi.create(server), Database::place));
     }
 
@@ -126,7 +123,7 @@ public final class Database implements AutoCloseable {
         return ";" + Citus.SESSION;
     }
 
-    private static PGSimpleDataSource dataSource(String jdbcUrl) {
+    static PGSimpleDataSource dataSource(String jdbcUrl) {
         var source = new PGSimpleDataSource();
         try {
             source.setUrl(jdbcUrl);
@@ -134,8 +131,15 @@ public final class Database implements AutoCloseable {
             // The driver's own message quotes the URL, password and all.
             throw Refusal.invalid("database", "is not a PostgreSQL URL");
         }
-        source.setApplicationName("payonce");
+        source.setApplicationName(APPLICATION);
         source.setLogServerErrorDetail(false);
+        return source;
+    }
+
+    /** For a process that has yet to migrate, which another one's upgrade must not take for a running node. */
+    static PGSimpleDataSource whileStarting(String jdbcUrl) {
+        PGSimpleDataSource source = dataSource(jdbcUrl);
+        source.setApplicationName(APPLICATION + " starting");
         return source;
     }
 
