@@ -4,7 +4,7 @@
 
   <groupId>dev.payonce</groupId>
   <artifactId>payonce</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>PayOnce</name>
   <description>A self-hosted gateway for QR payments that moves money exactly once.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.payonce</groupId>
     <artifactId>payonce</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
   <artifactId>client</artifactId>
   <description>The Java client of PayOnce's merchant API.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.payonce</groupId>
     <artifactId>payonce</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
   <artifactId>drill</artifactId>
   <description>The benchmark and the fault drill, which drive PayOnce from the outside only.</description>

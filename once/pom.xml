@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.payonce</groupId>
     <artifactId>payonce</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
   <artifactId>once</artifactId>
   <description>Runs any business operation once, in the caller's own JDBC transaction.</description>

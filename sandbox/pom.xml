@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.payonce</groupId>
     <artifactId>payonce</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
   <artifactId>sandbox</artifactId>
   <description>The providers' wire protocols, with their own books and scripted faults.</description>
