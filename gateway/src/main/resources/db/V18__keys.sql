@@ -1,0 +1,14 @@
+-- The master keys that have been replaced. No row can open a sealed value.
+CREATE TABLE retired_key (
+    proof       text COLLATE "C" PRIMARY KEY,
+    retired_at  timestamptz NOT NULL UNIQUE,
+    hashing_key text NOT NULL -- sealed; the oldest one goes on making the fingerprints that are stored
+);
+
+-- What a link's pay codes hold in place of the account's serial. It is given with the first of them.
+CREATE SEQUENCE wallet_link_serial;
+ALTER TABLE wallet_link ADD serial bigint;
+CREATE UNIQUE INDEX wallet_link_by_serial ON wallet_link (merchant_id, serial) WHERE serial IS NOT NULL;
+
+-- The public keys that have been replaced, by which a repeat of a rotation is known.
+ALTER TABLE offline_issuer ADD retired_keys text[] NOT NULL DEFAULT '{}', ADD rotated_at timestamptz;
