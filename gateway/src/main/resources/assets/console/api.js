@@ -2,6 +2,7 @@ import { explain } from "./refusals.js";
 import { session } from "./session.js";
 
 const PATIENCE_MS = 20_000;
+const replays = new WeakSet();
 
 /** A refusal or a failure, with the problem's own fields, in words that are fit to show. */
 export class Problem extends Error {
@@ -38,8 +39,16 @@ async function call(method, path, body, headers, patienceMs) {
 /** `body` is an object for JSON, or else text or a file, which is sent as it is. A file may take any time. */
 export async function send(method, path, body, headers) {
   const response = await call(method, path, body, headers, body instanceof File ? undefined : PATIENCE_MS);
-  return response.status === 204 ? null : response.json();
+  if (response.status === 204) return null;
+  const result = await response.json().catch(() => {
+    throw new Problem({ code: "no_answer" });
+  });
+  if (response.headers.has("Idempotent-Replayed")) replays.add(result);
+  return result;
 }
+
+/** Whether this result of `send` was there before the call, which then changed nothing. */
+export const isReplay = (result) => replays.has(result);
 
 export const get = (path, query) => send("GET", withQuery(path, query));
 export const post = (path, body) => send("POST", path, body);

@@ -1,7 +1,7 @@
 import { toYuan } from "../till/money.js";
-import { button, notice, toast } from "./blocks.js";
+import { button, notice } from "./blocks.js";
 import { el } from "./dom.js";
-import { link, money, toMinor } from "./format.js";
+import { money, toMinor } from "./format.js";
 import { refresh } from "./route.js";
 import { t } from "./words.js";
 
@@ -45,7 +45,10 @@ function read(field, data, values) {
   return type === "password" ? given : given.trim();
 }
 
-/** A form that sends its values, once at a time, and shows a refusal beside the field at fault. */
+/**
+ * A form that calls `send(values, typed)`, once at a time, and shows a refusal beside the field at fault. `lock(typed)`
+ * puts back what was typed then, and lets nobody change it; a locked form reads only its files.
+ */
 export function form({ fields = [], submit, danger, send, cancel }) {
   const all = fields.filter(Boolean);
   const rows = all.map((field) => el("fieldset", { "data-field": field.name, class: field.type === "flag" ? "flag" : field.half ? "half" : null },
@@ -59,6 +62,19 @@ export function form({ fields = [], submit, danger, send, cancel }) {
   const typed = () => Object.fromEntries(new FormData(node));
   node.oninput = () => all.forEach((field, index) => (rows[index].hidden = rows[index].disabled = field.when ? !field.when(typed()) : false));
   node.oninput();
+  let locked = false;
+  node.lock = (entries) => {
+    locked = Boolean(entries);
+    const controls = [...node.querySelectorAll("input:not([type=file]), select, textarea")];
+    for (const each of controls) {
+      each.disabled = false;
+      const given = entries?.filter(([name]) => name === each.name).map(([, value]) => value);
+      if (given && each.type === "checkbox") each.checked = given.includes(each.value);
+      else if (given) each.value = given[0] ?? "";
+    }
+    node.oninput();
+    controls.forEach((each) => (each.disabled = locked));
+  };
   node.onsubmit = async (event) => {
     event.preventDefault();
     sender.disabled = true;
@@ -66,7 +82,8 @@ export function form({ fields = [], submit, danger, send, cancel }) {
     let atFault = null;
     try {
       const data = new FormData(node);
-      await send(Object.fromEntries(all.map((field) => [field.name, read(field, data, typed())])));
+      const asked = all.filter((field) => !locked || field.type === "file");
+      await send(Object.fromEntries(asked.map((field) => [field.name, read(field, data, typed())])), [...data]);
     } catch (failure) {
       atFault = failure.field;
       problem.append(notice(failure.unknown ? "warn" : "bad", failure.message));
@@ -95,45 +112,6 @@ export function dialog(title, ...content) {
 export function show(title, ...content) {
   const node = dialog(title, content, el("footer", button(t("Done", "完成"), () => node.close(), "primary")));
 }
-
-function newNumber() {
-  const random = Array.from(crypto.getRandomValues(new Uint8Array(10)), (byte) => "0123456789ABCDEFGHJKMNPQRSTVWXYZ"[byte % 32]);
-  return `M${new Date().toISOString().slice(2, 10).replaceAll("-", "")}-${random.join("")}`;
-}
-
-/**
- * A form in a dialog. `send(values, number)` gets a business number that was drawn with the form, so sending it twice
- * counts once. While an outcome is unknown, the same form gets the same number again, even after a reload.
- * `done(result)` may return something to show, such as a new secret.
- */
-export function ask({ title, about, send, done, ...rest }) {
-  const unsettled = `payonce.console.number ${location.hash} ${title}`;
-  const earlier = send.length > 1 && sessionStorage.getItem(unsettled);
-  const number = earlier || newNumber();
-  async function sendOnce(values) {
-    sessionStorage.setItem(unsettled, number);
-    let shown;
-    try {
-      const result = await send(values, number);
-      shown = done?.(result);
-    } catch (failure) {
-      if (!failure.unknown) sessionStorage.removeItem(unsettled);
-      if (!node.open) return toast(failure.message, "bad");
-      if (failure.code !== "awaiting_approval") throw failure;
-      shown = notice("warn", t("This is more than one person may move. Nothing has moved yet: it is waiting for a second person. ", "金额超过单人权限，尚未执行，正在等待第二人复核。"),
-        link("approvals", failure.approval, t("See the request", "查看申请")));
-    }
-    sessionStorage.removeItem(unsettled);
-    node.close();
-    if (shown) show(title, shown);
-    else toast(t("Done.", "已完成。"));
-  }
-  const repeats = earlier && notice("warn", t(`The last try, ${number}, got no answer. This repeats it, and cannot count twice.`, `上一次提交（${number}）没有得到应答。本次沿用同一单号，不会重复执行。`));
-  const node = dialog(title, typeof about === "string" ? el("p.muted", about) : about, repeats, form({ submit: title, ...rest, send: sendOnce, cancel: () => node.close() }));
-}
-
-/** A button that opens such a dialog, and is named after it unless it has a `label`. */
-export const action = (options, style) => button(options.label ?? options.title, () => ask(options), style);
 
 export const CURRENCY = { name: "currency", label: t("Currency", "币种"), value: "CNY", attributes: { pattern: "[A-Z]{3}", maxlength: 3 } };
 

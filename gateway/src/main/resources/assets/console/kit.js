@@ -1,6 +1,7 @@
 // All that a page needs, in one import.
 
 export * from "./api.js";
+export * from "./ask.js";
 export * from "./blocks.js";
 export * from "./chart.js";
 export * from "./dom.js";

@@ -9,6 +9,7 @@ const OWN_WORDS = {
   outcome_unknown: t("The outcome is unknown. Try again: it cannot count twice.", "结果未知。请重试，不会重复执行。"),
   wrong_credentials: t("The name, password or code is wrong.", "用户名、密码或动态码不正确。"),
   too_many_tries: t("Too many tries. Wait 15 minutes.", "尝试次数过多，请 15 分钟后再试。"),
+  already_requested: t("A request for this amount is already waiting for a second person. Have that one decided first.", "已有一笔相同金额的申请在等待复核，请先处理该申请。"),
   exceeds_payment: t("That is more than is left to refund.", "超出剩余可退金额。"),
   exceeds_balance: t("That is more than the merchant’s balance.", "超出商户的可用余额。"),
   balance_differs: t("The balance has changed. Cancel, and look at it again.", "余额已有变动，请取消并重新查看。"),

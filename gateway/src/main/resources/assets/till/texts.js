@@ -242,7 +242,7 @@ export const REASONS = [
   ["card", /^ACCOUNT_(FROZEN|OVERDUE|CLOSED)$/],
   ["device", /^DEVICE_|^ALLOWANCE_EXCEEDED$/],
   ["currency", /^CURRENCY_MISMATCH$/],
-  ["code", /AUTH_?CODE|PAY_CODE_EXPIRED/],
+  ["code", /AUTH_?CODE|PAY_CODE_(EXPIRED|REVOKED)/],
   ["limit", /_LIMIT_|EXCEED|^33$/],
   ["bank", /PAY_?ERROR|TRADE_?ERROR|PAYMENT_FAIL|RISK|RULE_?LIMIT|BUYER|CARD|^(01|38|6\d)$/],
   ["late", /TIMED_OUT/],

@@ -117,16 +117,17 @@ public final class Gateway implements AutoCloseable {
                 .register(routing, guard);
         new SignInRoutes(s.signIns).register(routing, guard);
         new StoreRoutes(s.stores, s.feed, s.table, s.views, s.publicUrl).register(routing, guard);
-        new TransferRoutes(s.bank, new EvidenceLog(s.database)).register(routing, guard);
+        new TransferRoutes(s.bank, s.storedValue.table, new EvidenceLog(s.database)).register(routing, guard);
         new PeerRoutes(s.bank.peers, s.bank.settleUps, s.peerBills).register(routing, guard);
         new PeerProtocolRoutes(s.bank.desk).register(routing);
         new VerdictRoutes(s.verdicts).register(routing, guard);
         new CallbackRoutes(s.callbacks).register(routing);
-        new RefundRoutes(s.refunds, s.refundIndex).register(routing, guard);
+        new RefundRoutes(s.refunds, s.refundIndex, s.table).register(routing, guard);
         new BillRoutes(s.importer, s.bills).register(routing, guard);
         new DiscrepancyRoutes(s.discrepancies).register(routing, guard);
         new AccountRoutes(s.storedValue, s.offline.debts, s.clock).register(routing, guard);
-        new AccountMoneyRoutes(s.storedValue.adjustments, s.storedValue.holds).register(routing, guard);
+        new AccountMoneyRoutes(s.storedValue.table, s.storedValue.adjustments, s.storedValue.holds)
+                .register(routing, guard);
         new PayoutRoutes(s.payouts, s.payoutTable, new EvidenceLog(s.database)).register(routing, guard);
         new SettlementRoutes(s.settlement, s.prices, s.calendar, s.merchants, s.clock).register(routing, guard);
         new ReportRoutes(s.statements, s.statementItems, s.dailyReport, s.books, s.clock).register(routing, guard);
@@ -141,11 +142,11 @@ public final class Gateway implements AutoCloseable {
         new MonitoringRoutes(s.metrics, new Overview(s.database), s.retreat).register(routing, guard);
         new FxRoutes(s.exchange.rates, s.exchange.quotes, s.clock).register(routing, guard);
         new ComplianceRoutes(s.compliance.list, s.compliance.reviews, s.clock).register(routing, guard);
-        new RemittanceRoutes(s.remittances, s.clock).register(routing, guard);
+        new RemittanceRoutes(s.remittances, s.statements, s.clock).register(routing, guard);
         new WalletRoutes(s.wallet, s.offline.devices, s.storedValue.table, s.clock).register(routing, guard);
         var card = new CardRoutes(s.wallet, s.storedValue.table, s.storedValue.lines, s.stores, s.clock);
         card.register(routing);
-        new OfflineRoutes(s.offline).register(routing, guard);
+        new OfflineRoutes(s.offline, s.storedValue.table).register(routing, guard);
         new OfflineCardRoutes(card, s.offline.devices, s.clock).register(routing);
         TillPage.register(routing);
         new SessionRoutes(s.staff.signIn, s.staff.sessions, s.browsers, s.merchants).register(routing);

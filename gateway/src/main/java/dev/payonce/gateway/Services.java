@@ -6,9 +6,8 @@ import dev.payonce.gateway.alert.Destinations;
 import dev.payonce.gateway.alert.Lookout;
 import dev.payonce.gateway.alert.Notices;
 import dev.payonce.gateway.api.Browsers;
+import dev.payonce.gateway.api.DualApproval;
 import dev.payonce.gateway.api.Guard;
-import dev.payonce.gateway.api.SecondPerson;
-import dev.payonce.gateway.api.Stakes;
 import dev.payonce.gateway.backup.Aftermath;
 import dev.payonce.gateway.backup.Hold;
 import dev.payonce.gateway.change.Changes;
@@ -250,7 +249,7 @@ public final class Services implements AutoCloseable {
                 vault,
                 clock);
         var around = new Surroundings(
-                database, commits, vault, storedValue.table, channels, webhooks, switches, work, clock);
+                database, commits, vault, storedValue.table, channels, webhooks, changes, switches, work, clock);
         offline = new Offline(around, payments, retreat.entrance);
         riders.add(offline.debts);
         wallet = new Wallet(
@@ -311,12 +310,7 @@ public final class Services implements AutoCloseable {
 
         staff = new Staff(database, vault, changes, switches, clock);
         browsers = new Browsers(staff.sessions, merchants, publicUrl);
-        guard = new Guard(
-                keys,
-                browsers,
-                new SecondPerson(staff.approvals, new Stakes(database, discrepancies)),
-                retreat.entrance,
-                clock);
+        guard = new Guard(keys, browsers, new DualApproval(staff.approvals), retreat.entrance, clock);
         totals = new Totals(database, work, clock);
         History.keepWith(database, switches, work, clock);
         handovers = new Handovers(database, switches, totals, clock);

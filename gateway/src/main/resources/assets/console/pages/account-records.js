@@ -69,7 +69,7 @@ async function holds({ account_no, currency, status }) {
     ],
     send: (values, hold_no) => post("/v1/holds", { hold_no, account_no, ...values }),
   }, "small");
-  return card({ title: t("Holds", "预授权"), about: t("Money that is set aside, such as a deposit.", "暂时占用的金额，如押金。"), actions: may("manage") && status === "active" && place }, await list({
+  return card({ title: t("Holds", "预授权"), about: t("Money that is set aside, such as a deposit.", "暂时占用的金额，如押金。"), actions: may("stored_value") && status === "active" && place }, await list({
     path: "/v1/holds",
     query: () => ({ account_no }),
     columns: [
@@ -79,7 +79,7 @@ async function holds({ account_no, currency, status }) {
       [t("Captured", "已扣款"), (hold) => hold.amount_captured > 0 && money(hold.amount_captured, currency), "figure"],
       [t("Placed", "发起时间"), (hold) => time(hold.created_at)],
       [t("Ends", "结束时间"), (hold) => time(hold.ended_at ?? hold.expires_at)],
-      may("manage") && ["", endHold, "figure"],
+      may("stored_value") && ["", endHold, "figure"],
     ],
     none: t("No holds.", "暂无预授权。"),
   }));
@@ -119,14 +119,14 @@ async function links({ status }, own) {
     send: () => post(own + path`/links/${each.link_no}/revoke`),
   }, "small");
   const about = t("A link opens the holder’s page, with the balance and a pay code.", "持有人打开链接，即可查看余额并出示付款码。");
-  return card({ title: t("Payer’s links", "付款页链接"), about, actions: may("manage") && status !== "closed" && make }, await list({
+  return card({ title: t("Payer’s links", "付款页链接"), about, actions: may("stored_value") && status !== "closed" && make }, await list({
     path: `${own}/links`,
     columns: [
       [t("Name", "名称"), (each) => code(each.link_no)],
       [t("Status", "状态"), (each) => (each.revoked_at ? badge(t("Revoked", "已作废"), "plain") : badge(t("In force", "有效"), "good"))],
       [t("Made", "生成时间"), (each) => time(each.created_at)],
       [t("Revoked", "作废时间"), (each) => time(each.revoked_at)],
-      may("manage") && ["", revoke, "figure"],
+      may("stored_value") && ["", revoke, "figure"],
     ],
     none: t("The holder has no link yet.", "尚未给持有人生成链接。"),
   }));

@@ -1,5 +1,6 @@
 import { CURRENCY, REASON, action, card, el, facts, figures, get, go, href, link, list, may, money, notice, page, path, post, send, statuses, t, time } from "../kit.js";
 import { accountRecords } from "./account-records.js";
+import { waitingNotices, waitingOn } from "./requests.js";
 import { newTransfer } from "./transfers.js";
 
 const title = t("Accounts", "储值账户");
@@ -32,7 +33,7 @@ const NEW_ACCOUNT = {
 const unlessZero = (heading, field) => [heading, (account) => account[field] > 0 && money(account[field], account.currency), "figure"];
 
 async function view() {
-  return page({ title, about: t("Stored value and credit that the merchant keeps for its customers.", "商户为客户保管的储值余额与授信额度。"), actions: may("manage") && action(NEW_ACCOUNT, "primary") },
+  return page({ title, about: t("Stored value and credit that the merchant keeps for its customers.", "商户为客户保管的储值余额与授信额度。"), actions: may("stored_value") && action(NEW_ACCOUNT, "primary") },
     card(null, await list({
       path: "/v1/accounts",
       filters: [{ name: "status", label: t("Status", "状态"), options: status.options }],
@@ -99,16 +100,17 @@ function controls({ status: now, balance, currency }, own, limits) {
 
 async function detail(accountNo, query) {
   const own = path`/v1/accounts/${accountNo}`;
-  const [account, limits] = await Promise.all([get(own), get(`${own}/limits`)]);
+  const [account, limits, waiting] = await Promise.all([get(own), get(`${own}/limits`), waitingOn("accounts", accountNo)]);
   const sum = (minor) => money(minor, account.currency);
-  return page({ title: accountNo, status: status(account.status), back: title, actions: may("manage") && moneyActions(account) },
+  return page({ title: accountNo, status: status(account.status), back: title, actions: may("stored_value") && moneyActions(account) },
+    waitingNotices(waiting),
     account.credit_overdue > 0 && notice("bad", t(`${sum(account.credit_overdue)} of credit is overdue. Nothing can be spent until it is repaid.`, `已逾期 ${sum(account.credit_overdue)}，还清前不能消费。`)),
     figures(
       [t("Balance", "余额"), sum(account.balance), account.held > 0 && t("Held ", "占用中 ") + sum(account.held)],
       [t("Can be spent", "可用金额"), sum(account.available), account.credit_limit > 0 && t("With credit", "含授信额度")],
       [t("Credit used", "已用额度"), sum(account.credit_used), account.credit_limit > 0 && t("Of ", "总额度 ") + sum(account.credit_limit)],
       [t("Spent today", "今日消费"), sum(account.spent_today)]),
-    card({ title: t("Terms", "账户设置"), actions: may("manage") && account.status !== "closed" && controls(account, own, limits) }, facts([
+    card({ title: t("Terms", "账户设置"), actions: may("stored_value") && account.status !== "closed" && controls(account, own, limits) }, facts([
       ...Object.entries(LIMITS).map(([name, label]) => [label, limits[name] ? sum(limits[name]) : t("None", "无")]),
       [t("Opened", "开户时间"), time(account.opened_at)],
       [t("Handed back at closing", "销户时退还"), sum(account.handed_back)],

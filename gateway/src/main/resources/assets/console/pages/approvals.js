@@ -1,4 +1,7 @@
-import { action, card, code, el, facts, get, href, link, list, merchantName, money, notice, page, path, person, post, send, session, staff, statuses, t, tabs, time, withQuery } from "../kit.js";
+import { action, card, code, el, facts, get, href, link, list, merchantName, money, notice, page, path, person, post, secret, send, session, staff, statuses, t, tabs, time, withQuery } from "../kit.js";
+import { issuedSecrets } from "./keys.js";
+import { approvalAddress as address, approvalAmount, requestName } from "./requests.js";
+import { ROLES, invitation } from "./users.js";
 
 const title = t("Approvals", "复核");
 
@@ -10,28 +13,6 @@ const status = statuses({
   rejected: [t("Rejected", "已驳回"), "plain"],
   expired: [t("Expired", "已过期"), "plain"],
 });
-
-/** By the first word of the request's path. */
-const MOVEMENTS = {
-  refunds: t("Refund", "退款"),
-  payouts: t("Payout", "代付"),
-  "top-ups": t("Top-up", "充值"),
-  transfers: t("Transfer", "转账"),
-  vouchers: t("Voucher", "发券"),
-  "voucher-batches": t("Batch of vouchers", "批量发券"),
-  "voucher-files": t("File of vouchers", "文件发券"),
-  withdrawals: t("Withdrawal", "提现"),
-  holds: t("Hold", "预授权"),
-  accounts: t("Credit limit or closing", "授信或销户"),
-  "settle-ups": t("Settling up with a peer", "对端清算"),
-  peers: t("A peer’s exposure limit", "对端敞口限额"),
-  merchants: t("Remittance", "汇出登记"),
-  "offline-debts": t("Writing off a debt", "欠款核销"),
-  "offline-devices": t("Offline device", "离线设备"),
-  discrepancies: t("Resolving a discrepancy", "差错处理"),
-  verdicts: t("Ending by hand", "人工判定"),
-};
-const movement = (approval) => MOVEMENTS[approval.path.replace("/admin", "").split("/")[2]] ?? `${approval.method} ${approval.path}`;
 
 const FIELDS = {
   order_no: [t("Order", "订单号"), (number) => link("payments", number)],
@@ -45,23 +26,32 @@ const FIELDS = {
   remark: [t("Remark", "备注")],
   outcome: [t("Outcome", "处理方式")],
   provider: [t("Provider", "支付渠道")],
+  name: [t("Name", "名称")],
+  role: [t("Role", "角色"), (role) => ROLES[role]],
+  merchant: [t("Merchant", "商户"), merchantName],
+  label: [t("What it is for", "用途")],
+  scopes: [t("Scopes", "权限"), (scopes) => code(scopes.join(" "))],
+  url: [t("Address", "地址"), code],
+  public_key: [t("Public key", "公钥"), code],
+  value: [t("New limit", "新的限额"), (limit) => money(limit, "CNY")],
+  revert_at: [t("Until", "到期恢复时间"), time],
   recipient: [t("Recipient", "收款人"), ({ account, name }) => [code(account), " ", name]],
 };
 
 const found = (number) => number && el("a", { href: href("search", null, { number }) }, code(number));
-const address = (approval) => href("approvals", approval.id, {}, approval.merchant);
+const heading = (approval) => [requestName(approval), approvalAmount(approval)].filter(Boolean).join(" · ");
 
 async function view({ show = "open" }) {
-  const about = t("Every movement of money that a person asked for. A large one waits for a second person.", "人工发起的每一笔资金操作。大额操作须经第二人复核。");
+  const about = t("Every movement of money that a person asked for. A large one, or a sensitive change, waits for a second person.", "人工发起的每一笔资金操作。大额操作和敏感变更须经第二人复核。");
   return page({ title, about }, tabs("show", { open: t("Waiting", "待复核"), all: t("All", "全部") }), card(null, await list({
     path: staff() ? "/v1/admin/approvals" : "/v1/approvals",
     query: () => ({ show }),
     columns: [
-      [t("Request", "事项"), (each) => el("a", { href: address(each) }, movement(each))],
-      [t("Amount", "金额"), (each) => el("b", money(each.amount, each.currency)), "figure"],
+      [t("Request", "事项"), (each) => el("a", { href: address(each) }, requestName(each))],
+      [t("Amount", "金额"), (each) => each.amount > 0 && el("b", approvalAmount(each)), "figure"],
       [t("Status", "状态"), (each) => status(each.status)],
       [t("Number", "单号"), (each) => code(each.number)],
-      staff() && [t("Merchant", "商户"), (each) => merchantName(each.merchant)],
+      staff() && [t("Merchant", "商户"), (each) => each.merchant > 0 && merchantName(each.merchant)],
       [t("Asked by", "发起人"), (each) => person(each.requested_by)],
       [t("Decided by", "复核人"), (each) => person(each.decided_by)],
       [t("Asked", "发起时间"), (each) => time(each.requested_at)],
@@ -75,12 +65,26 @@ const SAME_FILE = { name: "file", label: t("The same file", "同一份文件"), 
 
 /** Approving is sending the very same request, as oneself. That of a file is its query, and the file once more. */
 function resend(approval) {
-  const { sha256, ...query } = JSON.parse(approval.body);
-  const headers = { "PayOnce-Approval": approval.id };
+  const { sha256, ...query } = JSON.parse(approval.body || "{}");
+  const headers = { "PayOnce-Approval": approval.id, ...(approval.merchant > 0 && { "PayOnce-Merchant": approval.merchant }) };
   return approval.path.startsWith("/v1/voucher-files")
     ? { fields: [SAME_FILE], send: ({ file }) => send("POST", withQuery(approval.path, query), file, headers) }
     : { send: () => send(approval.method, approval.path, approval.body, headers) };
 }
+
+/** A new key or password goes to whoever carries the request out, and is never shown again. */
+function newSecrets(approval, result) {
+  const shown = result?.key ? issuedSecrets(result) : result?.temporary_password && invitation(result);
+  return shown && [shown, notice("plain", t(`${person(approval.requested_by)} asked for this and cannot see it. Pass it on.`, `发起人 ${person(approval.requested_by)} 看不到以上内容，请转交。`))];
+}
+
+/** A wallet link is shown again to whoever asked for it. */
+const showLink = (approval) => action({
+  title: t("Show the link", "查看链接"),
+  repeats: true,
+  send: () => post(approval.path, { link_no: approval.number }),
+  done: ({ url }) => secret(t("The payer’s page", "付款页链接"), url) ?? notice("bad", t("The link has been revoked.", "该链接已作废。")),
+}, "primary");
 
 function decisions(approval, own) {
   const waiting = approval.status === "waiting";
@@ -89,41 +93,58 @@ function decisions(approval, own) {
       title: own ? t("Withdraw", "撤回") : t("Reject", "驳回"),
       danger: true,
       fields: [{ name: "reason", label: t("Reason", "原因") }],
-      send: (values) => post(`/v1/approvals/${approval.id}/rejection`, values),
+      send: (values) => post(`/v1/${approval.merchant > 0 ? "" : "admin/"}approvals/${approval.id}/rejection`, values),
     }),
     !(waiting && own) && action({
       title: waiting ? t("Approve", "通过") : t("Send again", "重新发送"),
-      about: `${movement(approval)} · ${money(approval.amount, approval.currency)}. ${t("It is carried out now, and only once.", "将立即执行，且只执行一次。")}`,
+      about: t(`${heading(approval)}. It is carried out now, and only once.`, `${heading(approval)}。将立即执行，且只执行一次。`),
+      repeats: true,
+      done: (result) => newSecrets(approval, result),
       ...resend(approval),
     }, "primary"),
   ];
 }
 
 /** Every field is shown, known or not: the approver answers for all of them. */
-function requestFacts({ body, path: requested, number: own }) {
+function requestFacts({ body, method, path: requested, number: own }) {
   const shown = Object.entries(JSON.parse(body || "{}")).filter(([name, value]) => name !== "amount" && !(value === own && !FIELDS[name] && name.endsWith("_no"))).map(([name, value]) => {
     const [label, draw = () => (typeof value === "string" ? value : JSON.stringify(value))] = FIELDS[name] ?? [code(name)];
     return [label, value !== null && draw(value)];
   });
-  const [, , collection, number] = requested.split("/");
-  return facts([collection !== "admin" && [t("About", "对象"), collection === "holds" ? found(number) : link(collection, number)], ...shown]);
+  return facts([[t("Call", "接口"), code(`${method} ${requested}`)], ...shown]);
+}
+
+const PAGES_OF_SUBJECTS = /^(payments|accounts|peers|settlements|discrepancies)\/(.+)$/;
+
+/** What the approver must know of the record: two refunds of one complaint look alike until they are side by side. */
+async function context({ subject, path: requested }) {
+  const [, collection, number] = PAGES_OF_SUBJECTS.exec(subject) ?? [];
+  const refunds = collection === "payments" ? (await get("/v1/refunds", { order_no: number, limit: 200 })).data.filter((each) => each.status !== "failed") : [];
+  const reverted = /^\/v1\/admin\/changes\/\d+(?=\/revert)/.exec(requested);
+  const change = reverted && await get(reverted[0]);
+  return [
+    [t("About", "对象"), link(collection, number)],
+    [t("Refunded so far", "该订单已退款"), refunds.map((each) => el("div", money(each.amount, each.currency), " ", link("refunds", each.refund_no)))],
+    [t("Puts back", "将恢复为"), change && [code(change.rule), " ", code(JSON.stringify(change.from))]],
+  ];
 }
 
 async function detail(id) {
-  const approval = await get(path`/v1/approvals/${id}`);
+  const approval = await get(staff() ? path`/v1/admin/approvals/${id}` : path`/v1/approvals/${id}`);
   const own = person(approval.requested_by) === session.user.name;
   const waiting = approval.status === "waiting";
   return page({
-    title: `${movement(approval)} · ${money(approval.amount, approval.currency)}`,
+    title: heading(approval),
     status: status(approval.status),
     back: title,
     liveMs: (waiting || approval.status === "approved") && 2000,
-    actions: approval.body !== null && decisions(approval, own),
+    actions: approval.body !== null ? decisions(approval, own) : own && approval.status === "done" && approval.path.endsWith("/links") && showLink(approval),
   },
   waiting && own && notice("warn", t("You asked for this, so someone else must approve it.", "该申请由您发起，须由他人复核。")),
   approval.note && notice("plain", approval.note),
   card(null, facts([
-    [t("Merchant", "商户"), session.merchant.name],
+    [t("Merchant", "商户"), approval.merchant > 0 && (staff() ? merchantName(approval.merchant) : session.merchant.name)],
+    ...await context(approval),
     [t("Number", "单号"), approval.status === "done" && approval.number ? found(approval.number) : code(approval.number)],
     [t("Asked by", "发起人"), `${person(approval.requested_by)} · ${time(approval.requested_at)}`],
     [t("Decided by", "复核人"), approval.decided_by && `${person(approval.decided_by)} · ${time(approval.decided_at)}`],
@@ -132,4 +153,4 @@ async function detail(id) {
   approval.body !== null && card(t("The request", "申请内容"), requestFacts(approval)));
 }
 
-export default { id: "approvals", title, icon: "M12 3l8 3v6c0 4.5-3.5 7.5-8 9-4.5-1.5-8-4.5-8-9V6zM8.5 12l2.5 2.5 4.5-5", view, detail };
+export default { id: "approvals", title, icon: "M12 3l8 3v6c0 4.5-3.5 7.5-8 9-4.5-1.5-8-4.5-8-9V6zM8.5 12l2.5 2.5 4.5-5", everyMerchant: true, view, detail };

@@ -7,12 +7,13 @@ const SCOPES = {
   pay: t("pay: take and close payments", "pay：收款与关单"),
   refund: t("refund: make refunds", "refund：退款"),
   read: t("read: read and list everything", "read：查询全部数据"),
-  manage: t("manage: stores and webhooks", "manage：管理门店与通知"),
+  manage: t("manage: stores, webhooks and vouchers", "manage：管理门店、通知与代金券"),
+  stored_value: t("stored_value: accounts, top-ups, transfers and peers", "stored_value：储值账户、充值、转账与对端机构"),
   payout: t("payout: send money out", "payout：对外付款"),
   reconcile: t("reconcile: upload bills, resolve discrepancies", "reconcile：上传账单、处理差错"),
 };
 
-const secrets = (issued) => issued.key ? [
+export const issuedSecrets = (issued) => issued.key ? [
   secret(t("API key", "API 密钥"), issued.key),
   secret(t("Signing secret", "签名密钥"), issued.signing_secret),
   notice("warn", t("Copy it now. It is not shown again.", "请立即复制，关闭后不再显示。")),
@@ -29,9 +30,10 @@ const actions = (key) => staff("admin") && inForce(key) && [
   action({
     title: t("Rotate", "轮换"),
     about: t(`Issues a key just like ${key.id}, which goes on working for a day.`, `签发一个与 ${key.id} 权限相同的新密钥，旧密钥一天后失效。`),
+    row: key.id,
     fields: [REASON],
     send: (values, key_no) => post(`${KEYS}/${key.id}/rotate`, { key_no, ...values }),
-    done: secrets,
+    done: issuedSecrets,
   }, "small"),
   action({
     title: t("Revoke", "吊销"),
@@ -53,7 +55,7 @@ async function view() {
       { name: "expires_at", label: t("Expires", "过期时间"), type: "time", optional: true },
     ],
     send: (values, key_no) => post(KEYS, { key_no, merchant, ...values }),
-    done: secrets,
+    done: issuedSecrets,
   }, "primary");
   return page({ title, actions: add }, card(null, await list({
     path: KEYS,

@@ -4,6 +4,7 @@ import { TEXTS as TILL_TEXTS } from "/assets/till/texts.js";
 import { action, card, code, el, facts, figures, folded, get, href, link, list, may, money, page, path, post, provider, startOfDay, statuses, t, table, time } from "../kit.js";
 import { askProvider, endByHand, entriesCard, evidenceCard, instructionState } from "./records.js";
 import { REFUND_COLUMNS } from "./refunds.js";
+import { waitingNotices, waitingOn } from "./requests.js";
 import { reviewStatus } from "./reviews.js";
 import { EVENT_COLUMNS } from "./webhooks.js";
 
@@ -51,11 +52,11 @@ async function view() {
   })));
 }
 
-function refund({ order_no, amount, currency }, refunds) {
-  const left = refunds.filter((each) => each.status !== "failed").reduce((rest, each) => rest - each.amount, amount);
+function refund({ order_no, amount, currency }, refunds, waiting) {
+  const left = [...refunds, ...waiting].filter((each) => each.status !== "failed").reduce((rest, each) => rest - each.amount, amount);
   return left > 0 && action({
     title: t("Refund", "退款"),
-    about: t(`Up to ${money(left, currency)} can go back to the payer. It cannot be undone.`, `最多可原路退回 ${money(left, currency)}，退款后不可撤回。`),
+    about: [waitingNotices(waiting), el("p.muted", t(`Up to ${money(left, currency)} can go back to the payer. It cannot be undone.`, `最多可原路退回 ${money(left, currency)}，退款后不可撤回。`))],
     fields: [
       { name: "amount", label: t("Amount", "金额"), type: "money", currency, value: left, most: left },
       { name: "reason", label: t("Reason", "原因"), optional: true, hint: t("The payer may see this.", "付款人可能会看到。") },
@@ -79,8 +80,8 @@ const ATTEMPT_COLUMNS = (amount, currency) => [
 async function detail(order_no) {
   const own = path`/v1/payments/${order_no}`;
   const about = { order_no, limit: 200 };
-  const [payment, log, entries, refunds, events] =
-    await Promise.all([get(own), get(`${own}/log`), get(`${own}/entries`), get("/v1/refunds", about), get("/v1/events", about)]);
+  const [payment, log, entries, refunds, events, waiting] =
+    await Promise.all([get(own), get(`${own}/log`), get(`${own}/entries`), get("/v1/refunds", about), get("/v1/events", about), waitingOn("payments", order_no)]);
   const { amount, currency, payer_amount, payer_currency = currency } = payment;
   const moment = (label, at, otherwise) => [label, at && time(at).slice(11), at ? time(at).slice(0, 10) : otherwise];
   return page({
@@ -89,8 +90,9 @@ async function detail(order_no) {
     about: payment.subject,
     back: title,
     liveMs: [payment, ...refunds.data].some((each) => each.status === "accepted") && 2000,
-    actions: may("refund") && [payment.attempts.length > 0 && askProvider(own), payment.status === "paid" && refund(payment, refunds.data)],
+    actions: may("refund") && [payment.attempts.length > 0 && askProvider(own), payment.status === "paid" && refund(payment, refunds.data, waiting)],
   },
+  waitingNotices(waiting),
   figures(
     [t("Amount", "金额"), money(amount, currency), payment.amount_refunded > 0 && t("Refunded ", "已退款 ") + money(payment.amount_refunded, currency)],
     moment(t("Accepted", "受理"), payment.accepted_at),

@@ -1,4 +1,5 @@
 import { CURRENCY, REASON, action, badge, card, code, columns, el, empty, facts, figures, get, go, href, link, list, may, meter, money, onOff, page, path, percent, person, post, secret, send, t, time } from "../kit.js";
+import { waitingNotices, waitingOn } from "./requests.js";
 import { TRANSFER_TABS, transfersPage } from "./transfers.js";
 
 const DIRECTIONS = { paid: t("We paid the peer", "我方已付款"), received: t("The peer paid us", "对端已付款") };
@@ -92,17 +93,18 @@ async function detail(peerNo) {
   const sum = (minor) => money(minor, peer.currency);
   const transfers = el("a.button", { href: href("transfers", null, { to_peer: peerNo }) }, t("Its transfers", "转账记录"));
   return page({ title: peerNo, status: status(peer), back: TRANSFER_TABS.peers, actions: peer.url && [transfers, may("reconcile") && settleUp(peer)] },
+    waitingNotices(await waitingOn("peers", peerNo)),
     figures(
       [t("Position", "头寸"), sum(Math.abs(peer.position.owed)), debtor(peer.position)],
       [t("On its way out", "在途转出"), sum(peer.position.outgoing)],
       [t("On its way in", "在途转入"), sum(peer.position.incoming)],
       [t("Exposure", "敞口占用"), percent(exposure(peer)), [t("Of ", "限额 ") + sum(peer.exposure_limit), exposureMeter(peer)]]),
     columns(
-      card({ title: t("Ours, to give to the peer", "我方信息（提供给对端）"), actions: may("manage") && rotateKey(own) }, el("div.stack",
+      card({ title: t("Ours, to give to the peer", "我方信息（提供给对端）"), actions: may("stored_value") && rotateKey(own) }, el("div.stack",
         secret(t("Address", "地址"), peer.our_url),
         secret(t("Public key", "公钥"), peer.our_public_key),
         facts([[t("The old key signs until", "旧密钥有效期至"), time(peer.old_key_expires_at)]]))),
-      card({ title: t("The peer’s", "对端信息"), actions: may("manage") && editLink(peer, own) }, peer.url
+      card({ title: t("The peer’s", "对端信息"), actions: may("stored_value") && editLink(peer, own) }, peer.url
         ? el("div.stack", secret(t("Address", "地址"), peer.url), secret(t("Public key", "公钥"), peer.public_key))
         : empty(t("Ask the other bank for its address and key.", "请向对方索取地址和公钥。")))),
     card(t("Settling up", "清算记录"), settled));

@@ -6,7 +6,7 @@ const MOST_PEERS = 200;
 export const TRANSFER_TABS = { transfers: t("Sent", "转出"), incoming: t("From peers", "对端转入"), peers: t("Peers", "对端机构") };
 
 export const transfersPage = (actions, ...content) =>
-  page({ title, about: t("From one account to another, here or at a peer bank.", "账户之间的转账，可转至本行或对端机构。"), actions: may("manage") && actions }, pageTabs(TRANSFER_TABS), content);
+  page({ title, about: t("From one account to another, here or at a peer bank.", "账户之间的转账，可转至本行或对端机构。"), actions: may("stored_value") && actions }, pageTabs(TRANSFER_TABS), content);
 
 const status = statuses({ accepted: [t("Under way", "处理中"), "warn"], succeeded: [t("Succeeded", "成功"), "good"], failed: [t("Failed", "失败"), "bad"] });
 
@@ -113,7 +113,7 @@ async function detail(transferNo) {
     danger: true,
     send: () => post(`${own}/cancel`),
   });
-  return page({ title: transferNo, status: status(transfer.status), about: transfer.remark, back: title, liveMs: open && 2000, actions: open && transfer.stage !== "cancelling" && may("manage") && cancel },
+  return page({ title: transferNo, status: status(transfer.status), about: transfer.remark, back: title, liveMs: open && 2000, actions: open && transfer.stage !== "cancelling" && may("stored_value") && cancel },
     transfer.status === "failed" && notice("bad", el("b", failure(transfer.failure_code)), t(". No money moved, and none is held.", "。资金未转出，也未被占用。")),
     card(null, facts([
       [t("Amount", "金额"), el("b", money(transfer.amount, transfer.currency))],

@@ -22,7 +22,7 @@ function accessFields(user) {
 
 const access = ({ merchant, ...rest }) => ({ ...rest, merchant: Number(merchant) || undefined });
 
-const invitation = (user) => user.temporary_password ? [
+export const invitation = (user) => user.temporary_password ? [
   secret(t(`Temporary password for ${user.name}`, `${user.name} 的临时密码`), user.temporary_password),
   notice("warn", t("Pass it on now: it is not shown again. It is good for three days, and only for choosing a password and an authenticator.", "请立即转交，关闭后不再显示。临时密码三天内有效，仅用于设置新密码和验证器。")),
 ] : notice("plain", t("This user already exists. Reset their sign-in for a new temporary password.", "该用户已存在。如需新的临时密码，请重置登录方式。"));

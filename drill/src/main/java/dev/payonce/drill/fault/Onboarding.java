@@ -13,7 +13,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Sets merchants up through the admin API, as an operator would. Closing it closes their webhook endpoints. */
 final class Onboarding implements AutoCloseable {
-    private static final List<String> SCOPES = List.of("pay", "refund", "read", "manage", "payout", "reconcile");
+    private static final List<String> SCOPES =
+            List.of("pay", "refund", "read", "manage", "stored_value", "payout", "reconcile");
     private static final String REASON = "The fault drill";
 
     /** Each provider's usual timeouts, cut to about a fifth, and none of its rate limits. */

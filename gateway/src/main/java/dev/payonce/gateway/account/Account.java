@@ -52,6 +52,11 @@ public record Account(
         return Math.max(-net, 0);
     }
 
+    /** What whoever has a link or a device could come to spend, once nothing is held: the balance and unused credit. */
+    public long spendable() {
+        return Math.max(net + limits.credit(), 0);
+    }
+
     /** The most that the funds allow for this kind of draw. */
     public long available(Draw draw) {
         return Math.max(net - held + (draw.needsBalance() ? 0 : limits.credit()), 0);
@@ -88,9 +93,14 @@ public record Account(
         };
     }
 
+    /** The amount, in the account's currency. */
+    public Money money(long minor) {
+        return new Money(minor, currency);
+    }
+
     /** An entry whose provider account is the pool that holds this account's money. */
     public Entry entry(Entry.Kind kind, String subject, long amount, Instant now) {
-        return id.entry(kind, subject, new Money(amount, currency), now);
+        return id.entry(kind, subject, money(amount), now);
     }
 
     static Account opened(AccountId id, Currency currency, Limits limits, Instant now) {
@@ -112,7 +122,7 @@ public record Account(
     }
 
     public void requireAllows(Draw draw, long amount, Instant now) {
-        declines(draw, new Money(amount, currency), now).ifPresent(decline -> {
+        declines(draw, money(amount), now).ifPresent(decline -> {
             throw decline.refusal();
         });
     }

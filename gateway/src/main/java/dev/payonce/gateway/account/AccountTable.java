@@ -157,7 +157,7 @@ public final class AccountTable {
         return new AccountId(row.merchant(), row.text("account_no"));
     }
 
-    static Account read(Row row) throws SQLException {
+    public static Account read(Row row) throws SQLException {
         return new Account(
                 readId(row),
                 row.number("serial"),

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens, freezes and closes accounts, and sets their limits. */
 public final class Accounts {
-    private static final String LIMITS_RULE = "account-limits";
+    public static final String LIMITS_RULE = "account-limits";
 
     private final AccountTable table;
     private final Commits commits;

@@ -1,14 +1,17 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
 
 import dev.payonce.gateway.account.AccountId;
+import dev.payonce.gateway.account.AccountTable;
 import dev.payonce.gateway.account.Adjustment;
 import dev.payonce.gateway.account.Adjustments;
 import dev.payonce.gateway.account.Hold;
 import dev.payonce.gateway.account.Holds;
 import dev.payonce.gateway.account.TopUpPayments;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
@@ -16,30 +19,39 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/top-ups}, {@code /v1/withdrawals} and {@code /v1/holds}. None takes a pay code, so none is a till's. */
-public record AccountMoneyRoutes(Adjustments adjustments, Holds holds) {
+public record AccountMoneyRoutes(AccountTable accounts, Adjustments adjustments, Holds holds) {
     private static final int MAX_NOTE_CHARS = 127;
 
     public void register(HttpRouting.Builder routing, Guard guard) {
         register(routing, guard, "/v1/top-ups", Adjustment.Kind.TOP_UP);
         register(routing, guard, "/v1/withdrawals", Adjustment.Kind.WITHDRAWAL);
-        routing.post("/v1/holds", guard.allow(this::hold, MANAGE))
+        routing.post("/v1/holds", guard.allow(this::hold, this::held, STORED_VALUE))
                 .get("/v1/holds", guard.allow(this::listHolds, READ))
-                .get("/v1/holds/{hold_no}", guard.allow(this::getHold, MANAGE, READ))
-                .post("/v1/holds/{hold_no}/capture", guard.allow(this::capture, MANAGE))
-                .post("/v1/holds/{hold_no}/release", guard.allow(this::release, MANAGE));
+                .get("/v1/holds/{hold_no}", guard.allow(this::getHold, STORED_VALUE, READ))
+                .post("/v1/holds/{hold_no}/capture", guard.allow(this::capture, this::captured, STORED_VALUE))
+                .post("/v1/holds/{hold_no}/release", guard.allow(this::release, NO_APPROVAL, STORED_VALUE));
     }
 
     private void register(HttpRouting.Builder routing, Guard guard, String path, Adjustment.Kind kind) {
-        routing.post(path, guard.allow(call -> adjust(call, kind), MANAGE))
+        routing.post(path, guard.allow(call -> adjust(call, kind), call -> adjusted(call, kind), STORED_VALUE))
                 .get(path, guard.allow(call -> list(call, kind), READ))
-                .get(path + "/{" + numberField(kind) + "}", guard.allow(call -> get(call, kind), MANAGE, READ));
+                .get(path + "/{" + numberField(kind) + "}", guard.allow(call -> get(call, kind), STORED_VALUE, READ));
     }
 
     private void adjust(Call call, Adjustment.Kind kind) {
+        call.answerCreate(adjustments.make(adjustment(call, kind)).map(Adjustment::view));
+    }
+
+    private ApprovalNeed adjusted(Call call, Adjustment.Kind kind) {
+        Adjustment.Request request = adjustment(call, kind);
+        return AccountRoutes.need(accounts.get(request.account()), request.amount())
+                .numbered(request.number());
+    }
+
+    private static Adjustment.Request adjustment(Call call, Adjustment.Kind kind) {
         Body body = call.body(Set.of(numberField(kind), "account_no", "amount", "note"));
-        var request = new Adjustment.Request(
+        return new Adjustment.Request(
                 kind, body.number(numberField(kind)), account(call, body), body.amount("amount"), note(body));
-        call.answerCreate(adjustments.make(request).map(Adjustment::view));
     }
 
     private void get(Call call, Adjustment.Kind kind) {
@@ -57,14 +69,23 @@ public record AccountMoneyRoutes(Adjustments adjustments, Holds holds) {
     }
 
     private void hold(Call call) {
+        call.answerCreate(holds.place(holdRequest(call)).map(Hold::view));
+    }
+
+    private ApprovalNeed held(Call call) {
+        Holds.Request request = holdRequest(call);
+        return AccountRoutes.need(accounts.get(request.account()), request.amount())
+                .numbered(request.holdNo());
+    }
+
+    private static Holds.Request holdRequest(Call call) {
         Body body = call.body(Set.of("hold_no", "account_no", "amount", "expires_at", "note"));
-        var request = new Holds.Request(
+        return new Holds.Request(
                 body.number("hold_no"),
                 account(call, body),
                 body.amount("amount"),
                 body.timeOrNull("expires_at"),
                 note(body));
-        call.answerCreate(holds.place(request).map(Hold::view));
     }
 
     private void getHold(Call call) {
@@ -80,10 +101,24 @@ public record AccountMoneyRoutes(Adjustments adjustments, Holds holds) {
     }
 
     private void capture(Call call) {
-        Body body = call.body(Set.of("amount"));
-        Long amount = body.has("amount") ? body.amount("amount") : null;
+
         call.answerRepeatable(
-                holds.capture(call.merchant(), call.path("hold_no"), amount).map(Hold::view));
+                holds.capture(call.merchant(), call.path("hold_no"), part(call)).map(Hold::view));
+    }
+
+    private ApprovalNeed captured(Call call) {
+        Long part = part(call);
+        Hold hold = holds.get(call.merchant(), call.path("hold_no"));
+        return AccountRoutes.need(
+                        accounts.get(hold.account()),
+                        part == null ? hold.amount().minor() : part)
+                .numbered(hold.holdNo());
+    }
+
+    /** Null is the whole hold. */
+    private static @Nullable Long part(Call call) {
+        Body body = call.body(Set.of("amount"));
+        return body.has("amount") ? body.amount("amount") : null;
     }
 
     private void release(Call call) {

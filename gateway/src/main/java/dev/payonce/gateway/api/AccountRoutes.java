@@ -1,7 +1,8 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
 
 import dev.payonce.gateway.account.Account;
 import dev.payonce.gateway.account.AccountId;
@@ -9,6 +10,8 @@ import dev.payonce.gateway.account.AccountView;
 import dev.payonce.gateway.account.CreditStatement;
 import dev.payonce.gateway.account.StoredValue;
 import dev.payonce.gateway.offline.Debts;
+import dev.payonce.gateway.staff.ApprovalNeed;
+import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.InstantSource;
@@ -20,28 +23,40 @@ import org.jspecify.annotations.Nullable;
 /** {@code /v1/accounts}. */
 public record AccountRoutes(StoredValue stored, Debts debts, InstantSource clock) {
     private static final String ACCOUNT = "/v1/accounts/{account_no}";
+    private static final Set<String> OPENING =
+            Set.of("account_no", "currency", "credit_limit", "payment_limit", "daily_limit");
     private static final String MONTH = "[0-9]{4}-(0[1-9]|1[0-2])";
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/accounts", guard.allow(this::open, MANAGE))
+        routing.post("/v1/accounts", guard.allow(this::open, AccountRoutes::creditOpened, STORED_VALUE))
                 .get("/v1/accounts", guard.allow(this::list, READ))
-                .get(ACCOUNT, guard.allow(this::get, MANAGE, READ))
-                .get(ACCOUNT + "/limits", guard.allow(this::getLimits, MANAGE, READ))
-                .put(ACCOUNT + "/limits", guard.allow(this::setLimits, MANAGE))
-                .post(ACCOUNT + "/freeze", guard.allow(call -> change(call, stored.accounts::freeze), MANAGE))
-                .post(ACCOUNT + "/unfreeze", guard.allow(call -> change(call, stored.accounts::unfreeze), MANAGE))
-                .post(ACCOUNT + "/close", guard.allow(this::close, MANAGE))
+                .get(ACCOUNT, guard.allow(this::get, STORED_VALUE, READ))
+                .get(ACCOUNT + "/limits", guard.allow(this::getLimits, STORED_VALUE, READ))
+                .put(ACCOUNT + "/limits", guard.allow(this::setLimits, this::creditSet, STORED_VALUE))
+                .post(
+                        ACCOUNT + "/freeze",
+                        guard.allow(call -> change(call, stored.accounts::freeze), NO_APPROVAL, STORED_VALUE))
+                .post(
+                        ACCOUNT + "/unfreeze",
+                        guard.allow(call -> change(call, stored.accounts::unfreeze), NO_APPROVAL, STORED_VALUE))
+                .post(ACCOUNT + "/close", guard.allow(this::close, this::handedBack, STORED_VALUE))
                 .get(ACCOUNT + "/statement", guard.allow(this::statement, READ))
                 .get(ACCOUNT + "/credit-statements", guard.allow(this::creditStatements, READ))
                 .get(ACCOUNT + "/credit-statements/{month}", guard.allow(this::creditStatement, READ));
     }
 
     private void open(Call call) {
-        Body body = call.body(Set.of("account_no", "currency", "credit_limit", "payment_limit", "daily_limit"));
+        Body body = call.body(OPENING);
         var id = new AccountId(call.merchant(), body.number("account_no"));
         call.answerCreate(stored.accounts
                 .open(id, body.currency("currency"), limits(body))
                 .map(this::view));
+    }
+
+    private static ApprovalNeed creditOpened(Call call) {
+        Body body = call.body(OPENING);
+        return ApprovalNeed.forAmount(call.merchant(), new Money(limits(body).credit(), body.currency("currency")))
+                .numbered(body.number("account_no"));
     }
 
     private void list(Call call) {
@@ -72,8 +87,16 @@ public record AccountRoutes(StoredValue stored, Debts debts, InstantSource clock
     }
 
     private void setLimits(Call call) {
-        Account.Limits limits = limits(call.ruleBody("credit_limit", "payment_limit", "daily_limit"));
-        call.answer(view(stored.accounts.setLimits(call.author(), id(call), limits)));
+        call.answer(view(stored.accounts.setLimits(call.author(), id(call), newLimits(call))));
+    }
+
+    private ApprovalNeed creditSet(Call call) {
+        long credit = newLimits(call).credit();
+        return need(stored.table.get(id(call)), credit);
+    }
+
+    private static Account.Limits newLimits(Call call) {
+        return limits(call.ruleBody("credit_limit", "payment_limit", "daily_limit"));
     }
 
     private void change(Call call, Function<AccountId, Account> change) {
@@ -82,11 +105,26 @@ public record AccountRoutes(StoredValue stored, Debts debts, InstantSource clock
     }
 
     private void close(Call call) {
-        Body body = call.body(Set.of("hand_back"));
-        long handBack = body.has("hand_back") ? body.whole("hand_back", 0, Long.MAX_VALUE) : 0;
+
         call.answerRepeatable(stored.accounts
-                .close(id(call), handBack, debts::requireNoneOpen)
+                .close(id(call), handBack(call), debts::requireNoneOpen)
                 .map(this::view));
+    }
+
+    private ApprovalNeed handedBack(Call call) {
+        long handBack = handBack(call);
+        return need(stored.table.get(id(call)), handBack).numbered(call.path("account_no"));
+    }
+
+    private static long handBack(Call call) {
+        Body body = call.body(Set.of("hand_back"));
+        return body.has("hand_back") ? body.whole("hand_back", 0, Long.MAX_VALUE) : 0;
+    }
+
+    /** For a request that puts this much of an account's money at risk. */
+    static ApprovalNeed need(Account account, long amount) {
+        return ApprovalNeed.forAmount(account.id().merchant(), account.money(amount))
+                .about("accounts", account.id().accountNo());
     }
 
     private void statement(Call call) {

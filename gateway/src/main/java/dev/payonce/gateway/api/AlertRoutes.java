@@ -1,5 +1,7 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.payonce.gateway.alert.Alert;
 import dev.payonce.gateway.alert.Alerts;
@@ -61,14 +63,14 @@ public record AlertRoutes(Alerts alerts, Destinations destinations, Targets targ
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.get("/v1/admin/alerts", guard.allow(this::list, Scope.ADMIN))
                 .get("/v1/admin/alerts/{id}", guard.allow(this::get, Scope.ADMIN))
-                .post("/v1/admin/alerts/{id}/acknowledge", guard.allow(this::acknowledge, Scope.ADMIN))
-                .post("/v1/admin/alerts/{id}/resolve", guard.allow(this::resolve, Scope.ADMIN))
-                .post(DESTINATIONS, guard.allow(this::addDestination, Scope.ADMIN))
+                .post("/v1/admin/alerts/{id}/acknowledge", guard.allow(this::acknowledge, NO_APPROVAL, Scope.ADMIN))
+                .post("/v1/admin/alerts/{id}/resolve", guard.allow(this::resolve, NO_APPROVAL, Scope.ADMIN))
+                .post(DESTINATIONS, guard.allow(this::addDestination, NO_APPROVAL, Scope.ADMIN))
                 .get(DESTINATIONS, guard.allow(this::listDestinations, Scope.ADMIN))
                 .get(DESTINATION, guard.allow(this::getDestination, Scope.ADMIN))
-                .patch(DESTINATION, guard.allow(this::changeDestination, Scope.ADMIN))
-                .delete(DESTINATION, guard.allow(this::removeDestination, Scope.ADMIN))
-                .post(DESTINATION + "/test", guard.allow(this::testDestination, Scope.ADMIN));
+                .patch(DESTINATION, guard.allow(this::changeDestination, NO_APPROVAL, Scope.ADMIN))
+                .delete(DESTINATION, guard.allow(this::removeDestination, NO_APPROVAL, Scope.ADMIN))
+                .post(DESTINATION + "/test", guard.allow(this::testDestination, NO_APPROVAL, Scope.ADMIN));
     }
 
     private void list(Call call) {

@@ -1,11 +1,14 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.ADMIN;
 import static dev.payonce.gateway.merchant.Scope.MANAGE;
 import static dev.payonce.gateway.merchant.Scope.PAYOUT;
 import static dev.payonce.gateway.merchant.Scope.READ;
 import static dev.payonce.gateway.merchant.Scope.RECONCILE;
 import static dev.payonce.gateway.merchant.Scope.REFUND;
+import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
+import static dev.payonce.gateway.value.MerchantId.INSTALLATION;
 
 import dev.payonce.gateway.staff.Approval;
 import dev.payonce.gateway.staff.Approvals;
@@ -15,11 +18,10 @@ import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** {@code /v1/approvals}. There is no route that approves: see {@link SecondPerson}. */
+/** {@code /v1/approvals}. There is no route that approves: see {@link DualApproval}. */
 public record ApprovalRoutes(Approvals approvals) {
     private enum Show {
         OPEN,
@@ -35,6 +37,7 @@ public record ApprovalRoutes(Approvals approvals) {
             String path,
             @Nullable String body,
             @Nullable String number,
+            @Nullable String subject,
             long amount,
             String currency,
             String requestedBy,
@@ -47,26 +50,40 @@ public record ApprovalRoutes(Approvals approvals) {
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.get("/v1/approvals", guard.allow(call -> list(call, call.merchant()), READ))
                 .get("/v1/admin/approvals", guard.allow(call -> list(call, null), ADMIN))
-                .get("/v1/approvals/{id}", guard.allow(this::get, READ))
-                .post("/v1/approvals/{id}/rejection", guard.allow(this::reject, REFUND, PAYOUT, MANAGE, RECONCILE));
+                .get("/v1/approvals/{id}", guard.allow(call -> get(call, call.merchant()), READ))
+                .get("/v1/admin/approvals/{id}", guard.allow(call -> get(call, null), ADMIN))
+                .post(
+                        "/v1/approvals/{id}/rejection",
+                        guard.allow(
+                                call -> reject(call, call.merchant()),
+                                NO_APPROVAL,
+                                REFUND,
+                                PAYOUT,
+                                MANAGE,
+                                STORED_VALUE,
+                                RECONCILE))
+                .post(
+                        "/v1/admin/approvals/{id}/rejection",
+                        guard.allow(call -> reject(call, INSTALLATION), NO_APPROVAL, ADMIN));
     }
 
     private void list(Call call, @Nullable MerchantId merchant) {
-        Query query = call.query("show", "cursor", "limit");
-        boolean open = query.choice("show", Show.class) == Show.OPEN;
+        Query query = call.query("show", "subject", "cursor", "limit");
+        var filter =
+                new Approvals.Filter(merchant, query.text("subject"), query.choice("show", Show.class) == Show.OPEN);
         call.answer(approvals
-                .list(merchant, open, query.cursor(Approvals.ID_PREFIX), query.limit())
+                .list(filter, query.cursor(Approvals.ID_PREFIX), query.limit())
                 .map(approval -> view(call, approval)));
     }
 
-    private void get(Call call) {
+    private void get(Call call, @Nullable MerchantId merchant) {
         call.query();
-        call.answer(view(call, approvals.get(call.merchant(), call.path("id"))));
+        call.answer(view(call, approvals.get(merchant, call.path("id"))));
     }
 
-    private void reject(Call call) {
+    private void reject(Call call, MerchantId merchant) {
         String reason = call.body(Set.of("reason")).text("reason", 200);
-        Approval waiting = approvals.get(call.merchant(), call.path("id"));
+        Approval waiting = approvals.get(merchant, call.path("id"));
         if (!mayDecide(call, waiting)) {
             throw new Refusal(Refusal.Kind.FORBIDDEN, "forbidden", "Only a user who could approve this can reject it.");
         }
@@ -75,8 +92,7 @@ public record ApprovalRoutes(Approvals approvals) {
 
     private static boolean mayDecide(Call call, Approval approval) {
         User user = call.user();
-        Movement movement = approval.movement();
-        return user != null && !Collections.disjoint(user.scopesFor(false, movement.path()), movement.scopes());
+        return user != null && approval.movement().isOpenTo(user);
     }
 
     private static View view(Call call, Approval approval) {
@@ -88,9 +104,10 @@ public record ApprovalRoutes(Approvals approvals) {
                 movement.method(),
                 movement.path(),
                 approval.isOpen() && mayDecide(call, approval) ? movement.body() : null,
-                approval.number(),
-                movement.amount().minor(),
-                movement.amount().currency().getCurrencyCode(),
+                movement.need().number(),
+                movement.need().subject(),
+                movement.need().amount().minor(),
+                movement.need().amount().currency().getCurrencyCode(),
                 approval.requestedBy(),
                 approval.requestedAt(),
                 approval.expiresAt(),

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Browsers {
     static final HeaderName CSRF = HeaderNames.create("PayOnce-CSRF");
-    static final HeaderName MERCHANT = HeaderNames.create("PayOnce-Merchant");
 
     private final Sessions sessions;
     private final Merchants merchants;
@@ -80,17 +79,12 @@ public final class Browsers {
     }
 
     private @Nullable MerchantId merchant(ServerRequest request, User user) {
-        String named = request.headers().first(MERCHANT).orElse(null);
-        if (named == null) {
+        if (user.merchant() != null) {
+            MerchantHeader.requireOwn(request, user.merchant());
             return user.merchant();
         }
-        if (!Query.SERIAL.matcher(named).matches()) {
-            throw Refusal.invalid(MERCHANT.defaultCase(), "must be a merchant's id");
-        }
-        var merchant = new MerchantId(Long.parseLong(named));
-        if (user.merchant() != null && !merchant.equals(user.merchant())) {
-            throw new Refusal(Refusal.Kind.FORBIDDEN, "forbidden", "You can see only your own merchant.");
-        }
-        return merchants.get(merchant).id();
+        return MerchantHeader.of(request)
+                .map(named -> merchants.get(named).id())
+                .orElse(null);
     }
 }

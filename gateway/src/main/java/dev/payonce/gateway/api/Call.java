@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.change.Author;
 import dev.payonce.gateway.merchant.Merchants;
+import dev.payonce.gateway.merchant.Scope;
 import dev.payonce.gateway.payment.Budget;
 import dev.payonce.gateway.staff.User;
 import dev.payonce.gateway.value.Created;
@@ -101,7 +102,7 @@ public final class Call {
 
     public MerchantId merchant() {
         if (caller.merchant() == null) {
-            throw Refusal.invalid(Browsers.MERCHANT.defaultCase(), "must name the merchant that this call is about");
+            throw Refusal.invalid(MerchantHeader.NAME.defaultCase(), "must name the merchant that this call is about");
         }
         return caller.merchant();
     }
@@ -109,6 +110,10 @@ public final class Call {
     /** Names the key or the user in a record of who did what. */
     public String credential() {
         return caller.credential();
+    }
+
+    boolean has(Scope scope) {
+        return caller.scopes().contains(scope);
     }
 
     /** Null for a key. */
@@ -119,11 +124,6 @@ public final class Call {
 
     Call as(String credential) {
         return new Call(request, response, caller.as(credential), body, budget);
-    }
-
-    /** Whatever fields the body has, for a look before its route checks them. */
-    Body anyBody() {
-        return new Body(body);
     }
 
     String bodyText() {

@@ -1,23 +1,38 @@
 package dev.payonce.gateway.api;
 
+import dev.payonce.gateway.account.Accounts;
 import dev.payonce.gateway.change.Chain;
 import dev.payonce.gateway.change.Changes;
+import dev.payonce.gateway.change.Switch;
 import dev.payonce.gateway.change.Switches;
 import dev.payonce.gateway.merchant.Merchants;
 import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.settlement.Agreements;
+import dev.payonce.gateway.staff.ApprovalNeed;
+import dev.payonce.gateway.staff.Staff;
+import dev.payonce.gateway.transfer.Peers;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Page;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The switches, and the record of every change to a rule. */
 public record ChangeRoutes(Changes changes, Switches switches, Merchants merchants) {
+    /** The kinds of rule whose own operations can need approval. */
+    private static final Set<String> UNDER_APPROVAL = Set.of(
+            Staff.APPROVAL_THRESHOLD.name(),
+            Staff.APPROVAL_DAILY_TOTAL.name(),
+            Accounts.LIMITS_RULE,
+            Peers.LINK_RULE,
+            Agreements.RULE);
+
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.get("/v1/admin/changes", guard.allow(this::list, Scope.ADMIN))
                 .get("/v1/admin/changes/{id}", guard.allow(this::get, Scope.ADMIN))
-                .post("/v1/admin/changes/{id}/revert", guard.allow(this::revert, Scope.ADMIN))
+                .post("/v1/admin/changes/{id}/revert", guard.allow(this::revert, this::reverted, Scope.ADMIN))
                 .get("/v1/admin/switches", guard.allow(this::listSwitches, Scope.ADMIN));
         registerSwitch(routing, guard, "/v1/admin/switches/{name}", _ -> null);
         registerSwitch(
@@ -27,8 +42,18 @@ public record ChangeRoutes(Changes changes, Switches switches, Merchants merchan
     private void registerSwitch(
             HttpRouting.Builder routing, Guard guard, String path, Function<Call, @Nullable MerchantId> owner) {
         routing.get(path, guard.allow(call -> getSwitch(call, owner), Scope.ADMIN))
-                .put(path, guard.allow(call -> setSwitch(call, owner.apply(call)), Scope.ADMIN))
-                .delete(path, guard.allow(call -> clearSwitch(call, owner.apply(call)), Scope.ADMIN));
+                .put(
+                        path,
+                        guard.allow(
+                                call -> setSwitch(call, owner.apply(call)),
+                                call -> limitSet(call, owner.apply(call)),
+                                Scope.ADMIN))
+                .delete(
+                        path,
+                        guard.allow(
+                                call -> clearSwitch(call, owner.apply(call)),
+                                call -> limitCleared(call, owner.apply(call)),
+                                Scope.ADMIN));
     }
 
     private void list(Call call) {
@@ -53,6 +78,12 @@ public record ChangeRoutes(Changes changes, Switches switches, Merchants merchan
         call.answerCreate(changes.revert(call.author().withReason(), call.serial("id", "change")));
     }
 
+    /** An earlier value may be any value, so putting it back is as sensitive as the rule can be. */
+    private ApprovalNeed reverted(Call call) {
+        String kind = changes.get(call.serial("id", "change")).subject().kind();
+        return ApprovalNeed.forChange(UNDER_APPROVAL.contains(kind));
+    }
+
     private void listSwitches(Call call) {
         call.query();
         call.answer(new Page<>(switches.all(), null));
@@ -72,5 +103,26 @@ public record ChangeRoutes(Changes changes, Switches switches, Merchants merchan
     private void clearSwitch(Call call, @Nullable MerchantId merchant) {
         call.ruleBody();
         call.answer(switches.set(call.author(), switches.named(call.path("name")), merchant, null));
+    }
+
+    private ApprovalNeed limitSet(Call call, @Nullable MerchantId merchant) {
+        return limitChanged(call, merchant, _ -> call.ruleBody("value").whole("value", 0, Long.MAX_VALUE));
+    }
+
+    private ApprovalNeed limitCleared(Call call, @Nullable MerchantId merchant) {
+        return limitChanged(call, merchant, now -> (Long) now.normal());
+    }
+
+    /** Raising a limit on one person needs approval. So does replacing a temporary value, which could make it last. */
+    private ApprovalNeed limitChanged(Call call, @Nullable MerchantId merchant, ToLongFunction<Switches.View> next) {
+        Switch<?> which = switches.named(call.path("name"));
+        if (!Staff.APPROVAL_LIMITS.contains(which)) {
+            return ApprovalNeed.forChange(false);
+        }
+        switches.refresh();
+        Switches.View now = switches.view(which, merchant);
+        long value = next.applyAsLong(now);
+        boolean temporary = now.revertAt() != null || switches.view(which, null).revertAt() != null;
+        return ApprovalNeed.forChange(value > (Long) now.value() || temporary);
     }
 }

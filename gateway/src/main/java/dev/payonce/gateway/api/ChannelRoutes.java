@@ -1,5 +1,7 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
+
 import dev.payonce.gateway.change.Changes;
 import dev.payonce.gateway.merchant.Merchants;
 import dev.payonce.gateway.merchant.Scope;
@@ -48,11 +50,11 @@ public record ChannelRoutes(Channels channels, Merchants merchants, Changes chan
 
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.get("/v1/admin/providers", guard.allow(this::listProviders, Scope.ADMIN))
-                .post(CHANNELS, guard.allow(this::create, Scope.ADMIN))
+                .post(CHANNELS, guard.allow(this::create, NO_APPROVAL, Scope.ADMIN))
                 .get(CHANNELS, guard.allow(this::list, Scope.ADMIN))
                 .get(CHANNEL, guard.allow(this::get, Scope.ADMIN))
-                .patch(CHANNEL, guard.allow(this::change, Scope.ADMIN))
-                .post(CHANNEL + "/check", guard.allow(this::check, Scope.ADMIN));
+                .patch(CHANNEL, guard.allow(this::change, NO_APPROVAL, Scope.ADMIN))
+                .post(CHANNEL + "/check", guard.allow(this::check, NO_APPROVAL, Scope.ADMIN));
     }
 
     private void listProviders(Call call) {

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.ADMIN;
 
 import dev.payonce.gateway.compliance.Listed;
@@ -35,10 +36,10 @@ public record ComplianceRoutes(SanctionsList list, ReviewQueue reviews, InstantS
                 .put(
                         "/v1/admin/sanctions-list/{file}",
                         guard.allowUpload(ComplianceRoutes::fileName, this::upload, ADMIN))
-                .post("/v1/admin/screenings", guard.allow(this::screen, ADMIN))
+                .post("/v1/admin/screenings", guard.allow(this::screen, NO_APPROVAL, ADMIN))
                 .get("/v1/admin/reviews", guard.allow(this::listReviews, ADMIN))
                 .get("/v1/admin/reviews/{id}", guard.allow(this::getReview, ADMIN))
-                .post("/v1/admin/reviews/{id}/decision", guard.allow(this::decide, ADMIN));
+                .post("/v1/admin/reviews/{id}/decision", guard.allow(this::decide, NO_APPROVAL, ADMIN));
     }
 
     /** Reads the {@code payer} of a payment. */

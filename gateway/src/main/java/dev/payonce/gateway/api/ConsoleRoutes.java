@@ -1,5 +1,6 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.ADMIN;
 import static dev.payonce.gateway.merchant.Scope.MANAGE;
 import static dev.payonce.gateway.merchant.Scope.PAYOUT;
@@ -49,10 +50,12 @@ public record ConsoleRoutes(
                         guard.allow(call -> entries(call, payout(call).id().reference()), READ))
                 .post(
                         "/v1/payments/{order_no}/inquiries",
-                        guard.allow(call -> ask(call, () -> inquiries.about(payment(call))), REFUND, MANAGE))
+                        guard.allow(
+                                call -> ask(call, () -> inquiries.about(payment(call))), NO_APPROVAL, REFUND, MANAGE))
                 .post(
                         "/v1/payouts/{payout_no}/inquiries",
-                        guard.allow(call -> ask(call, () -> inquiries.about(payout(call))), PAYOUT, MANAGE));
+                        guard.allow(
+                                call -> ask(call, () -> inquiries.about(payout(call))), NO_APPROVAL, PAYOUT, MANAGE));
     }
 
     private void figures(Call call) {

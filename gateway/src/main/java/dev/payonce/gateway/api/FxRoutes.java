@@ -1,5 +1,6 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.ADMIN;
 import static dev.payonce.gateway.merchant.Scope.PAY;
 import static dev.payonce.gateway.merchant.Scope.READ;
@@ -46,7 +47,7 @@ public record FxRoutes(Rates rates, Quotes quotes, InstantSource clock) {
                 .get("/v1/quotes", guard.allow(this::list, READ))
                 .get("/v1/rates", guard.allow(this::offers, PAY, READ))
                 .get("/v1/admin/rates", guard.allow(this::listRates, ADMIN))
-                .put("/v1/admin/rates/{currency}", guard.allow(this::setRate, ADMIN))
+                .put("/v1/admin/rates/{currency}", guard.allow(this::setRate, NO_APPROVAL, ADMIN))
                 .post("/v1/admin/rates/ecb", guard.allowUpload(FxRoutes::fileName, this::upload, ADMIN));
     }
 

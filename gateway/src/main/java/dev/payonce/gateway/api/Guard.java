@@ -9,7 +9,7 @@ import dev.payonce.gateway.merchant.Scope;
 import dev.payonce.gateway.payment.Budget;
 import dev.payonce.gateway.reconciliation.ScratchFile;
 import dev.payonce.gateway.retreat.Entrance;
-import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.http.HeaderName;
@@ -27,14 +27,13 @@ import java.time.InstantSource;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
  * Lets a request through only with one of the route's scopes: from a key in force, with a signature if it needs one, or
- * from a signed-in user, with a second person if it moves much money.
+ * from a signed-in user, with a second person if the operation asks for one.
  */
 public final class Guard {
     private static final HeaderName SIGNATURE = HeaderNames.create(RequestSignature.HEADER);
@@ -42,19 +41,30 @@ public final class Guard {
 
     private final ApiKeys keys;
     private final Browsers browsers;
-    private final SecondPerson secondPerson;
+    private final DualApproval dualApproval;
     private final Entrance entrance;
     private final InstantSource clock;
 
-    public Guard(ApiKeys keys, Browsers browsers, SecondPerson secondPerson, Entrance entrance, InstantSource clock) {
+    public Guard(ApiKeys keys, Browsers browsers, DualApproval dualApproval, Entrance entrance, InstantSource clock) {
         this.keys = keys;
         this.browsers = browsers;
-        this.secondPerson = secondPerson;
+        this.dualApproval = dualApproval;
         this.entrance = entrance;
         this.clock = clock;
     }
 
+    /** For an operation that only reads, or whose scopes no user has. */
     public Handler allow(Consumer<Call> route, Scope... anyOf) {
+        return allow(
+                route,
+                _ -> {
+                    throw new IllegalStateException(
+                            "An operation that a user can write with must state its ApprovalRule");
+                },
+                anyOf);
+    }
+
+    public Handler allow(Consumer<Call> route, ApprovalRule approval, Scope... anyOf) {
         List<Scope> scopes = List.of(anyOf);
         return (request, response) -> {
             var budget = new Budget(clock);
@@ -63,15 +73,16 @@ public final class Guard {
             verifySignature(caller, request, body);
             authorize(caller, scopes);
             var call = new Call(request, response, caller, body, budget);
-            if (!request.prologue().method().equals(Method.GET)) {
+            boolean reading = request.prologue().method().equals(Method.GET);
+            if (!reading) {
                 call.query();
             } else if (caller.user() == null && caller.merchant() != null) {
                 entrance.requireReadRate(caller.merchant());
             }
-            if (caller.user() == null) {
+            if (reading || caller.user() == null) {
                 route.accept(call);
             } else {
-                secondPerson.pass(request, call, caller.user(), scopes, route);
+                dualApproval.pass(request, call, caller.user(), approval.of(call), scopes, route);
             }
         };
     }
@@ -80,9 +91,9 @@ public final class Guard {
     public interface Upload {
         void take(Call call, Path file) throws IOException;
 
-        /** The money that taking the file would move, if any. A user may then need a second person. */
-        default Optional<Money> worth(Call call, Path file) throws IOException {
-            return Optional.empty();
+        /** As an {@link ApprovalRule}, for a file that is worth money. */
+        default ApprovalNeed approval(Call call, Path file) throws IOException {
+            return ApprovalRule.NO_APPROVAL.of(call);
         }
     }
 
@@ -109,8 +120,8 @@ public final class Guard {
                 if (caller.user() == null) {
                     route.take(call, file.path());
                 } else {
-                    secondPerson.pass(
-                            request, call, caller.user(), scope, route, new SecondPerson.File(file.path(), sha256));
+                    dualApproval.pass(
+                            request, call, caller.user(), scope, route, new DualApproval.File(file.path(), sha256));
                 }
             }
         };
@@ -132,7 +143,7 @@ public final class Guard {
         if (request.headers().contains(Browsers.CSRF)) {
             return browsers.caller(request);
         }
-        return request.headers()
+        Caller caller = request.headers()
                 .first(HeaderNames.AUTHORIZATION)
                 .filter(value -> value.regionMatches(true, 0, BEARER, 0, BEARER.length()))
                 .flatMap(value -> keys.authenticate(value.substring(BEARER.length())))
@@ -141,6 +152,10 @@ public final class Guard {
                         Refusal.Kind.UNAUTHENTICATED,
                         "unauthenticated",
                         "Send Authorization: Bearer KEY, with a key that is in force."));
+        if (caller.merchant() != null) {
+            MerchantHeader.requireOwn(request, caller.merchant());
+        }
+        return caller;
     }
 
     private void verifySignature(Caller caller, ServerRequest request, byte[] body) {

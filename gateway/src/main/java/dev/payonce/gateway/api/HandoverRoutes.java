@@ -1,5 +1,7 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
+
 import dev.payonce.gateway.handover.Handovers;
 import dev.payonce.gateway.merchant.Scope;
 import io.helidon.webserver.http.HttpRouting;
@@ -12,10 +14,10 @@ public record HandoverRoutes(Handovers handovers) {
 
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.get("/v1/admin/handover", guard.allow(this::current, Scope.ADMIN))
-                .post(HANDOVERS, guard.allow(this::prepare, Scope.ADMIN))
+                .post(HANDOVERS, guard.allow(this::prepare, NO_APPROVAL, Scope.ADMIN))
                 .get(HANDOVERS, guard.allow(this::list, Scope.ADMIN))
                 .get(HANDOVERS + "/{handover_no}", guard.allow(this::get, Scope.ADMIN))
-                .post(HANDOVERS + "/{handover_no}/sign", guard.allow(this::sign, Scope.ADMIN));
+                .post(HANDOVERS + "/{handover_no}/sign", guard.allow(this::sign, NO_APPROVAL, Scope.ADMIN));
     }
 
     private void current(Call call) {

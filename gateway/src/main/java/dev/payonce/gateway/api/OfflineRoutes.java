@@ -1,11 +1,14 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.PAY;
 import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.payonce.gateway.account.Account;
 import dev.payonce.gateway.account.AccountId;
+import dev.payonce.gateway.account.AccountTable;
 import dev.payonce.gateway.offline.Clearing;
 import dev.payonce.gateway.offline.Debt;
 import dev.payonce.gateway.offline.Devices;
@@ -13,6 +16,7 @@ import dev.payonce.gateway.offline.Iou;
 import dev.payonce.gateway.offline.Offline;
 import dev.payonce.gateway.payment.PaymentId;
 import dev.payonce.gateway.payment.Sale;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.OrderNo;
@@ -25,7 +29,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Devices, IOUs and debts. A till's key can fetch its terms and upload, and can enrol nothing. */
-public record OfflineRoutes(Offline offline) {
+public record OfflineRoutes(Offline offline, AccountTable accounts) {
     private static final String DEVICES = "/v1/offline-devices";
     private static final String DEBTS = "/v1/offline-debts";
     private static final int MAX_KEY_CHARS = 256;
@@ -37,17 +41,17 @@ public record OfflineRoutes(Offline offline) {
     private record Results(List<Result> data) {}
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post(DEVICES, guard.allow(this::enrol, MANAGE))
+        routing.post(DEVICES, guard.allow(this::enrol, this::enrolled, STORED_VALUE))
                 .get(DEVICES, guard.allow(this::listDevices, READ))
-                .get(DEVICES + "/{device_no}", guard.allow(this::getDevice, MANAGE, READ))
-                .post(DEVICES + "/{device_no}/revoke", guard.allow(this::revoke, MANAGE))
+                .get(DEVICES + "/{device_no}", guard.allow(this::getDevice, STORED_VALUE, READ))
+                .post(DEVICES + "/{device_no}/revoke", guard.allow(this::revoke, NO_APPROVAL, STORED_VALUE))
                 .get("/v1/offline-terms", guard.allow(this::terms, PAY, READ))
                 .post("/v1/ious", guard.allow(this::upload, PAY))
                 .get("/v1/ious", guard.allow(this::listIous, READ))
                 .get("/v1/ious/{order_no}", guard.allow(this::getIou, PAY, READ))
                 .get(DEBTS, guard.allow(this::listDebts, READ))
-                .get(DEBTS + "/{order_no}", guard.allow(this::getDebt, MANAGE, READ))
-                .post(DEBTS + "/{order_no}/write-off", guard.allow(this::writeOff, MANAGE));
+                .get(DEBTS + "/{order_no}", guard.allow(this::getDebt, STORED_VALUE, READ))
+                .post(DEBTS + "/{order_no}/write-off", guard.allow(this::writeOff, this::writtenOff, STORED_VALUE));
     }
 
     static Devices.Request enrolment(Body body, AccountId account, @Nullable String linkNo) {
@@ -60,9 +64,19 @@ public record OfflineRoutes(Offline offline) {
     }
 
     private void enrol(Call call) {
+        call.answerCreate(offline.devices.enrol(enrolment(call)));
+    }
+
+    private ApprovalNeed enrolled(Call call) {
+        Devices.Request request = enrolment(call);
+        Account account = accounts.get(request.account());
+        return AccountRoutes.need(account, account.spendable()).numbered(request.deviceNo());
+    }
+
+    private static Devices.Request enrolment(Call call) {
         Body body = call.body(Set.of("device_no", "account_no", "public_key", "allowance"));
         var account = new AccountId(call.merchant(), body.number("account_no"));
-        call.answerCreate(offline.devices.enrol(enrolment(body, account, null)));
+        return enrolment(body, account, null);
     }
 
     private void listDevices(Call call) {
@@ -143,5 +157,11 @@ public record OfflineRoutes(Offline offline) {
     private void writeOff(Call call) {
         String note = call.body(Set.of("note")).text("note", 500);
         call.answerRepeatable(offline.debts.writeOff(call.merchant(), call.path("order_no"), call.credential(), note));
+    }
+
+    private ApprovalNeed writtenOff(Call call) {
+        Debt debt = offline.debts.table.get(call.merchant(), call.path("order_no"));
+        return AccountRoutes.need(accounts.get(new AccountId(call.merchant(), debt.accountNo())), debt.left())
+                .numbered(debt.orderNo());
     }
 }

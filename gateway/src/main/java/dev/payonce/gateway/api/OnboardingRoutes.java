@@ -1,5 +1,6 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -10,6 +11,7 @@ import dev.payonce.gateway.merchant.KeyView;
 import dev.payonce.gateway.merchant.Merchants;
 import dev.payonce.gateway.merchant.Merchants.Merchant;
 import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.MerchantId;
 import io.helidon.webserver.http.HttpRouting;
@@ -46,14 +48,14 @@ public record OnboardingRoutes(Merchants merchants, ApiKeys keys) {
     }
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/admin/merchants", guard.allow(this::createMerchant, Scope.ADMIN))
+        routing.post("/v1/admin/merchants", guard.allow(this::createMerchant, NO_APPROVAL, Scope.ADMIN))
                 .get("/v1/admin/merchants", guard.allow(this::listMerchants, Scope.ADMIN))
                 .get("/v1/admin/merchants/{merchant}", guard.allow(this::getMerchant, Scope.ADMIN))
-                .post("/v1/admin/keys", guard.allow(this::createKey, Scope.ADMIN))
+                .post("/v1/admin/keys", guard.allow(this::createKey, this::keyIssued, Scope.ADMIN))
                 .get("/v1/admin/keys", guard.allow(this::listKeys, Scope.ADMIN))
                 .get("/v1/admin/keys/{id}", guard.allow(this::getKey, Scope.ADMIN))
-                .post("/v1/admin/keys/{id}/rotate", guard.allow(this::rotateKey, Scope.ADMIN))
-                .post("/v1/admin/keys/{id}/revoke", guard.allow(this::revokeKey, Scope.ADMIN));
+                .post("/v1/admin/keys/{id}/rotate", guard.allow(this::rotateKey, this::keyRotated, Scope.ADMIN))
+                .post("/v1/admin/keys/{id}/revoke", guard.allow(this::revokeKey, NO_APPROVAL, Scope.ADMIN));
     }
 
     private void createMerchant(Call call) {
@@ -74,6 +76,21 @@ public record OnboardingRoutes(Merchants merchants, ApiKeys keys) {
     }
 
     private void createKey(Call call) {
+        call.answerCreate(Granted.of(keys.grant(call.author(), keyRequest(call))));
+    }
+
+    /** A key needs no approval for what it does, so it needs one to exist. */
+    private ApprovalNeed keyIssued(Call call) {
+        return ApprovalNeed.forChange(
+                !Scope.LOW_RISK.containsAll(keyRequest(call).scopes()));
+    }
+
+    private ApprovalNeed keyRotated(Call call) {
+        return ApprovalNeed.forChange(
+                !Scope.LOW_RISK.containsAll(keys.view(call.path("id")).scopes()));
+    }
+
+    private KeyRequest keyRequest(Call call) {
         Body body = call.ruleBody("key_no", "merchant", "label", "scopes", "signed", "expires_at");
         // Leaving the merchant out by mistake must not make an operator's key.
         Set<Scope> scopes = body.has("scopes") ? body.choices("scopes", Scope.class) : Scope.MERCHANT;
@@ -82,14 +99,13 @@ public record OnboardingRoutes(Merchants merchants, ApiKeys keys) {
                 : merchants
                         .get(new MerchantId(body.whole("merchant", 1, Long.MAX_VALUE)))
                         .id();
-        var request = new KeyRequest(
+        return new KeyRequest(
                 body.number("key_no"),
                 merchant,
                 requireNonNullElse(body.textOrNull("label", 64), ""),
                 scopes,
                 body.flag("signed"),
                 body.timeOrNull("expires_at"));
-        call.answerCreate(Granted.of(keys.grant(call.author(), request)));
     }
 
     private void listKeys(Call call) {

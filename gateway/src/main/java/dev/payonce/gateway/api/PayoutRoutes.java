@@ -9,6 +9,7 @@ import dev.payonce.gateway.payout.PayoutRequest;
 import dev.payonce.gateway.payout.PayoutTable;
 import dev.payonce.gateway.payout.PayoutView;
 import dev.payonce.gateway.payout.Payouts;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Recipient;
@@ -27,23 +28,33 @@ public record PayoutRoutes(Payouts payouts, PayoutTable table, EvidenceLog evide
     private record Log(String payoutNo, List<EvidenceLog.Item> evidence) {}
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/payouts", guard.allow(this::pay, PAYOUT))
+        routing.post("/v1/payouts", guard.allow(this::pay, PayoutRoutes::paidOut, PAYOUT))
                 .get("/v1/payouts/{payout_no}", guard.allow(this::get, PAYOUT, READ))
                 .get("/v1/payouts/{payout_no}/log", guard.allow(this::log, PAYOUT, READ))
                 .get("/v1/payouts", guard.allow(this::list, READ));
     }
 
     private void pay(Call call) {
+        call.answerCreate(
+                payouts.payFromOwnAccount(request(call), call.budget()).map(PayoutView::of));
+    }
+
+    private static ApprovalNeed paidOut(Call call) {
+        PayoutRequest request = request(call);
+        return ApprovalNeed.forAmount(call.merchant(), request.amount())
+                .numbered(request.id().payoutNo());
+    }
+
+    private static PayoutRequest request(Call call) {
         Body body = call.body(FIELDS);
         var id = new PayoutId(call.merchant(), body.number("payout_no"));
         body.requireYuan();
-        var request = new PayoutRequest(
+        return new PayoutRequest(
                 id,
                 Money.fen(body.amount("amount")),
                 body.choice("provider", Provider.class),
                 recipient(body),
                 body.text("remark", 32));
-        call.answerCreate(payouts.payFromOwnAccount(request, call.budget()).map(PayoutView::of));
     }
 
     private void get(Call call) {

@@ -1,30 +1,37 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.READ;
 import static dev.payonce.gateway.merchant.Scope.RECONCILE;
+import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
 
 import dev.payonce.gateway.reconciliation.PeerBills;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.transfer.Peer;
 import dev.payonce.gateway.transfer.PeerId;
+import dev.payonce.gateway.transfer.PeerView;
 import dev.payonce.gateway.transfer.Peers;
 import dev.payonce.gateway.transfer.SettleUps;
+import dev.payonce.gateway.value.Money;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Duration;
+import java.util.Currency;
 import java.util.Set;
 
 /** {@code /v1/peers} and {@code /v1/settle-ups}. */
 public record PeerRoutes(Peers peers, SettleUps settleUps, PeerBills bills) {
     private static final long MAX_EXPOSURE = 1_000_000_000_000_000L;
 
+    private static final Set<String> SETTLE_UP = Set.of("settle_up_no", "peer_no", "direction", "amount");
+
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/peers", guard.allow(this::add, MANAGE))
-                .get("/v1/peers", guard.allow(this::list, MANAGE, READ))
-                .get("/v1/peers/{peer_no}", guard.allow(this::get, MANAGE, READ))
-                .put("/v1/peers/{peer_no}/link", guard.allow(this::link, MANAGE))
-                .post("/v1/peers/{peer_no}/rotate-key", guard.allow(this::rotateKey, MANAGE))
-                .post("/v1/peers/{peer_no}/statements", guard.allow(this::reconcile, RECONCILE))
-                .post("/v1/settle-ups", guard.allow(this::settleUp, RECONCILE))
+        routing.post("/v1/peers", guard.allow(this::add, NO_APPROVAL, STORED_VALUE))
+                .get("/v1/peers", guard.allow(this::list, STORED_VALUE, READ))
+                .get("/v1/peers/{peer_no}", guard.allow(this::get, STORED_VALUE, READ))
+                .put("/v1/peers/{peer_no}/link", guard.allow(this::link, this::linked, STORED_VALUE))
+                .post("/v1/peers/{peer_no}/rotate-key", guard.allow(this::rotateKey, NO_APPROVAL, STORED_VALUE))
+                .post("/v1/peers/{peer_no}/statements", guard.allow(this::reconcile, NO_APPROVAL, RECONCILE))
+                .post("/v1/settle-ups", guard.allow(this::settleUp, this::settledUp, RECONCILE))
                 .get("/v1/settle-ups", guard.allow(this::listSettleUps, READ, RECONCILE))
                 .get("/v1/settle-ups/{settle_up_no}", guard.allow(this::getSettleUp, READ, RECONCILE));
     }
@@ -45,13 +52,33 @@ public record PeerRoutes(Peers peers, SettleUps settleUps, PeerBills bills) {
     }
 
     private void link(Call call) {
+        call.answer(peers.link(call.author(), id(call), requestedLink(call)));
+    }
+
+    /** Whoever answers at a peer's address, with its key, can end its open transfers: no limit makes that safe. */
+    private ApprovalNeed linked(Call call) {
+        Peer.Link link = requestedLink(call);
+        PeerView peer = peers.view(id(call));
+        boolean repointed = peer.url() != null
+                && !(link.url().equals(peer.url()) && link.publicKey().equals(peer.publicKey()));
+        boolean narrowed = peer.url() != null
+                && !repointed
+                && link.exposureLimit() <= peer.exposureLimit()
+                && (peer.enabled() || !link.enabled());
+        return ApprovalNeed.forAmount(
+                        call.merchant(),
+                        new Money(narrowed ? 0 : link.exposureLimit(), Currency.getInstance(peer.currency())))
+                .alwaysIf(repointed)
+                .about("peers", peer.peerNo());
+    }
+
+    private Peer.Link requestedLink(Call call) {
         Body body = call.ruleBody("url", "public_key", "exposure_limit", "enabled");
-        var link = new Peer.Link(
+        return new Peer.Link(
                 peers.checkUrl(body.text("url", 1024)),
                 body.text("public_key", 128),
                 body.whole("exposure_limit", 0, MAX_EXPOSURE),
                 !body.has("enabled") || body.flag("enabled"));
-        call.answer(peers.link(call.author(), id(call), link));
     }
 
     private void rotateKey(Call call) {
@@ -65,7 +92,7 @@ public record PeerRoutes(Peers peers, SettleUps settleUps, PeerBills bills) {
     }
 
     private void settleUp(Call call) {
-        Body body = call.body(Set.of("settle_up_no", "peer_no", "direction", "amount"));
+        Body body = call.body(SETTLE_UP);
         String number = body.number("settle_up_no");
         call.answerCreate(settleUps.record(
                 new PeerId(call.merchant(), body.number("peer_no")),
@@ -73,6 +100,15 @@ public record PeerRoutes(Peers peers, SettleUps settleUps, PeerBills bills) {
                 body.choice("direction", SettleUps.Direction.class),
                 body.amount("amount"),
                 call.credential()));
+    }
+
+    private ApprovalNeed settledUp(Call call) {
+        Body body = call.body(SETTLE_UP);
+        String number = body.number("settle_up_no");
+        Peer peer = peers.get(new PeerId(call.merchant(), body.number("peer_no")));
+        return ApprovalNeed.forAmount(call.merchant(), new Money(body.amount("amount"), peer.currency()))
+                .numbered(number)
+                .about("peers", peer.id().peerNo());
     }
 
     private void getSettleUp(Call call) {

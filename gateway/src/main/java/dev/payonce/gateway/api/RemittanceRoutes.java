@@ -3,21 +3,27 @@ package dev.payonce.gateway.api;
 import static dev.payonce.gateway.merchant.Scope.ADMIN;
 
 import dev.payonce.gateway.settlement.Remittances;
+import dev.payonce.gateway.settlement.Statement;
 import dev.payonce.gateway.settlement.Statements;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.InstantSource;
+import java.util.Currency;
 import java.util.Set;
 
 /** The operator's side of a net in a foreign currency: what is to be paid, and the record that it was. */
-public record RemittanceRoutes(Remittances remittances, InstantSource clock) {
+public record RemittanceRoutes(Remittances remittances, Statements statements, InstantSource clock) {
     private static final String REMITTANCE = "/v1/admin/merchants/{merchant}/settlements/{id}/remittance";
     private static final long MAX_COST_FEN = 1_000_000_000_000_000L;
 
+    private static final Set<String> FIELDS = Set.of("reference", "cost");
+
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.get("/v1/admin/payables", guard.allow(this::list, ADMIN))
-                .post(REMITTANCE, guard.allow(this::record, ADMIN))
+                .post(REMITTANCE, guard.allow(this::record, this::remitted, ADMIN))
                 .get(REMITTANCE, guard.allow(this::get, ADMIN));
     }
 
@@ -27,7 +33,7 @@ public record RemittanceRoutes(Remittances remittances, InstantSource clock) {
     }
 
     private void record(Call call) {
-        Body body = call.body(Set.of("reference", "cost"));
+        Body body = call.body(FIELDS);
         call.answerCreate(remittances.record(new Remittances.Remittance(
                 call.serial("merchant", "merchant"),
                 call.path("id"),
@@ -35,6 +41,19 @@ public record RemittanceRoutes(Remittances remittances, InstantSource clock) {
                 body.whole("cost", 1, MAX_COST_FEN),
                 call.credential(),
                 clock.instant())));
+    }
+
+    /** The cost is only the user's word, so stating a small one must not clear a large net. */
+    private ApprovalNeed remitted(Call call) {
+        Money cost = Money.fen(call.body(FIELDS).whole("cost", 1, MAX_COST_FEN));
+        var merchant = new MerchantId(call.serial("merchant", "merchant"));
+        Statement settlement = statements.get(merchant, call.path("id"));
+        Money larger = settlement.net() > cost.minor()
+                ? new Money(settlement.net(), Currency.getInstance(settlement.currency()))
+                : cost;
+        return ApprovalNeed.forAmount(merchant, larger)
+                .numbered(settlement.id())
+                .about("settlements", settlement.id());
     }
 
     private void get(Call call) {

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.ADMIN;
 import static dev.payonce.gateway.merchant.Scope.READ;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +12,7 @@ import dev.payonce.gateway.settlement.Prices;
 import dev.payonce.gateway.settlement.Prices.Price;
 import dev.payonce.gateway.settlement.Settlement;
 import dev.payonce.gateway.settlement.Terms;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.value.Beijing;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Page;
@@ -43,12 +45,12 @@ public record SettlementRoutes(
                 .get(
                         MERCHANT + "/settlement-terms",
                         guard.allow(call -> showTerms(call, () -> call.merchantIn(merchants)), ADMIN))
-                .put(MERCHANT + "/settlement-terms", guard.allow(this::setTerms, ADMIN))
-                .post(MERCHANT + "/prices", guard.allow(this::setPrice, ADMIN))
-                .post(MERCHANT + "/settlements", guard.allow(this::settle, ADMIN))
-                .post("/v1/admin/settlements", guard.allow(this::settleAll, ADMIN))
+                .put(MERCHANT + "/settlement-terms", guard.allow(this::setTerms, this::termsSet, ADMIN))
+                .post(MERCHANT + "/prices", guard.allow(this::setPrice, NO_APPROVAL, ADMIN))
+                .post(MERCHANT + "/settlements", guard.allow(this::settle, NO_APPROVAL, ADMIN))
+                .post("/v1/admin/settlements", guard.allow(this::settleAll, NO_APPROVAL, ADMIN))
                 .get("/v1/admin/calendar", guard.allow(this::listDays, ADMIN))
-                .put("/v1/admin/calendar/{date}", guard.allow(this::setDay, ADMIN));
+                .put("/v1/admin/calendar/{date}", guard.allow(this::setDay, NO_APPROVAL, ADMIN));
     }
 
     private void showTerms(Call call, Supplier<MerchantId> whose) {
@@ -61,9 +63,20 @@ public record SettlementRoutes(
     }
 
     private void setTerms(Call call) {
+        MerchantId merchant = call.merchantIn(merchants);
+        settlement.agreements().set(call.author(), merchant, terms(call, merchant));
+        showTerms(call, () -> merchant);
+    }
+
+    /** The terms say whose the takings are, and who is paid them. A request that is wrong is refused first. */
+    private ApprovalNeed termsSet(Call call) {
+        var _ = terms(call, call.merchantIn(merchants));
+        return ApprovalNeed.forChange(true);
+    }
+
+    private static Terms terms(Call call, MerchantId merchant) {
         Body body = call.ruleBody("arrangement", "cycle", "provider", "recipient", "through");
         Arrangement arrangement = body.choice("arrangement", Arrangement.class);
-        MerchantId merchant = call.merchantIn(merchants);
         if (arrangement == Arrangement.REMITTED) {
             throw Refusal.invalid("arrangement", "must be direct or collected");
         }
@@ -79,8 +92,7 @@ public record SettlementRoutes(
             });
         }
         Terms.Cycle cycle = body.has("cycle") ? body.choice("cycle", Terms.Cycle.class) : Terms.Cycle.T1;
-        settlement.agreements().set(call.author(), merchant, new Terms(arrangement, cycle, destination));
-        showTerms(call, () -> merchant);
+        return new Terms(arrangement, cycle, destination);
     }
 
     private void setPrice(Call call) {

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.MANAGE;
 import static dev.payonce.gateway.merchant.Scope.PAY;
 import static dev.payonce.gateway.merchant.Scope.READ;
@@ -50,10 +51,10 @@ public record StoreRoutes(Stores stores, StoreFeed feed, PaymentTable payments, 
             long version) {}
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/stores", guard.allow(this::createStore, MANAGE))
+        routing.post("/v1/stores", guard.allow(this::createStore, NO_APPROVAL, MANAGE))
                 .get("/v1/stores", guard.allow(this::listStores, MANAGE, READ))
                 .get(STORE + "/paid", guard.allow(this::follow, PAY, READ))
-                .post(STORE + "/terminals", guard.allow(this::createTerminal, MANAGE))
+                .post(STORE + "/terminals", guard.allow(this::createTerminal, NO_APPROVAL, MANAGE))
                 .get(STORE + "/terminals", guard.allow(this::listTerminals, MANAGE, READ));
         register(routing, guard, STORE, StoreRoutes::storeId);
         register(
@@ -64,8 +65,10 @@ public record StoreRoutes(Stores stores, StoreFeed feed, PaymentTable payments, 
         Consumer<Call> png = call -> draw(call, id.apply(call), QrCodes.PNG, QrCodes::png);
         Consumer<Call> svg = call -> draw(call, id.apply(call), QrCodes.SVG, QrCodes::svg);
         routing.get(path, guard.allow(call -> show(call, id.apply(call)), PAY, READ, MANAGE))
-                .patch(path, guard.allow(call -> change(call, id.apply(call)), MANAGE))
-                .post(path + "/replace-code", guard.allow(call -> replaceCode(call, id.apply(call)), MANAGE))
+                .patch(path, guard.allow(call -> change(call, id.apply(call)), NO_APPROVAL, MANAGE))
+                .post(
+                        path + "/replace-code",
+                        guard.allow(call -> replaceCode(call, id.apply(call)), NO_APPROVAL, MANAGE))
                 .get(path + "/code.png", guard.allow(png, PAY, READ, MANAGE))
                 .get(path + "/code.svg", guard.allow(svg, PAY, READ, MANAGE));
     }

@@ -1,9 +1,13 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
 
+import dev.payonce.gateway.account.AccountId;
+import dev.payonce.gateway.account.AccountTable;
 import dev.payonce.gateway.instruction.EvidenceLog;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.transfer.Bank;
 import dev.payonce.gateway.transfer.Incoming;
 import dev.payonce.gateway.transfer.Terms;
@@ -17,23 +21,33 @@ import java.time.Duration;
 import java.util.Set;
 
 /** {@code /v1/transfers} and {@code /v1/incoming-transfers}. */
-public record TransferRoutes(Bank bank, EvidenceLog evidence) {
+public record TransferRoutes(Bank bank, AccountTable accounts, EvidenceLog evidence) {
     private static final Set<String> FIELDS =
             Set.of("transfer_no", "from_account", "to_account", "to_peer", "amount", "currency", "remark");
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/transfers", guard.allow(this::create, MANAGE))
+        routing.post("/v1/transfers", guard.allow(this::create, this::sent, STORED_VALUE))
                 .get("/v1/transfers", guard.allow(this::list, READ))
-                .get("/v1/transfers/{transfer_no}", guard.allow(this::get, MANAGE, READ))
-                .get("/v1/transfers/{transfer_no}/log", guard.allow(this::log, MANAGE, READ))
-                .post("/v1/transfers/{transfer_no}/cancel", guard.allow(this::cancel, MANAGE))
+                .get("/v1/transfers/{transfer_no}", guard.allow(this::get, STORED_VALUE, READ))
+                .get("/v1/transfers/{transfer_no}/log", guard.allow(this::log, STORED_VALUE, READ))
+                .post("/v1/transfers/{transfer_no}/cancel", guard.allow(this::cancel, NO_APPROVAL, STORED_VALUE))
                 .get("/v1/incoming-transfers", guard.allow(this::listIncoming, READ))
                 .get("/v1/incoming-transfers/{id}", guard.allow(this::getIncoming, READ));
     }
 
     private void create(Call call) {
+        call.answerCreate(bank.transfers.create(request(call)).map(TransferView::of));
+    }
+
+    private ApprovalNeed sent(Call call) {
+        TransferRequest request = request(call);
+        return AccountRoutes.need(accounts.get(new AccountId(call.merchant(), request.fromAccount())), request.amount())
+                .numbered(request.id().transferNo());
+    }
+
+    private static TransferRequest request(Call call) {
         Body body = call.body(FIELDS);
-        var request = new TransferRequest(
+        return new TransferRequest(
                 new TransferId(call.merchant(), body.number("transfer_no")),
                 body.number("from_account"),
                 body.number("to_account"),
@@ -41,7 +55,6 @@ public record TransferRoutes(Bank bank, EvidenceLog evidence) {
                 body.amount("amount"),
                 body.has("currency") ? body.currency("currency") : null,
                 body.textOrNull("remark", Terms.MAX_REMARK_CHARS));
-        call.answerCreate(bank.transfers.create(request).map(TransferView::of));
     }
 
     private void get(Call call) {

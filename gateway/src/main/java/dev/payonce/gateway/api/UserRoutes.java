@@ -4,12 +4,14 @@ import static dev.payonce.gateway.merchant.Scope.ADMIN;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.payonce.gateway.merchant.Merchants;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.staff.Role;
 import dev.payonce.gateway.staff.User;
 import dev.payonce.gateway.staff.Users;
 import dev.payonce.gateway.value.MerchantId;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Instant;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/admin/users}. */
@@ -30,18 +32,29 @@ public record UserRoutes(Users users, Merchants merchants) {
             String temporaryPassword) {}
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/admin/users", guard.allow(this::create, ADMIN))
+        routing.post("/v1/admin/users", guard.allow(this::create, this::added, ADMIN))
                 .get("/v1/admin/users", guard.allow(this::list, ADMIN))
                 .get(USER, guard.allow(this::get, ADMIN))
-                .patch(USER, guard.allow(this::change, ADMIN))
-                .post(USER + "/reset", guard.allow(this::reset, ADMIN));
+                .patch(USER, guard.allow(this::change, this::changed, ADMIN))
+                .post(USER + "/reset", guard.allow(this::reset, this::wasReset, ADMIN));
     }
 
     private void create(Call call) {
         Body body = call.ruleBody("name", "role", "merchant");
-        var access = new Users.Access(body.choice("role", Role.class), merchant(body), true);
         call.answerCreate(
-                users.create(call.author(), body.text("name", 64), access).map(this::view));
+                users.create(call.author(), body.text("name", 64), access(body)).map(this::view));
+    }
+
+    /** Whoever adds a user has their password, and could approve as them. A request that is wrong is refused first. */
+    private ApprovalNeed added(Call call) {
+        Body body = call.ruleBody("name", "role", "merchant");
+        Users.requireName(body.text("name", 64));
+        var _ = access(body);
+        return ApprovalNeed.forChange(true);
+    }
+
+    private Users.Access access(Body body) {
+        return new Users.Access(body.choice("role", Role.class), merchant(body), true);
     }
 
     private void list(Call call) {
@@ -54,18 +67,41 @@ public record UserRoutes(Users users, Merchants merchants) {
         call.answer(view(users.get(call.path("name"))));
     }
 
-    /** The role and the merchant are set together, so a role with no merchant frees the user of theirs. */
     private void change(Call call) {
+        call.answer(view(users.change(call.author(), call.path("name"), edit(call))));
+    }
+
+    /** Taking access away needs nobody else, unless it removes the last admin who could have refused. */
+    private ApprovalNeed changed(Call call) {
+        UnaryOperator<Users.Access> edit = edit(call);
+        User user = users.get(call.path("name"));
+        Users.Access before = Users.Access.of(user);
+        Users.Access after = edit.apply(before);
+        boolean grants = after.enabled() && after.role() != Role.READ_ONLY;
+        boolean lastOther = user.role() == Role.ADMIN
+                && users.othersThan(user.name()).stream()
+                        .noneMatch(other -> other.role() == Role.ADMIN
+                                && !other.credential().equals(call.credential()));
+        return ApprovalNeed.forChange(!isOwn(call, user) && !after.equals(before) && (grants || lastOther));
+    }
+
+    private ApprovalNeed wasReset(Call call) {
+        return ApprovalNeed.forChange(!isOwn(call, users.get(call.path("name"))));
+    }
+
+    private static boolean isOwn(Call call, User user) {
+        return user.credential().equals(call.credential());
+    }
+
+    /** The role and the merchant are set together, so a role with no merchant frees the user of theirs. */
+    private UnaryOperator<Users.Access> edit(Call call) {
         Body body = call.ruleBody("role", "merchant", "enabled");
         Long merchant = merchant(body);
         Role role = body.has("role") || merchant != null ? body.choice("role", Role.class) : null;
-        call.answer(view(users.change(
-                call.author(),
-                call.path("name"),
-                old -> new Users.Access(
-                        role == null ? old.role() : role,
-                        role == null ? old.merchant() : merchant,
-                        body.has("enabled") ? body.flag("enabled") : old.enabled()))));
+        return old -> new Users.Access(
+                role == null ? old.role() : role,
+                role == null ? old.merchant() : merchant,
+                body.has("enabled") ? body.flag("enabled") : old.enabled());
     }
 
     private void reset(Call call) {

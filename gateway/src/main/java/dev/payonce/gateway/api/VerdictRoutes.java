@@ -5,12 +5,16 @@ import dev.payonce.gateway.instruction.State;
 import dev.payonce.gateway.instruction.Verdict;
 import dev.payonce.gateway.merchant.Scope;
 import dev.payonce.gateway.payment.Verdicts;
+import dev.payonce.gateway.staff.ApprovalNeed;
+import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Set;
 
 /** {@code /v1/admin/verdicts}. */
 public record VerdictRoutes(Verdicts verdicts) {
+    private static final Set<String> FIELDS = Set.of("number", "amount", "outcome", "provider_ref", "reason");
+
     private enum Ending {
         SUCCEEDED,
         FAILED
@@ -19,16 +23,23 @@ public record VerdictRoutes(Verdicts verdicts) {
     private record View(String number, long merchant, String reference, State outcome) {}
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/admin/verdicts", guard.allow(this::give, Scope.ADMIN));
+        routing.post("/v1/admin/verdicts", guard.allow(this::give, VerdictRoutes::ended, Scope.ADMIN));
     }
 
-    static InstructionNo number(Body body) {
+    private static ApprovalNeed ended(Call call) {
+        Body body = call.body(FIELDS);
+        InstructionNo no = number(body);
+        return ApprovalNeed.forAmount(no.merchant(), Money.fen(body.amount("amount")))
+                .numbered(no.value());
+    }
+
+    private static InstructionNo number(Body body) {
         return InstructionNo.parse(body.text("number", 32))
                 .orElseThrow(() -> Refusal.invalid("number", "must be the number that the provider knows it by"));
     }
 
     private void give(Call call) {
-        Body body = call.body(Set.of("number", "amount", "outcome", "provider_ref", "reason"));
+        Body body = call.body(FIELDS);
         InstructionNo no = number(body);
         boolean moved = body.choice("outcome", Ending.class) == Ending.SUCCEEDED;
         if (!moved && body.has("provider_ref")) {

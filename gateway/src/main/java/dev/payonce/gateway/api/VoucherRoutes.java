@@ -1,5 +1,6 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.MANAGE;
 import static dev.payonce.gateway.merchant.Scope.PAY;
 import static dev.payonce.gateway.merchant.Scope.READ;
@@ -8,7 +9,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.gateway.report.Download;
 import dev.payonce.gateway.report.VoucherCodes;
 import dev.payonce.gateway.report.Words;
-import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.voucher.Batch;
 import dev.payonce.gateway.voucher.Batches;
@@ -23,7 +24,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,17 +38,17 @@ public record VoucherRoutes(Vouchers vouchers, VoucherCodes codes, InstantSource
     private static final Set<String> REDEMPTION = Set.of("redemption_no", "code", "spend", "currency", "payer_ref");
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/vouchers", guard.allow(this::issue, MANAGE))
+        routing.post("/v1/vouchers", guard.allow(this::issue, this::issued, MANAGE))
                 .get("/v1/vouchers", guard.allow(this::list, READ))
                 .get("/v1/vouchers/{code}", guard.allow(this::get, READ, MANAGE))
-                .patch("/v1/vouchers/{code}", guard.allow(this::change, MANAGE))
-                .post("/v1/voucher-batches", guard.allow(this::generate, MANAGE))
+                .patch("/v1/vouchers/{code}", guard.allow(this::change, NO_APPROVAL, MANAGE))
+                .post("/v1/voucher-batches", guard.allow(this::generate, VoucherRoutes::generated, MANAGE))
                 .post(
                         "/v1/voucher-files",
                         guard.allowUpload(VoucherRoutes::checkUpload, new Import(vouchers.batches), MANAGE))
                 .get("/v1/voucher-batches", guard.allow(this::listBatches, READ))
                 .get("/v1/voucher-batches/{batch_no}", guard.allow(this::getBatch, READ, MANAGE))
-                .patch("/v1/voucher-batches/{batch_no}", guard.allow(this::changeBatch, MANAGE))
+                .patch("/v1/voucher-batches/{batch_no}", guard.allow(this::changeBatch, NO_APPROVAL, MANAGE))
                 .get("/v1/voucher-batches/{batch_no}/codes", guard.allow(this::download, MANAGE))
                 .post("/v1/voucher-checks", guard.allow(this::check, PAY))
                 .post("/v1/redemptions", guard.allow(this::redeem, PAY))
@@ -59,6 +59,13 @@ public record VoucherRoutes(Vouchers vouchers, VoucherCodes codes, InstantSource
     private void issue(Call call) {
         Body body = call.body(VOUCHER);
         call.answerCreate(vouchers.issuing.issue(call.merchant(), code(body, "code"), offer(body)));
+    }
+
+    /** The code is a secret, so the request is on record under the voucher's id. */
+    private ApprovalNeed issued(Call call) {
+        Body body = call.body(VOUCHER);
+        return ApprovalNeed.forAmount(call.merchant(), offer(body).worth(1))
+                .numbered(vouchers.table.id(code(body, "code")));
     }
 
     private void list(Call call) {
@@ -87,6 +94,12 @@ public record VoucherRoutes(Vouchers vouchers, VoucherCodes codes, InstantSource
                 offer(body)));
     }
 
+    private static ApprovalNeed generated(Call call) {
+        Body body = call.body(BATCH);
+        return ApprovalNeed.forAmount(call.merchant(), offer(body).worth(body.whole("count", 1, Batch.MAX_VOUCHERS)))
+                .numbered(body.number("batch_no"));
+    }
+
     private record Upload(String batchNo, VoucherFile.Shared shared) {
         static Upload of(Call call) {
             Query query = call.query("batch_no", "currency", "name", "max_uses_per_payer");
@@ -111,8 +124,10 @@ public record VoucherRoutes(Vouchers vouchers, VoucherCodes codes, InstantSource
         }
 
         @Override
-        public Optional<Money> worth(Call call, Path file) throws IOException {
-            return Optional.of(VoucherFile.worth(file, Upload.of(call).shared()));
+        public ApprovalNeed approval(Call call, Path file) throws IOException {
+            Upload upload = Upload.of(call);
+            return ApprovalNeed.forAmount(call.merchant(), VoucherFile.worth(file, upload.shared()))
+                    .numbered(upload.batchNo());
         }
     }
 

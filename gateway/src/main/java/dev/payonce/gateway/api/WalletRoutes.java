@@ -1,12 +1,14 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
 
 import dev.payonce.gateway.account.Account;
 import dev.payonce.gateway.account.AccountId;
 import dev.payonce.gateway.account.AccountTable;
 import dev.payonce.gateway.offline.Devices;
+import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.wallet.Links;
 import dev.payonce.gateway.wallet.Wallet;
@@ -19,11 +21,11 @@ public record WalletRoutes(Wallet wallet, Devices devices, AccountTable accounts
     private static final String LINKS = "/v1/accounts/{account_no}/links";
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/accounts/{account_no}/pay-codes", guard.allow(this::issue, MANAGE))
-                .post(LINKS, guard.allow(this::link, MANAGE))
+        routing.post("/v1/accounts/{account_no}/pay-codes", guard.allow(this::issue, NO_APPROVAL, STORED_VALUE))
+                .post(LINKS, guard.allow(this::link, this::linked, STORED_VALUE))
                 .get(LINKS, guard.allow(this::list, READ))
-                .get(LINKS + "/{link_no}", guard.allow(this::get, MANAGE, READ))
-                .post(LINKS + "/{link_no}/revoke", guard.allow(this::revoke, MANAGE));
+                .get(LINKS + "/{link_no}", guard.allow(this::get, STORED_VALUE, READ))
+                .post(LINKS + "/{link_no}/revoke", guard.allow(this::revoke, NO_APPROVAL, STORED_VALUE));
     }
 
     /** A code has no number, so a second person could not approve just one. */
@@ -40,6 +42,12 @@ public record WalletRoutes(Wallet wallet, Devices devices, AccountTable accounts
     private void link(Call call) {
         String linkNo = call.body(Set.of("link_no")).number("link_no");
         call.answerCreate(wallet.link(account(call), linkNo));
+    }
+
+    private ApprovalNeed linked(Call call) {
+        String linkNo = call.body(Set.of("link_no")).number("link_no");
+        Account account = account(call);
+        return AccountRoutes.need(account, account.spendable()).numbered(linkNo);
     }
 
     private void list(Call call) {

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.MANAGE;
 import static dev.payonce.gateway.merchant.Scope.READ;
 
@@ -53,13 +54,13 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
             List<Delivery> deliveries) {}
 
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/v1/webhook-endpoints", guard.allow(this::add, MANAGE))
+        routing.post("/v1/webhook-endpoints", guard.allow(this::add, NO_APPROVAL, MANAGE))
                 .get("/v1/webhook-endpoints", guard.allow(this::listEndpoints, MANAGE, READ))
-                .delete("/v1/webhook-endpoints/{id}", guard.allow(this::remove, MANAGE))
-                .post("/v1/webhook-endpoints/{id}/rotate-secret", guard.allow(this::rotate, MANAGE))
+                .delete("/v1/webhook-endpoints/{id}", guard.allow(this::remove, NO_APPROVAL, MANAGE))
+                .post("/v1/webhook-endpoints/{id}/rotate-secret", guard.allow(this::rotate, NO_APPROVAL, MANAGE))
                 .get("/v1/events", guard.allow(this::listEvents, READ))
                 .get("/v1/events/{id}", guard.allow(this::getEvent, READ))
-                .post("/v1/events/{id}/replay", guard.allow(this::replay, MANAGE));
+                .post("/v1/events/{id}/replay", guard.allow(this::replay, NO_APPROVAL, MANAGE));
     }
 
     private void add(Call call) {

@@ -38,7 +38,7 @@ public record Recorded(
                 row.text("hash"));
     }
 
-    Rule subject() {
+    public Rule subject() {
         return new Rule(merchant == null ? null : new MerchantId(merchant), rule);
     }
 }

@@ -51,7 +51,7 @@ final class KeyCommands {
                 split = ",",
                 paramLabel = "SCOPE",
                 description =
-                        "Any of pay, refund, read, manage and reconcile. Default: the first four. A till needs only pay. "
+                        "Any of pay, refund, read, manage, reconcile and stored_value. Default: the first four. A till needs only pay. "
                                 + "With --admin, metrics makes a key for Prometheus.")
         private @Nullable Set<Scope> scopes;
 

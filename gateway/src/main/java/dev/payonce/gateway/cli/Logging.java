@@ -51,8 +51,9 @@ public final class Logging extends LogManager {
     }
 
     private static Level levelOf(String logger) {
-        if (logger.startsWith("org.postgresql")) {
+        if (logger.startsWith("org.postgresql") || logger.startsWith("org.flywaydb")) {
             // Its warnings quote the URL, password and all. Its failures are thrown, and logged by whoever asked.
+            // Schema tells of Flyway's failures in our own words.
             return Level.OFF;
         }
         return logger.startsWith("dev.payonce.") ? ownLevel : Level.WARNING;

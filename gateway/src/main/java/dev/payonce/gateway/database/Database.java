@@ -69,14 +69,16 @@ public final class Database implements AutoCloseable {
     private final Batcher<Reads.Question, Boolean> reads;
     // Added to every session's settings.
     private final String placement;
+    // What every session that can write does last, before it is used.
+    private final String checks;
 
     private Database(PGSimpleDataSource server, String jdbcUrl, String placement) {
         this.server = server;
         this.placement = placement;
+        checks = run(Jdbi.create(server), KeyFence::session) + AWAIT_STANDBY;
         batchers = pool(jdbcUrl, "batchers", 8, STATEMENT_LIMIT);
         others = pool(jdbcUrl, "others", 6, Duration.ofSeconds(5));
-        HikariConfig keeping =
-                config(server, "kept", 12, Duration.ofSeconds(5), LONG_SESSION + placement + AWAIT_STANDBY);
+        HikariConfig keeping = config(server, "kept", 12, Duration.ofSeconds(5), LONG_SESSION + placement + checks);
         keeping.setMinimumIdle(0);
         keeping.setIdleTimeout(KEPT_FOR.toMillis());
         kept = new HikariDataSource(keeping);
@@ -89,7 +91,7 @@ public final class Database implements AutoCloseable {
     private HikariDataSource pool(String jdbcUrl, String name, int size, Duration wait) {
         PGSimpleDataSource source = dataSource(jdbcUrl);
         source.setSocketTimeout(10);
-        return new HikariDataSource(config(source, name, size, wait, SESSION + placement + AWAIT_STANDBY));
+        return new HikariDataSource(config(source, name, size, wait, SESSION + placement + checks));
     }
 
     private static HikariConfig config(
@@ -223,7 +225,7 @@ public final class Database implements AutoCloseable {
     public <T, X extends Exception> T longSession(HandleCallback<T, X> work) throws X {
         return longJobs.take(() -> {
             try (Handle handle = Jdbi.create(server).open()) {
-                handle.execute(LONG_SESSION + placement + AWAIT_STANDBY);
+                handle.execute(LONG_SESSION + placement + checks);
                 return work.withHandle(handle);
             } catch (JdbiException e) {
                 throw DatabaseFailure.of(e);

@@ -1,7 +1,8 @@
 package dev.payonce.gateway.demo;
 
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
+import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.merchant.Scope.PAY;
+import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
 
 import dev.payonce.gateway.Services;
 import dev.payonce.gateway.api.Call;
@@ -32,7 +33,7 @@ record DemoDayEnd(Services services, Function<String, LocalDate> cutDayOf) {
     /** The till's key can only pay, so the demo gives it a way to the report. */
     void register(HttpRouting.Builder routing, Guard guard) {
         routing.post("/demo/day-ends", guard.allow(this::endDay, PAY))
-                .post("/demo/credit-days", guard.allow(this::runCredit, MANAGE))
+                .post("/demo/credit-days", guard.allow(this::runCredit, NO_APPROVAL, STORED_VALUE))
                 .get(
                         "/demo/reports/daily",
                         guard.allow(call -> ReportRoutes.answerDaily(call, services.dailyReport, services.clock), PAY));

@@ -6,6 +6,7 @@ import dev.payonce.gateway.value.Refusal;
 import java.time.Instant;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,15 @@ public record KeyRequest(
     }
 
     String scopeNames() {
-        return scopes.stream().sorted().map(Names::of).collect(Collectors.joining(" "));
+        return namesWith();
+    }
+
+    private String namesWith(Scope... more) {
+        return Stream.concat(scopes.stream(), Stream.of(more))
+                .distinct()
+                .sorted()
+                .map(Names::of)
+                .collect(Collectors.joining(" "));
     }
 
     static KeyRequest like(ApiKey key, @Nullable String keyNo) {
@@ -41,7 +50,13 @@ public record KeyRequest(
     void requireSameAs(ApiKey first) {
         KeyRequest stored = like(first, keyNo);
         Refusal.unlessSame("label", stored.label, label);
-        Refusal.unlessSame("scopes", stored.scopeNames(), scopeNames());
+        // A key that 0.1.0 issued with manage has since been given stored_value, which its request could not name.
+        Refusal.unlessSame(
+                "scopes",
+                stored.scopeNames(),
+                scopes.contains(Scope.MANAGE) && first.scopes().contains(Scope.STORED_VALUE)
+                        ? namesWith(Scope.STORED_VALUE)
+                        : scopeNames());
         Refusal.unlessSame("signed", stored.signed, signed);
     }
 }

@@ -42,7 +42,7 @@ public record Debt(
                 null);
     }
 
-    long left() {
+    public long left() {
         return amount - recovered;
     }
 

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.offline;
 
 import dev.payonce.gateway.account.AccountTable;
+import dev.payonce.gateway.change.Changes;
 import dev.payonce.gateway.change.Switches;
 import dev.payonce.gateway.database.Commits;
 import dev.payonce.gateway.database.Database;
@@ -19,6 +20,7 @@ public record Surroundings(
         AccountTable accounts,
         Channels channels,
         Webhooks webhooks,
+        Changes changes,
         Switches switches,
         DueWork work,
         InstantSource clock) {

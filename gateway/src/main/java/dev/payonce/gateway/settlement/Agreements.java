@@ -25,7 +25,7 @@ import org.jdbi.v3.core.Handle;
 /** The merchants' terms, with each recipient sealed. */
 public record Agreements(
         Database database, Desk desk, Vault vault, Channels channels, Changes changes, InstantSource clock) {
-    private static final String RULE = "settlement_terms";
+    public static final String RULE = "settlement_terms";
     private static final String COLLECTED = "AND arrangement = 'collected'";
 
     /** Large enough to need everything that a provider ever asks of a recipient. */

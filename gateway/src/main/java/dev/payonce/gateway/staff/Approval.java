@@ -4,16 +4,15 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One manual movement of money, and who stood behind it.
+ * One manual movement of money or sensitive change, and who stood behind it.
  *
- * @param number the request's business number, if it has one
  * @param decidedBy null while it waits, and if it was small enough for one person
  * @param note why it was rejected or refused
  */
 public record Approval(
         String id,
         Movement movement,
-        @Nullable String number,
+
         Status status,
         String requestedBy,
         Instant requestedAt,

@@ -1,5 +1,7 @@
 package dev.payonce.gateway.staff;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.payonce.gateway.database.Row;
 import dev.payonce.gateway.database.Vault;
 import dev.payonce.gateway.merchant.Scope;
@@ -29,7 +31,7 @@ record ApprovalTable(Vault vault, InstantSource clock) {
         handle.execute(
                 """
                 INSERT INTO approval (merchant_id, id, identity, method, path, body, scopes, amount, currency, state,
-                    requested_by, requested_at, expires_at, number) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                    requested_by, requested_at, expires_at, number, subject) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 movement.merchant().value(),
                 approval.id(),
                 vault.fingerprint(movement.identity()),
@@ -37,17 +39,21 @@ record ApprovalTable(Vault vault, InstantSource clock) {
                 movement.path(),
                 vault.seal(movement.body(), approval.id()),
                 Json.write(movement.scopes()),
-                movement.amount().minor(),
-                movement.amount().currency().getCurrencyCode(),
+                movement.need().amount().minor(),
+                movement.need().amount().currency().getCurrencyCode(),
                 Names.of(approval.status()),
                 approval.requestedBy(),
                 approval.requestedAt(),
                 approval.expiresAt(),
-                approval.number());
+                movement.need().number(),
+                movement.need().subject());
     }
 
-    Approval get(Handle handle, MerchantId merchant, String id) {
-        return select(handle, "merchant_id = :merchant AND id = :id", Map.of("merchant", merchant.value(), "id", id))
+    Approval get(Handle handle, @Nullable MerchantId merchant, String id) {
+        return select(
+                        handle,
+                        (merchant == null ? "" : "merchant_id = :merchant AND ") + "id = :id",
+                        Map.of("merchant", merchant == null ? 0 : merchant.value(), "id", id))
                 .stream()
                 .findFirst()
                 .orElseThrow(() -> Refusal.notFound("approval with that id"));
@@ -67,13 +73,45 @@ record ApprovalTable(Vault vault, InstantSource clock) {
                 .max(Comparator.comparing(Approval::id));
     }
 
-    List<Approval> newest(Handle handle, @Nullable MerchantId merchant, boolean open, String before, int limit) {
+    /** A waiting request for the same amount, by the same operation on the same record. */
+    Optional<Approval> waitingDuplicate(Handle handle, Movement movement, String subject) {
+        // Two people who ask at the same moment take turns, so the second finds the first.
+        handle.execute(
+                "SELECT pg_advisory_xact_lock(hashtextextended(?, 0))",
+                "approval/" + movement.merchant() + "/" + subject);
+        return select(
+                        handle,
+                        "merchant_id = :merchant AND subject = :subject AND path = :path AND amount = :amount AND status = 'waiting'",
+                        Map.of(
+                                "merchant",
+                                movement.merchant().value(),
+                                "subject",
+                                subject,
+                                "path",
+                                movement.path(),
+                                "amount",
+                                movement.need().amount().minor()))
+                .stream()
+                .findFirst();
+    }
+
+    List<Approval> newest(Handle handle, Approvals.Filter filter, String before, int limit) {
+        MerchantId merchant = filter.merchant();
         return select(
                 handle,
                 (merchant == null ? "" : "merchant_id = :merchant AND ")
-                        + (open ? "state IN ('waiting', 'approved') AND status <> 'expired' AND " : "")
+                        + (filter.subject() == null ? "" : "subject = :subject AND ")
+                        + (filter.open() ? "state IN ('waiting', 'approved') AND status <> 'expired' AND " : "")
                         + "id < :before ORDER BY id DESC LIMIT :limit",
-                Map.of("merchant", merchant == null ? 0 : merchant.value(), "before", before, "limit", limit));
+                Map.of(
+                        "merchant",
+                        merchant == null ? 0 : merchant.value(),
+                        "subject",
+                        requireNonNullElse(filter.subject(), ""),
+                        "before",
+                        before,
+                        "limit",
+                        limit));
     }
 
     /** What the user has moved with no second person since then, for all merchants. */
@@ -121,16 +159,19 @@ record ApprovalTable(Vault vault, InstantSource clock) {
     private Approval read(Row row) throws SQLException {
         String sealed = row.textOrNull("body");
         var movement = new Movement(
-                row.merchant(),
+                new ApprovalNeed(
+                        row.merchant(),
+                        row.money("amount"),
+                        false,
+                        row.textOrNull("number"),
+                        row.textOrNull("subject")),
                 row.text("method"),
                 row.text("path"),
                 sealed == null ? "" : vault.unseal(sealed, row.text("id")),
-                List.of(Json.MAPPER.readValue(row.text("scopes"), Scope[].class)),
-                row.money("amount"));
+                List.of(Json.MAPPER.readValue(row.text("scopes"), Scope[].class)));
         return new Approval(
                 row.text("id"),
                 movement,
-                row.textOrNull("number"),
                 row.constant("status", Approval.Status.class),
                 row.text("requested_by"),
                 row.time("requested_at"),

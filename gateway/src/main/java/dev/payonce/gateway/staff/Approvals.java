@@ -20,39 +20,52 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records every movement of money that a user asks for, and holds a large one for a second person, who approves it by
- * sending the very same request. It is carried out once because it has one business number, whoever sends it.
+ * Records every movement of money that a user asks for. A large one, or a sensitive change, is held for a second person,
+ * who approves it by sending the very same request. It is carried out once because it has one business number, whoever
+ * sends it.
  */
 public final class Approvals {
     public static final String ID_PREFIX = "apr_";
     private static final Duration PATIENCE = Duration.ofDays(1);
 
+    /** Null is any merchant, or any record. */
+    public record Filter(
+            @Nullable MerchantId merchant, @Nullable String subject, boolean open) {}
+
     private final Database database;
+    private final Users users;
     private final ApprovalTable table;
     private final Switches switches;
     private final InstantSource clock;
 
-    public Approvals(Database database, Vault vault, Switches switches, InstantSource clock) {
+    public Approvals(Database database, Users users, Vault vault, Switches switches, InstantSource clock) {
         this.database = database;
+        this.users = users;
         this.table = new ApprovalTable(vault, clock);
         this.switches = switches;
         this.clock = clock;
     }
 
+    /** False for a request that moves no money, unless it is sensitive and somebody else could approve it. */
+    public boolean applyTo(User user, Movement movement) {
+        return movement.need().amount().minor() > 0 || needsAnother(user, movement);
+    }
+
     /** Carries the movement out if it needs nobody else, or has been approved. Otherwise it is left waiting. */
     public void request(User user, Movement movement, Consumer<Approval> carryOut) {
+        boolean needsAnother = needsAnother(user, movement);
         Approval approval = database.with(handle -> handle.inTransaction(transaction -> {
             // One at a time for a user, so that neither a double click nor the day's total can be raced.
             transaction.execute("SELECT FROM staff_user WHERE name = ? FOR NO KEY UPDATE", user.name());
             return table.latest(transaction, movement)
-                    .filter(earlier -> stands(earlier, user))
-                    .orElseGet(() -> record(transaction, user, movement));
+                    .filter(earlier -> stands(earlier, user, movement))
+                    .orElseGet(() -> record(transaction, user, movement, needsAnother));
         }));
         if (approval.status() == Status.WAITING) {
             throw new Refusal(
                     Refusal.Kind.FORBIDDEN,
                     "awaiting_approval",
-                    "This is more than one person may move. It is waiting for a second.",
+                    "One person may not do this alone. It is waiting for a second.",
                     Map.of("approval", approval.id()));
         }
         run(approval, carryOut);
@@ -75,38 +88,44 @@ public final class Approvals {
         return decide(waiting, Status.REJECTED, credential, reason);
     }
 
-    public Approval get(MerchantId merchant, String id) {
+    /** Null is any merchant. */
+    public Approval get(@Nullable MerchantId merchant, String id) {
         return database.with(handle -> table.get(handle, merchant, id));
     }
 
-    /** Newest first: one merchant's or everyone's, and all of them or the open ones. */
-    public Page<Approval> list(@Nullable MerchantId merchant, boolean open, @Nullable String cursor, int limit) {
+    /** Newest first. */
+    public Page<Approval> list(Filter filter, @Nullable String cursor, int limit) {
         String before = requireNonNullElse(cursor, "~");
-        return Page.of(
-                database.with(handle -> table.newest(handle, merchant, open, before, limit + 1)), limit, Approval::id);
+        return Page.of(database.with(handle -> table.newest(handle, filter, before, limit + 1)), limit, Approval::id);
+    }
+
+    private boolean needsAnother(User user, Movement movement) {
+        return movement.need().always()
+                && users.othersThan(user.name()).stream().anyMatch(movement::isOpenTo);
     }
 
     /**
-     * Repeating one's own create is a replay. Repeating any other call would do it again, and the answer to someone
-     * else's may be worth money, as a wallet link is. So those are new movements.
+     * Repeating one's own create is a replay. Repeating a call that has no business number would do it again, and the
+     * answer to someone else's may be worth money, as a wallet link is. So those are new movements.
      */
-    private static boolean stands(Approval earlier, User user) {
+    private static boolean stands(Approval earlier, User user, Movement movement) {
         return earlier.isOpen()
                 || (earlier.status() == Status.DONE
-                        && earlier.movement().method().equals("POST")
+                        && movement.need().number() != null
                         && earlier.requestedBy().equals(user.credential()));
     }
 
-    private Approval record(Handle handle, User user, Movement movement) {
+    private Approval record(Handle handle, User user, Movement movement, boolean needsAnother) {
+        requireNoDuplicate(handle, movement);
         Instant now = clock.instant();
-        long amount = movement.amount().minor();
-        boolean small = amount <= switches.get(Staff.APPROVAL_THRESHOLD, movement.merchant())
+        long amount = movement.need().amount().minor();
+        boolean small = !needsAnother
+                && amount <= switches.get(Staff.APPROVAL_THRESHOLD, movement.merchant())
                 && amount + table.movedAlone(handle, user.credential(), now.minus(Duration.ofDays(1)))
                         <= switches.get(Staff.APPROVAL_DAILY_TOTAL);
         var approval = new Approval(
                 ID_PREFIX + Tokens.ordered(now),
                 movement,
-                movement.number(),
                 small ? Status.APPROVED : Status.WAITING,
                 user.credential(),
                 now,
@@ -116,6 +135,20 @@ public final class Approvals {
                 null);
         table.insert(handle, approval);
         return approval;
+    }
+
+    /** Each form draws its own number, so only the record and the amount show that two people are asking for one thing. */
+    private void requireNoDuplicate(Handle handle, Movement movement) {
+        String subject = movement.need().subject();
+        if (subject != null) {
+            table.waitingDuplicate(handle, movement, subject).ifPresent(first -> {
+                throw new Refusal(
+                        Refusal.Kind.CONFLICT,
+                        "already_requested",
+                        "A request for this amount is already waiting for approval. Have that one decided first.",
+                        Map.of("approval", first.id()));
+            });
+        }
     }
 
     private Approval decide(Approval waiting, Status decision, String credential, @Nullable String note) {

@@ -1,32 +1,31 @@
 package dev.payonce.gateway.staff;
 
 import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Money;
+import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A request by which a user would move money.
+ * A request by which a user would move money, or gain the means to.
  *
  * @param scopes whoever approves it needs one of these
  * @param body the request's JSON, exactly as it was sent, or a file's query and digest; empty once it is no longer open, since it may hold a secret
  */
-public record Movement(MerchantId merchant, String method, String path, String body, List<Scope> scopes, Money amount) {
+public record Movement(ApprovalNeed need, String method, String path, String body, List<Scope> scopes) {
+
+    public MerchantId merchant() {
+        return need.merchant();
+    }
+
+    /** Whether the user could have made this request, and so can approve or reject it. */
+    public boolean isOpenTo(User user) {
+        return (user.merchant() == null || user.merchant().equals(merchant()))
+                && !Collections.disjoint(user.scopesFor(false, path), scopes);
+    }
+
     /** Two requests are the same movement if this is the same. */
     String identity() {
         return method + " " + path + " " + body;
-    }
-
-    /** A create's own number is named after its path, as {@code top_up_no} is after {@code /v1/top-ups}. */
-    @Nullable
-    String number() {
-        String field =
-                path.replace("-files", "-batches")
-                                .replaceAll(".*/(voucher-)?|(?<=ch)es$|s$", "")
-                                .replace('-', '_') + "_no";
-        return Json.MAPPER.readTree(body).path(field).stringValue(null);
     }
 
     @Override

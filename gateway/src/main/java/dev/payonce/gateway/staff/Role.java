@@ -6,6 +6,7 @@ import static dev.payonce.gateway.merchant.Scope.PAYOUT;
 import static dev.payonce.gateway.merchant.Scope.READ;
 import static dev.payonce.gateway.merchant.Scope.RECONCILE;
 import static dev.payonce.gateway.merchant.Scope.REFUND;
+import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
 
 import dev.payonce.gateway.merchant.Scope;
 import java.util.EnumSet;
@@ -35,8 +36,8 @@ public enum Role {
     Set<Scope> scopes() {
         return switch (this) {
             case ADMIN -> EnumSet.complementOf(EnumSet.of(PAY, Scope.ADMIN, Scope.METRICS));
-            case OPERATOR, MERCHANT -> EnumSet.of(READ, REFUND, MANAGE);
-            case FINANCE -> EnumSet.of(READ, REFUND, MANAGE, PAYOUT, RECONCILE);
+            case OPERATOR, MERCHANT -> EnumSet.of(READ, REFUND, MANAGE, STORED_VALUE);
+            case FINANCE -> EnumSet.of(READ, REFUND, MANAGE, STORED_VALUE, PAYOUT, RECONCILE);
             case READ_ONLY -> EnumSet.of(READ);
         };
     }

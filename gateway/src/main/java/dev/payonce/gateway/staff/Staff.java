@@ -6,6 +6,7 @@ import dev.payonce.gateway.change.Switches;
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Vault;
 import java.time.InstantSource;
+import java.util.List;
 
 /** This package, wired. */
 public final class Staff {
@@ -25,17 +26,18 @@ public final class Staff {
             NO_LIMIT,
             "The most that a user moves in 24 hours without a second person, in minor units.");
 
+    public static final List<Switch<Long>> APPROVAL_LIMITS = List.of(APPROVAL_THRESHOLD, APPROVAL_DAILY_TOTAL);
+
     public final Users users;
     public final Sessions sessions;
     public final SignIn signIn;
     public final Approvals approvals;
 
     public Staff(Database database, Vault vault, Changes changes, Switches switches, InstantSource clock) {
-        switches.define(APPROVAL_THRESHOLD);
-        switches.define(APPROVAL_DAILY_TOTAL);
+        APPROVAL_LIMITS.forEach(switches::define);
         users = new Users(database, changes, clock);
         sessions = new Sessions(database, vault, clock);
         signIn = new SignIn(database, vault, sessions, clock);
-        approvals = new Approvals(database, vault, switches, clock);
+        approvals = new Approvals(database, users, vault, switches, clock);
     }
 }

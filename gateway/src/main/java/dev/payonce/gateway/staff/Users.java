@@ -35,7 +35,7 @@ public record Users(Database database, Changes changes, InstantSource clock) {
             }
         }
 
-        static Access of(User user) {
+        public static Access of(User user) {
             return new Access(
                     user.role(),
                     user.merchant() == null ? null : user.merchant().value(),
@@ -53,9 +53,7 @@ public record Users(Database database, Changes changes, InstantSource clock) {
 
     /** The user gets a temporary password, which is good only for choosing a password and an authenticator. */
     public Created<Invited> create(Author author, String name, Access access) {
-        if (!NAME.matcher(name).matches()) {
-            throw Refusal.invalid("name", "must be 3 to 64 small letters, digits or _ . @ -");
-        }
+        requireName(name);
         return changes.apply(author, rule(name), edit -> {
             User old = find(edit.handle(), name).orElse(null);
             if (old != null) {
@@ -72,6 +70,12 @@ public record Users(Database database, Changes changes, InstantSource clock) {
             edit.record(null, access);
             return new Created<>(invite(edit.handle(), name), false);
         });
+    }
+
+    public static void requireName(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw Refusal.invalid("name", "must be 3 to 64 small letters, digits or _ . @ -");
+        }
     }
 
     /** Nobody changes their own access, so the last admin cannot shut everyone out. */
@@ -115,6 +119,17 @@ public record Users(Database database, Changes changes, InstantSource clock) {
 
     public User get(String name) {
         return database.with(handle -> get(handle, name));
+    }
+
+    /**
+     * The enabled users but this one. Someone who has never signed in is left out, since whoever added them has their
+     * password. Someone who was reset is not, or a reset would be a way to be alone.
+     */
+    public List<User> othersThan(String name) {
+        return database.with(
+                handle -> handle.select("""
+                SELECT name, role, merchant_id, enabled, authenticator, NULL::timestamptz AS set_up_by, signed_in_at
+                FROM staff_user WHERE name <> ? AND enabled AND (set_up_by IS NULL OR signed_in_at IS NOT NULL)""", name).map(Row.mapper(User::read)).list());
     }
 
     public long version(User user) {

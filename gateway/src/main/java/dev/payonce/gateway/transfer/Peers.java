@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The merchants' peers. A link and a key are run-time rules, so each change to one is on record. */
 public final class Peers {
-    private static final String LINK_RULE = "peer";
+    public static final String LINK_RULE = "peer";
     private static final String KEY_RULE = "peer_key";
 
     private static final String VIEWS = """

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.voucher;
 
+import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Refusal;
 import java.time.Instant;
 import java.util.Currency;
@@ -20,10 +21,20 @@ public record Offer(
         long maxUses,
         @Nullable Long maxUsesPerPayer) {
     public static final long MOST_USES = 1_000_000_000;
+    private static final double MOST_WORTH_MINOR = 1e15;
 
     public Offer {
         if (validFrom != null && expiresAt != null && !expiresAt.isAfter(validFrom)) {
             throw Refusal.invalid("expires_at", "must be after valid_from");
         }
+    }
+
+    /** The most that so many such vouchers could take off, with all their uses. */
+    public Money worth(long vouchers) {
+        return capped((double) amount * maxUses * vouchers, currency);
+    }
+
+    static Money capped(double minor, Currency currency) {
+        return new Money((long) Math.min(minor, MOST_WORTH_MINOR), currency);
     }
 }

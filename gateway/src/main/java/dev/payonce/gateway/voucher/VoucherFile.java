@@ -44,7 +44,6 @@ public final class VoucherFile {
 
     private static final Pattern THOUSANDS_OR_NOT = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
     private static final Pattern TOTAL = Pattern.compile("(?i)((grand |sub)?totals?|sum|合计|总计|小计)[:：]?");
-    private static final double MOST_WORTH_MINOR = 1e15;
 
     /** The terms that the upload gives for all of the file's vouchers. */
     public record Shared(
@@ -74,10 +73,9 @@ public final class VoucherFile {
     /** What the file's vouchers would take off if each were used in full. Nothing is issued. */
     public static Money worth(Path path, Shared shared) throws IOException {
         double minor = read(path, shared).stream()
-                .mapToDouble(
-                        line -> (double) line.offer().amount() * line.offer().maxUses())
+                .mapToDouble(line -> line.offer().worth(1).minor())
                 .sum();
-        return new Money((long) Math.min(minor, MOST_WORTH_MINOR), shared.currency());
+        return Offer.capped(minor, shared.currency());
     }
 
     private void add(Entry row) {

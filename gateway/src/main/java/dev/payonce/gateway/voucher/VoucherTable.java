@@ -82,7 +82,7 @@ public final class VoucherTable {
                 row -> new Standing(read(row), row.number("used_by_payer"), row.flag("generated")));
     }
 
-    String id(Code code) {
+    public String id(Code code) {
         return code.id(vault);
     }
 

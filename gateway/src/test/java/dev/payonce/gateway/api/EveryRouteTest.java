@@ -57,6 +57,45 @@ class EveryRouteTest {
         assertThat(answer.expect(400).get("field")).isEqualTo("colour");
     }
 
+    @ParameterizedTest
+    @FieldSource(ROUTES)
+    void aMerchantsKeyCannotNameAnotherMerchant(Operation route) {
+        Scope scope = Names.parse(Scope.class, route.scopes().getFirst());
+        Http api = only(Scope.INSTALLATION.contains(scope) ? Scope.READ : scope);
+        Answer answer =
+                api.send(route.method(), route.path("none"), NO_BODY, "PayOnce-Merchant", "" + (SHOP.id.value() + 1));
+
+        assertThat(answer.expect(403).get("detail")).contains("names another merchant");
+    }
+
+    @Test
+    void aKeyMayNameItsOwnMerchantAndNothingElse() {
+        String own = SHOP.id.toString();
+        SHOP.api.send("GET", "/v1/payments", NO_BODY, "PayOnce-Merchant", own).expect(200);
+        SHOP.api
+                .send("GET", "/v1/payments", NO_BODY, "PayOnce-Merchant", "shop")
+                .expect(400);
+        SHOP.api
+                .send("GET", "/v1/payments", NO_BODY, "PayOnce-Merchant", own, "PayOnce-Merchant", "0")
+                .expect(400);
+    }
+
+    @Test
+    void aDefaultKeyCanNeitherMakeNorMoveStoredValue() {
+        var api = new Http(
+                SHOP.api.base(),
+                SHOP.services
+                        .keys
+                        .create(Shop.AUTHOR, SHOP.id, "test", Scope.MERCHANT, false)
+                        .key());
+        assertThat(OpenApi.OPERATIONS)
+                .filteredOn(route -> route.toString()
+                        .matches("(?!GET)\\w+ /v1/(accounts|top-ups|withdrawals|holds|transfers|peers|offline-).*"))
+                .hasSizeGreaterThan(20)
+                .allSatisfy(route ->
+                        api.send(route.method(), route.path("none"), NO_BODY).expect(403));
+    }
+
     @Test
     void aTillPaysButCannotRefundOrList() {
         Http till = only(Scope.PAY);

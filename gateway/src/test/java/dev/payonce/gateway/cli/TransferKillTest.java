@@ -23,6 +23,7 @@ import dev.payonce.gateway.support.Teller;
 import dev.payonce.gateway.value.MerchantId;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -115,7 +116,12 @@ class TransferKillTest {
                 teller = new Teller(new Http(
                         url,
                         services.keys
-                                .create(Shop.AUTHOR, merchant, "teller", Scope.MERCHANT, false)
+                                .create(
+                                        Shop.AUTHOR,
+                                        merchant,
+                                        "teller",
+                                        EnumSet.complementOf(EnumSet.copyOf(Scope.INSTALLATION)),
+                                        false)
                                 .key()));
             }
             teller.open("payee", 0);

@@ -80,11 +80,11 @@ class ConsoleTest {
                 new Page.RouteOptions().setTimes(1));
         press(clerk, "Refund");
         submit(clerk, "amount", "10.5");
-        assertThat(clerk.locator("dialog .notice")).containsText("did not answer");
+        assertThat(clerk.locator(".form .notice")).containsText("did not answer");
         clerk.reload();
         press(clerk, "Refund");
         assertThat(clerk.locator("dialog .notice")).containsText("This repeats it");
-        submit(clerk, "amount", "10.5");
+        submit(clerk);
         assertThat(clerk.locator("#toasts")).containsText("Done");
         assertThat(clerk.locator(".figures")).containsText("Refunded ¥10.50");
 

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Audited
 class ApprovalsTest {
@@ -64,7 +66,7 @@ class ApprovalsTest {
     void aRejectedOrExpiredRequestCannotBeApprovedAndARefusedOneSaysWhy() {
         shop.paid("sofa", WECHAT, "amount", 500_000);
         String rejected = refund(asker, "rejected", LARGE).get("approval");
-        String expired = refund(asker, "expired", LARGE).get("approval");
+        String expired = refund(asker, "expired", LARGE + 1).get("approval");
         String refused = refund(asker, "refused", 600_000).get("approval");
         assertThat(approver.get("/v1/approvals?show=open").list("data")).hasSize(3);
 
@@ -77,7 +79,7 @@ class ApprovalsTest {
                 handle -> handle.execute("UPDATE approval SET expires_at = requested_at WHERE id = ?", expired));
 
         approve(approver, rejected, body("rejected", LARGE)).expect(409);
-        approve(approver, expired, body("expired", LARGE)).expect(409);
+        approve(approver, expired, body("expired", LARGE + 1)).expect(409);
         String why = approve(approver, refused, body("refused", 600_000)).get("detail");
         assertThat(awaitStatus(refused, "refused").get("note")).isEqualTo(why);
         assertThat(approver.get("/v1/approvals?show=open").list("data")).isEmpty();
@@ -90,7 +92,7 @@ class ApprovalsTest {
         shop.paid("sofa", WECHAT, "amount", 2_000_000);
 
         List<Integer> statuses =
-                Shop.atOnce(4, i -> refund(asker, "part-" + i, 400_000).status());
+                Shop.atOnce(4, i -> refund(asker, "part-" + i, 400_000 - i).status());
 
         assertThat(statuses).containsExactlyInAnyOrder(201, 201, 403, 403);
         assertThat(shop.api.all("/v1/approvals?limit=3"))
@@ -123,7 +125,7 @@ class ApprovalsTest {
         var link = fields("link_no", "phone");
 
         asker.post(holder.path("/pay-codes"), fields()).expect(403);
-        asker.post("/v1/offline-devices", fields("device_no", "mine", "account_no", "card"))
+        asker.post("/v1/offline-devices", fields("device_no", "mine", "account_no", "card", "public_key", "any"))
                 .expect(403);
         String id = asker.post(links, link).expect(403).get("approval");
         shop.api.get(links + "/phone").expect(404);
@@ -175,11 +177,8 @@ class ApprovalsTest {
             elsewhere
                     .post("/v1/admin/verdicts", fields("number", number, "amount", LARGE))
                     .expect(403);
-            elsewhere
-                    .post("/v1/admin/merchants/" + shop.id + "/settlements/s/remittance", fields("cost", LARGE))
-                    .expect(403);
         }
-        assertThat(approver.get("/v1/approvals?show=open").list("data")).hasSize(2);
+        assertThat(approver.get("/v1/approvals?show=open").list("data")).hasSize(1);
     }
 
     @Test
@@ -193,8 +192,50 @@ class ApprovalsTest {
         link(url, key, 2 * LARGE, true).expect(200);
         link(url, key, 3 * LARGE, true).expect(403);
         link(url + "/other", key, 2 * LARGE, false).expect(403);
-        link(url, key, 2 * LARGE, false).expect(200);
-        link(url, key, 2 * LARGE, true).expect(403);
+        link(url, key, LARGE, false).expect(200);
+        link(url, key, LARGE, true).expect(403);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 1})
+    void aPeersAddressOrKeyNeedsASecondPersonWhateverItsLimit(long limit) {
+        Teller teller = Teller.of(shop);
+        Answer peer = teller.addPeer();
+        String url = peer.get("our_url");
+        String key = peer.get("our_public_key");
+        teller.link("url", url, "public_key", key, "exposure_limit", LARGE).expect(200);
+        String otherKey = shop.api
+                .post("/v1/peers", fields("peer_no", "third", "currency", "CNY"))
+                .get("our_public_key");
+
+        link(url + "/other", key, limit, true).expect(403);
+        String id = link(url, otherKey, 1 - limit, false).expect(403).get("approval");
+        assertThat(shop.api.get("/v1/peers/" + Teller.PEER).get("public_key")).isEqualTo(key);
+
+        String body = approver.get("/v1/approvals/" + id).get("body");
+        assertThat(approver.send("PUT", "/v1/peers/" + Teller.PEER + "/link", body, "PayOnce-Approval", id)
+                        .expect(200)
+                        .get("public_key"))
+                .isEqualTo(otherKey);
+        awaitStatus(id, "done");
+    }
+
+    @Test
+    void twoPeopleWhoAskForOneRefundMakeOneRequestAndItsPaymentShowsIt() {
+        shop.paid("sofa", WECHAT, "amount", 500_000);
+        shop.paid("bed", WECHAT, "amount", 500_000);
+        List<Person> people = List.of(asker, Person.at(shop, Role.MERCHANT).through(Stage.SECOND));
+        List<Answer> answers = Shop.atOnce(2, i -> refund(people.get(i), "r" + i, 150_000));
+
+        assertThat(answers)
+                .map(answer -> answer.get("code"))
+                .containsExactlyInAnyOrder("awaiting_approval", "already_requested");
+        assertThat(approver.get("/v1/approvals?show=open&subject=payments/sofa").list("data"))
+                .map(each -> each.get("id").asString())
+                .containsExactly(answers.getFirst().get("approval"))
+                .containsExactly(answers.getLast().get("approval"));
+        assertThat(approver.get("/v1/approvals?subject=payments/bed").list("data"))
+                .isEmpty();
     }
 
     private Answer link(String url, String key, long limit, boolean enabled) {

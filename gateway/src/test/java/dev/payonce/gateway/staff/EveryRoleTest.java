@@ -30,12 +30,12 @@ class EveryRoleTest {
     /** {@code administers} matches the method and the path below /v1/admin/, of the admin routes that are open. */
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
-            ADMIN;     false; read refund payout manage reconcile; .*
-            OPERATOR;  false; read refund manage;                  GET (?!users).*|\\w+ ((merchants/.merchant./)?switches|alerts/|reviews|screenings|handover|verdicts).*
-            FINANCE;   false; read refund payout manage reconcile; GET (?!users).*|\\w+ (calendar.*|rates.*|verdicts|(merchants/.merchant./)?settlements.*)
-            READ_ONLY; false; read;                                GET (?!users).*
-            MERCHANT;  true;  read refund manage;                  nothing
-            FINANCE;   true;  read refund payout manage reconcile; nothing
+            ADMIN;     false; read refund payout manage reconcile stored_value; .*
+            OPERATOR;  false; read refund manage stored_value;                  GET (?!users).*|\\w+ ((merchants/.merchant./)?switches|alerts/|reviews|screenings|handover|verdicts).*
+            FINANCE;   false; read refund payout manage reconcile stored_value; GET (?!users).*|\\w+ (calendar.*|rates.*|verdicts|(merchants/.merchant./)?settlements.*)
+            READ_ONLY; false; read;                                             GET (?!users).*
+            MERCHANT;  true;  read refund manage stored_value;                  nothing
+            FINANCE;   true;  read refund payout manage reconcile stored_value; nothing
             READ_ONLY; true;  read;                                nothing
             """)
     void aRoleReachesExactlyItsRoutes(Role role, boolean held, String scopes, String administers) {

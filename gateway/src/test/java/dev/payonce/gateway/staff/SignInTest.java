@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
@@ -32,8 +34,8 @@ class SignInTest {
 
     @Test
     void anInvitedUserChoosesAPasswordAndAnAuthenticatorAndEachCodeWorksOnce() {
-        Person admin = Person.at(SHOP, Role.ADMIN);
-        String name = "new-" + admin.name();
+        Http admin = OnCall.adminAt(Stage.FIRST);
+        String name = "new-" + SHOP.id;
         String temporary = admin.post("/v1/admin/users", fields("name", name, "role", "finance"))
                 .expect(201)
                 .get("temporary_password");
@@ -65,7 +67,7 @@ class SignInTest {
         ready.get("/v1/payments").expect(401);
         assertThat(enter(STRANGER, name, again, null).get("/user/must_set_up")).isEqualTo("true");
         assertThat(admin.get("/v1/admin/changes?limit=200").text())
-                .contains("user/" + name, "credentials/" + name, "user " + admin.name())
+                .contains("user/" + name, "credentials/" + name, OnCall.actor(admin))
                 .doesNotContain(temporary, again);
     }
 
@@ -123,7 +125,7 @@ class SignInTest {
 
         admin.send("PATCH", path, fields("role", "read_only")).expect(200);
         user.post("/v1/payouts", "").expect(403);
-        admin.send("PATCH", path, fields("role", "finance", "if_version", Long.valueOf(version)))
+        admin.send("PATCH", path, fields("enabled", false, "if_version", Long.valueOf(version)))
                 .expect(409);
         admin.send("PATCH", path, fields("enabled", false)).expect(200);
         admin.send("PATCH", path, fields("enabled", true)).expect(200);

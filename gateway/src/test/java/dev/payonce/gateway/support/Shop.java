@@ -23,6 +23,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +80,14 @@ public final class Shop implements AutoCloseable {
         id = services.merchants.create(AUTHOR, "Shop " + Tokens.random(10)).id();
         api = new Http(
                 node.url(),
-                services.keys.create(AUTHOR, id, "test", Scope.MERCHANT, false).key());
+                services.keys
+                        .create(
+                                AUTHOR,
+                                id,
+                                "test",
+                                EnumSet.of(Scope.PAY, Scope.REFUND, Scope.READ, Scope.MANAGE, Scope.STORED_VALUE),
+                                false)
+                        .key());
         for (Provider provider : providers) {
             open(provider, "key");
         }
