@@ -52,6 +52,7 @@ WHERE i.state IN ('succeeded', 'stray', 'failed', 'reversed') AND NOT EXISTS (
       AND e.state = i.state AND e.discrepancy IS NULL
       AND split_part(e.outcome, ':', 1) = ANY (CASE i.state
           WHEN 'failed' THEN ARRAY['declined', 'rejected', 'not_sent', 'not_found']
+            || CASE WHEN i.reason = 'ALREADY_REPAID' THEN ARRAY['succeeded'] END -- a second return that paid is not booked
           WHEN 'reversed' THEN ARRAY['declined', 'bounced']
           ELSE ARRAY['succeeded'] END));
 
@@ -84,7 +85,18 @@ SELECT r.merchant_id, r.charge_no FROM instruction r
 LEFT JOIN instruction c ON c.merchant_id = r.merchant_id AND c.no = r.charge_no AND c.state IN ('succeeded', 'stray')
 WHERE r.ask = 'refund' AND r.state <> 'failed'
 GROUP BY r.merchant_id, r.charge_no
-HAVING sum(r.amount) > coalesce(max(c.amount), 0) OR bool_or(r.payee <> c.payee);
+-- A try at a return is still open for a while after an earlier one has turned out to have paid.
+HAVING greatest(sum(r.amount) FILTER (WHERE r.refund_no IS NOT NULL OR r.state = 'succeeded'),
+        sum(r.amount) FILTER (WHERE r.state = 'open')) > coalesce(max(c.amount), 0)
+    OR bool_or(r.payee <> c.payee);
+
+-- check: No return was sent after another had paid the same money back
+-- A send that was already on its way cannot be stopped. None takes 15 seconds to leave.
+SELECT sent.merchant_id, sent.instruction_no FROM evidence paid
+JOIN evidence sent ON sent.merchant_id = paid.merchant_id AND sent.reference = paid.reference
+    AND sent.instruction_no <> paid.instruction_no AND substr(sent.instruction_no, 2) = substr(paid.instruction_no, 2)
+WHERE paid.instruction_no ~ '^[B-H]' AND paid.state = 'succeeded' AND sent.instruction_no ~ '^[B-H]' AND sent.source = 'answer'
+    AND sent.asked_at > paid.heard_at + interval '15 seconds';
 
 -- check: The ledger holds exactly the entries that the instructions call for
 WITH called_for AS (

@@ -22,15 +22,20 @@ public record Instruction(
         return progress.state();
     }
 
+    /** Whether it is a try at sending back money that nobody wanted. */
+    public boolean isReturn() {
+        return no.returnTry() > 0;
+    }
+
     public boolean isFailedReturn() {
-        return state() == State.FAILED && no.returnTry() > 0;
+        return state() == State.FAILED && isReturn();
     }
 
     /**
      * The number under which to send this money back: a stray charge's, or a return's that the provider has failed. A
      * person who fails one by hand has taken it over.
      */
-    public Optional<InstructionNo> nextReturn() {
+    Optional<InstructionNo> nextReturn() {
         boolean owed = state() == State.STRAY || (isFailedReturn() && !Verdict.BY_HAND.equals(progress.reason()));
         return owed ? no.nextReturn() : Optional.empty();
     }

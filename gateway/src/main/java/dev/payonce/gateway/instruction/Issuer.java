@@ -14,6 +14,11 @@ public interface Issuer<S> {
 
     Dispatch dispatch(S state, InstructionNo no);
 
+    /** All of the record's instructions, if the outcome of one can bear on another. */
+    default List<Instruction> instructions(S state) {
+        return List.of();
+    }
+
     /**
      * The decision's consequences: new state, postings and events, to be stored only if {@code state} is current. An
      * instruction that was answered in house is not in {@code state} yet.

@@ -116,7 +116,7 @@ public final class Lifecycle<S> {
     }
 
     private Optional<S> commit(S state, Instruction before, Evidence evidence, BiConsumer<Change, Decision> write) {
-        Decision decision = Rules.decide(before, evidence, counterparties.timing(before));
+        Decision decision = Rules.decide(before, issuer.instructions(state), evidence, counterparties.timing(before));
         Issuer.Pending<S> pending = issuer.follow(state, decision);
         write.accept(pending.change(), decision);
         pending.issued().forEach(instruction -> record(pending.change(), instruction));
@@ -155,8 +155,7 @@ public final class Lifecycle<S> {
         S known = issuer.load(no.merchant(), reference);
         Instruction before = issuer.dispatch(known, no).instruction();
         Evidence evidence = verdict.on(before, clock.instant());
-        boolean open =
-                before.state().isOpen() || (RefundRules.owedStill(before) && verdict.ending() == State.SUCCEEDED);
+        boolean open = verdict.changes(before, issuer.instructions(known));
         State state = open
                 ? issuer.dispatch(receive(known, no, evidence), no)
                         .instruction()
@@ -192,10 +191,11 @@ public final class Lifecycle<S> {
     private void look(Job job) {
         var no = new InstructionNo(job.argument(1));
         S state = issuer.load(job.merchant(), job.argument(0));
-        Look look = issuer.dispatch(state, no).instruction().progress().look();
+        Instruction instruction = issuer.dispatch(state, no).instruction();
+        Look look = instruction.progress().look();
         // With no look, newer evidence has already ended the job.
         if (look != null) {
-            call(state, no, look.step(), null);
+            call(state, no, Rules.step(look, instruction, issuer.instructions(state)), null);
         }
     }
 

@@ -13,7 +13,7 @@ record RefundRules(Instruction refund, Evidence evidence, Outcome outcome, Timin
 
     Progress next() {
         Progress progress = refund.progress();
-        if (!progress.state().isOpen() && !(evidence.source() == Source.OPERATOR && owedStill(refund))) {
+        if (!progress.state().isOpen()) {
             // A person is told of a failed refund that paid out after all. Its amount must not be refunded again.
             return outcome instanceof Outcome.Succeeded success && !progress.charged()
                     ? progress.chargedAs(success.providerRef())
@@ -35,11 +35,6 @@ record RefundRules(Instruction refund, Evidence evidence, Outcome outcome, Timin
             case Outcome.NotSent _ when source == Source.ANSWER -> progress.then(SEND, later);
             default -> source == Source.CALLBACK ? progress : progress.then(QUERY, later);
         };
-    }
-
-    /** Once no try is left, the money stays owed to the payer until a person says that it was repaid. */
-    static boolean owedStill(Instruction instruction) {
-        return instruction.isFailedReturn() && instruction.nextReturn().isEmpty();
     }
 
     Instant later() {

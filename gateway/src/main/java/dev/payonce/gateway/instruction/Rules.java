@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what evidence means. It is pure, so that every order of evidence can be tried against the promises. */
@@ -19,7 +20,13 @@ public final class Rules {
 
     private Rules() {}
 
+    /** For an instruction that is the only one of its business number. */
     public static Decision decide(Instruction before, Evidence evidence, Timing timing) {
+        return decide(before, List.of(), evidence, timing);
+    }
+
+    /** {@code all} are the instructions of the same business number. */
+    public static Decision decide(Instruction before, List<Instruction> all, Evidence evidence, Timing timing) {
         Report report = evidence.report();
         String disagreement = report.echo().disagreement(before);
         boolean moved = report.outcome() instanceof Outcome.Succeeded || report.outcome() instanceof Outcome.Bounced;
@@ -31,17 +38,36 @@ public final class Rules {
 
         Instruction after = switch (before.ask()) {
             case Ask.Scan _, Ask.Order _ -> new ChargeRules(before, evidence, outcome, timing).next();
-            case Ask.Refund _ -> before.with(new RefundRules(before, evidence, outcome, timing).next());
+            case Ask.Refund _ -> before.with(new RepaymentRules(before, all).next(evidence, outcome, timing));
             case Ask.Transfer _ -> before.with(new TransferRules(before, evidence, outcome, timing).next());
             case Ask.Payout ask -> before.with(new PayoutRules(before, ask, evidence, outcome, timing).next());
         };
         Alert alert = disagreement != null
                 ? alert(Alert.Kind.DISCREPANCY, after, evidence, disagreement)
-                : concern(before, after, evidence, outcome);
+                : concern(before, after, all, evidence, outcome);
         if (alert == null && overdue(after, evidence.at())) {
             alert = alert(Alert.Kind.OVERDUE, after, evidence, EvidenceLog.describe(outcome));
         }
         return new Decision(before, after, evidence, alert);
+    }
+
+    /** The call to make when a look is due. A refund that the charge no longer has room for is only asked about. */
+    public static Look.Step step(Look look, Instruction instruction, List<Instruction> all) {
+        return look.step() == Look.Step.SEND && new RepaymentRules(instruction, all).exceedsCharge()
+                ? Look.Step.QUERY
+                : look.step();
+    }
+
+    /** The number under which to send money back next, unless some try has paid already. */
+    public static Optional<InstructionNo> nextReturn(Instruction instruction, List<Instruction> all) {
+        return instruction.nextReturn().filter(_ -> !new RepaymentRules(instruction, all).exceedsCharge());
+    }
+
+    /** Once no try is left, the money stays owed to the payer until a person says that it was repaid. */
+    private static boolean owedStill(Instruction instruction, List<Instruction> all) {
+        return instruction.isFailedReturn()
+                && instruction.nextReturn().isEmpty()
+                && !new RepaymentRules(instruction, all).exceedsCharge();
     }
 
     /** Reversals and payouts have alerts of their own. */
@@ -59,7 +85,8 @@ public final class Rules {
                 };
     }
 
-    private static @Nullable Alert concern(Instruction before, Instruction after, Evidence evidence, Outcome outcome) {
+    private static @Nullable Alert concern(
+            Instruction before, Instruction after, List<Instruction> all, Evidence evidence, Outcome outcome) {
         if (after.ask() instanceof Ask.Transfer) {
             return TransferRules.concern(after, evidence, outcome);
         }
@@ -72,11 +99,17 @@ public final class Rules {
                 case Outcome.Stuck(String code) when open -> alert(Alert.Kind.REFUND_STUCK, after, evidence, code);
                 case Outcome.Rejected(String code) when open -> alert(Alert.Kind.REFUND_STUCK, after, evidence, code);
                 case Outcome.Declined declined
-                when RefundRules.owedStill(after) && before.state() != after.state() ->
+                when before.state() != after.state() && owedStill(after, all) ->
                     alert(Alert.Kind.RETURN_FAILED, after, evidence, declined.code());
                 case Outcome.Succeeded _
                 when after.state() == State.FAILED ->
-                    alert(Alert.Kind.DISCREPANCY, after, evidence, "a refund that had failed has succeeded");
+                    alert(
+                            Alert.Kind.DISCREPANCY,
+                            after,
+                            evidence,
+                            after.isReturn()
+                                    ? "the payer has been repaid twice"
+                                    : "a refund that had failed has succeeded");
                 default -> null;
             };
         }

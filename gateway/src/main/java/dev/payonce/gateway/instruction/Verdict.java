@@ -3,6 +3,7 @@ package dev.payonce.gateway.instruction;
 import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.Refusal;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,19 @@ public record Verdict(
                 new Report(outcome, echo, Json.write(Map.of("by", by, "reason", reason))),
                 now,
                 now);
+    }
+
+    /**
+     * Whether the instruction can still take this word. A return that has failed can, if it was repaid after all.
+     *
+     * @throws Refusal if another try has returned the money
+     */
+    boolean changes(Instruction instruction, List<Instruction> all) {
+        boolean repaid = ending() == State.SUCCEEDED && instruction.state() != State.SUCCEEDED;
+        if (repaid && new RepaymentRules(instruction, all).returnedByAnother()) {
+            throw Refusal.conflict("already_ended", "Another try has already returned this money.");
+        }
+        return instruction.state().isOpen() || (repaid && instruction.isFailedReturn());
     }
 
     /** While a send may be under way, what the person saw at the provider may already be out of date. */

@@ -6,6 +6,7 @@ import dev.payonce.gateway.instruction.Evidence;
 import dev.payonce.gateway.instruction.Instruction;
 import dev.payonce.gateway.instruction.InstructionNo;
 import dev.payonce.gateway.instruction.Look;
+import dev.payonce.gateway.instruction.Rules;
 import dev.payonce.gateway.instruction.State;
 import dev.payonce.gateway.ledger.Entry;
 import java.time.Duration;
@@ -28,8 +29,7 @@ record Consequences(Payment payment, List<Entry> entries, List<Instruction> issu
         List<Entry> entries = posting(decision).stream()
                 .map(kind -> Entry.of(kind, instruction, now))
                 .toList();
-        return instruction
-                .nextReturn()
+        return Rules.nextReturn(instruction, before.instructions())
                 .filter(_ -> decision.reached(instruction.state()))
                 .map(no -> giveBack(no, instruction, now))
                 .map(giveBack -> new Consequences(after.with(giveBack), entries, List.of(giveBack)))

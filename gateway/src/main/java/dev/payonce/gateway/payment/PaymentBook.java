@@ -1,5 +1,6 @@
 package dev.payonce.gateway.payment;
 
+import dev.payonce.client.Pending;
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.instruction.Ask;
 import dev.payonce.gateway.instruction.Decision;
@@ -58,6 +59,11 @@ public final class PaymentBook implements Issuer<Payment> {
                 null,
                 null,
                 sale.extras().get(CreditRider.KEY).orElse(null));
+    }
+
+    @Override
+    public List<Instruction> instructions(Payment payment) {
+        return payment.instructions();
     }
 
     @Override

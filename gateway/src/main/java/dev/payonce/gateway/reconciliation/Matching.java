@@ -57,12 +57,13 @@ final class Matching {
                 min(amount) OVER (PARTITION BY no) = -max(amount) OVER (PARTITION BY no) AS undone
             FROM paired WHERE NOT plain""";
 
-    // A payment that the same bill shows as reversed is no news of money.
+    // A payment that the same bill shows as reversed is no news of money. A refund that we hold to have failed is.
     private static final String NEWS = """
             SELECT DISTINCT ON (no) *, count(*) OVER () AS among FROM odd_row
             WHERE abs(amount) = our_amount AND CASE kind
                 WHEN 'payment' THEN state NOT IN ('succeeded', 'stray') AND NOT undone
-                ELSE state IN ('open', 'closing', 'reversing') END
+                ELSE state IN ('open', 'closing', 'reversing')
+                OR (kind = 'refund' AND role IN ('refund', 'return') AND state = 'failed' AND NOT pending) END
             ORDER BY no, line""";
 
     // The last of a payment's refunds gives back what the others' rounding left, so each other one allows a fen more.

@@ -10,6 +10,7 @@ import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.work.DueWork;
 import dev.payonce.gateway.work.Job;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import org.jdbi.v3.core.Handle;
 
@@ -23,7 +24,8 @@ public final class Reviews {
     private static final int ROUNDS_BEFORE_ALERT = 7;
     private static final int ROUNDS = 17;
 
-    private record Left(long open, long moving) {}
+    /** Of the unresolved discrepancies, {@code open} need a person and {@code moving} are still being asked about. */
+    record Left(long unresolved, long open, long moving) {}
 
     private final Database database;
     private final Commits commits;
@@ -40,8 +42,7 @@ public final class Reviews {
 
     /** The job is committed before the import is, so no crash can lose it. It waits for the import's lock. */
     void follow(Handle handle, MerchantId merchant, long bill) {
-        Left left = left(handle, merchant, bill);
-        if (left.open() + left.moving() > 0) {
+        if (left(handle, merchant, bill).unresolved() > 0) {
             var change = new Change();
             schedule(change, merchant, bill, 0);
             commits.commit(change);
@@ -51,11 +52,7 @@ public final class Reviews {
     private void review(Job job) {
         long bill = Long.parseLong(job.argument(0));
         int round = Integer.parseInt(job.argument(1));
-        Left left = database.longTransaction(handle -> {
-            Suspense.lock(handle, job.merchant());
-            Suspense.heal(handle, job.merchant(), clock.instant());
-            return left(handle, job.merchant(), bill);
-        });
+        Left left = database.longTransaction(handle -> heal(handle, job.merchant(), bill, clock.instant()));
         var change = new Change();
         work.finish(change, job);
         if (left.moving() > 0 && round < ROUNDS) {
@@ -70,6 +67,16 @@ public final class Reviews {
         commits.commit(change);
     }
 
+    /** What is moving is read before healing, so that an answer which comes meanwhile is seen by this round or the next. */
+    static Left heal(Handle handle, MerchantId merchant, long bill, Instant now) {
+        Suspense.lock(handle, merchant);
+        long moving = left(handle, merchant, bill).moving();
+        Suspense.heal(handle, merchant, now);
+        Left after = left(handle, merchant, bill);
+        return new Left(
+                after.unresolved(), after.open(), Math.min(after.unresolved(), Math.max(moving, after.moving())));
+    }
+
     private void schedule(Change change, MerchantId merchant, long bill, int round) {
         work.schedule(change, Job.of(merchant, JOB, JOB, bill, round), FIRST_PAUSE.multipliedBy(1L << round));
     }
@@ -77,7 +84,7 @@ public final class Reviews {
     /** A bill answers for its own discrepancies, and for those in transit that the day before left to it. */
     private static Left left(Handle handle, MerchantId merchant, long bill) {
         return handle.createQuery("""
-                        SELECT count(*) FILTER (WHERE status = 'open') AS open, count(*) FILTER (WHERE kind = 'state' AND EXISTS (
+                        SELECT count(*) AS unresolved, count(*) FILTER (WHERE status = 'open') AS open, count(*) FILTER (WHERE kind = 'state' AND EXISTS (
                             SELECT FROM instruction i
                             WHERE i.merchant_id = d.merchant_id AND i.no = d.number AND i.next_step IS NOT NULL)) AS moving
                         FROM discrepancy_status d
@@ -86,7 +93,7 @@ public final class Reviews {
                             WHERE own.merchant_id = :merchant AND own.id = :bill AND earlier.date = own.date - 1))""")
                 .bind("merchant", merchant.value())
                 .bind("bill", bill)
-                .map(Row.mapper(row -> new Left(row.number("open"), row.number("moving"))))
+                .map(Row.mapper(row -> new Left(row.number("unresolved"), row.number("open"), row.number("moving"))))
                 .one();
     }
 }

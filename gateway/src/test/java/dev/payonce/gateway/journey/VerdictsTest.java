@@ -7,10 +7,13 @@ import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.audit.Damage;
 import dev.payonce.gateway.merchant.Scope;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Shop;
+import dev.payonce.gateway.support.Stage;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -112,6 +115,44 @@ class VerdictsTest {
 
             assertThat(shop.payment("tea").get("/attempts/0/amount_returned")).isEqualTo("1850");
         }
+    }
+
+    @Test
+    void aFailedReturnThatPaidAfterAllStopsItsNextTry() {
+        try (var shop = new Shop(WECHAT)) {
+            Http.Answer shown = shop.qr("tea", WECHAT);
+            shop.api.post("/v1/payments/tea/close", "");
+            shop.await("tea", "closed");
+            Http admin = admin(shop);
+            String rest = shown.get("/attempts/0/number").substring(1);
+            shop.fault(WECHAT, "refund", "fails_later", 1);
+            shop.fault(WECHAT, "refund", "drop", -1);
+            Shop.scan(shown, "force", true).expect(200);
+
+            eventually(() -> assertThat(states(shop)).containsExactly("failed", "open"));
+
+            give(admin, "B" + rest, "outcome", "succeeded", "provider_ref", "503002")
+                    .expect(201);
+            give(admin, "C" + rest, "outcome", "succeeded", "provider_ref", "503003")
+                    .expect(409);
+
+            eventually(() -> assertThat(states(shop)).containsExactly("succeeded", "failed"));
+            assertThat(shop.kept())
+                    .as("the provider was not asked to pay again")
+                    .isEqualTo(1850);
+            assertThat(shop.payment("tea").get("/attempts/0/amount_returned")).isEqualTo("1850");
+            Damage.isFound(Stage.jdbcUrl(), "No return was sent", """
+                UPDATE evidence SET source = 'answer', asked_at = asked_at + interval '1 minute'
+                WHERE instruction_no LIKE 'C%' AND merchant_id =\s""" + shop.id);
+        }
+    }
+
+    private static List<String> states(Shop shop) {
+        return shop.services.database.with(handle -> handle.select(
+                        "SELECT state FROM instruction WHERE merchant_id = ? AND ask = 'refund' ORDER BY no",
+                        shop.id.value())
+                .mapTo(String.class)
+                .list());
     }
 
     private static Http admin(Shop shop) {

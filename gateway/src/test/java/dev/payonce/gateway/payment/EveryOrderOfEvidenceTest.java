@@ -255,7 +255,9 @@ class EveryOrderOfEvidenceTest {
         var echo = new Echo(world.no().value(), ROUTE.payee(), piece.wrong() ? Money.fen(1) : AMOUNT, null);
         var evidence =
                 new Evidence(piece.source(), new Report(piece.outcome(), echo, ""), piece.stale() ? START : now, now);
-        Consequences result = Consequences.of(world.payment(), Rules.decide(world.instruction(), evidence, TIMING));
+        Consequences result = Consequences.of(
+                world.payment(),
+                Rules.decide(world.instruction(), world.payment().instructions(), evidence, TIMING));
         var posted = new HashSet<>(world.posted());
         for (Entry entry : result.entries()) {
             if (!posted.add(entry.kind())) {

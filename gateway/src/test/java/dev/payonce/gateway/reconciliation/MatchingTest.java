@@ -12,10 +12,16 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 import dev.payonce.gateway.alert.Alert;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
+import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.OnCall;
+import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.value.Provider;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import org.jdbi.v3.core.statement.SqlLogger;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -259,6 +265,62 @@ class MatchingTest {
             assertThat(office.confirmations()).containsExactlyInAnyOrder("stray tea 1850 11", "return tea 1850 -11");
             office.shop.awaitEvents("tea", "payment.closed");
             office.assertBooksAgree(provider);
+        }
+    }
+
+    @Test
+    void anAnswerThatComesJustAfterAReviewHasHealedIsSeenByTheNextRound() {
+        try (var office = new Office(WECHAT)) {
+            Answer shown = office.shop.qr("tea", WECHAT);
+            office.shop.api.post("/v1/payments/tea/close", "");
+            office.shop.await("tea", "closed");
+            office.shop.fault(WECHAT, "query", "drop", -1);
+            scan(shown, "force", true, "callback", "lost").expect(200);
+            office.reconcileDay(WECHAT);
+            long bill =
+                    office.discrepancies("open").getFirst().required("bill_id").asLong();
+
+            Reviews.Left left = office.shop.services.database.longTransaction(handle -> {
+                handle.setSqlLogger(new SqlLogger() {
+                    @Override
+                    public void logAfterExecution(StatementContext statement) {
+                        if (statement.getRawSql().contains("INSERT INTO resolution")) {
+                            office.shop.clearFaults(WECHAT);
+                            eventually(() ->
+                                    assertThat(office.shop.evidence("tea")).contains("query succeeded stray"));
+                        }
+                    }
+                });
+                return Reviews.heal(handle, office.shop.id, bill, Instant.now());
+            });
+
+            assertThat(left).as("still open, and to be looked at again").isEqualTo(new Reviews.Left(1, 1, 1));
+        }
+    }
+
+    @Test
+    void aRefundThatWasFailedByHandAndIsInTheBillCannotBeMadeAgain() {
+        try (var office = new Office(WECHAT)) {
+            office.paid("tea", WECHAT);
+            office.shop.fault(WECHAT, "callback", "lost", -1);
+            office.shop.fault(WECHAT, "refund_query", "drop", -1);
+            office.shop.fault(WECHAT, "refund", "junk", -1);
+            var verdict = fields(
+                    "number",
+                    office.shop.refund("r1", "tea", 1850).get("number"),
+                    "amount",
+                    1850,
+                    "outcome",
+                    "failed",
+                    "reason",
+                    "Not seen");
+            Http admin = OnCall.adminAt(Stage.FIRST);
+            eventually(() -> admin.post("/v1/admin/verdicts", verdict).expect(201));
+
+            office.reconcileDay(WECHAT);
+
+            assertThat(office.shop.refund("r2", "tea", 1850).expect(409).get("code"))
+                    .isEqualTo("exceeds_payment");
         }
     }
 
