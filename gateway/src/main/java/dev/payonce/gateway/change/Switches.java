@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.DatabaseFailure;
+import dev.payonce.gateway.database.Deadline;
 import dev.payonce.gateway.database.Row;
 import dev.payonce.gateway.database.Threads;
 import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Refusal;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,11 +28,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The switches' values, read from memory with no lock and no I/O. Every node asks for newer versions four times a
- * second, so it follows a change even if it has missed a notification, and keeps the last values if it cannot ask.
+ * second, and needs no notification. If that fails, background work keeps the last values, but a request is not served
+ * from values that are more than a few seconds old: it asks for itself.
  */
 public final class Switches implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Switches.class);
     private static final Duration POLL = Duration.ofMillis(250);
+    private static final Duration POLL_LIMIT = Duration.ofSeconds(2);
+    private static final Duration OLDEST = Duration.ofSeconds(3);
     private static final int MAX_STEPS = 100;
 
     /** A switch as it stands. {@code normal} is what it would be if cleared. Version 0 has never been set. */
@@ -53,12 +58,17 @@ public final class Switches implements AutoCloseable {
 
     private record Stored(@Nullable Object value, Recorded by) {}
 
+    private record Newer(@Nullable String json, Recorded by) {}
+
     private final Map<String, Switch<?>> defined = new ConcurrentHashMap<>();
     private final Map<Rule, Stored> stored = new ConcurrentHashMap<>();
     private final Database database;
     private final Changes changes;
     private final Thread follower;
-    private long seenVersion;
+    private volatile long seenVersion;
+    /** When the latest read of the values began. */
+    private volatile long readNanos = System.nanoTime();
+
     private volatile boolean closed;
 
     public Switches(Database database, Changes changes) {
@@ -74,8 +84,7 @@ public final class Switches implements AutoCloseable {
             // Only a merchant's own value is recorded as absent.
             var _ = set(author, which, rule.merchant(), value);
         });
-        seenVersion = 0;
-        refresh();
+        database.ahead(handle -> catchUp(handle, 0));
     }
 
     public <V> V get(Switch<V> which) {
@@ -88,6 +97,10 @@ public final class Switches implements AutoCloseable {
     }
 
     private <V> V valueOr(Switch<V> which, @Nullable MerchantId merchant, V otherwise) {
+        if (System.nanoTime() - readNanos > OLDEST.toNanos()
+                && Deadline.current().isPresent()) {
+            database.with(handle -> catchUp(handle, seenVersion));
+        }
         Stored found = stored.get(new Rule(merchant, which.name()));
         return found == null || found.value() == null ? otherwise : which.type().cast(found.value());
     }
@@ -200,18 +213,30 @@ public final class Switches implements AutoCloseable {
     }
 
     /** Catches up with every change that has committed. */
-    public synchronized void refresh() {
-        record Newer(@Nullable String json, Recorded by) {}
-        long head = database.ahead(Chain::head).id();
-        if (head == seenVersion) {
+    public void refresh() {
+        database.ahead(handle -> catchUp(handle, seenVersion));
+    }
+
+    /** No lock is held while it reads, so a connection that hangs holds up nobody else. */
+    private long catchUp(Handle handle, long since) {
+        long beganNanos = System.nanoTime();
+        long head = Chain.head(handle).id();
+        // Switches are far fewer than rules, so the search starts from them.
+        List<Newer> newer = head == since
+                ? List.of()
+                : handle.select("""
+        SELECT c.*, s.value FROM switch s JOIN rule_change c ON c.id = (
+            SELECT version FROM rule_state WHERE merchant_id = s.merchant_id AND rule = s.name AND version > ?)""", since)
+                        .map(Row.mapper(row -> new Newer(row.textOrNull("value"), Recorded.read(row))))
+                        .list();
+        keep(newer, head, beganNanos);
+        return head;
+    }
+
+    private synchronized void keep(List<Newer> newer, long head, long beganNanos) {
+        if (beganNanos - readNanos < 0) {
             return;
         }
-        // Switches are far fewer than rules, so the search starts from them.
-        List<Newer> newer = database.ahead(handle -> handle.select("""
-        SELECT c.*, s.value FROM switch s JOIN rule_change c ON c.id = (
-            SELECT version FROM rule_state WHERE merchant_id = s.merchant_id AND rule = s.name AND version > ?)""", seenVersion)
-                .map(Row.mapper(row -> new Newer(row.textOrNull("value"), Recorded.read(row))))
-                .list());
         for (Newer each : newer) {
             Switch<?> which = defined.get(each.by().rule());
             if (which != null) {
@@ -220,15 +245,26 @@ public final class Switches implements AutoCloseable {
             }
         }
         seenVersion = head;
+        readNanos = beganNanos;
+    }
+
+    /** A connection that has died silently is given up early, and the next poll takes another. */
+    private long poll(Handle handle) {
+        try {
+            handle.getConnection().setNetworkTimeout(Runnable::run, (int) POLL_LIMIT.toMillis());
+        } catch (SQLException e) {
+            throw new DatabaseFailure(e);
+        }
+        return catchUp(handle, seenVersion);
     }
 
     private void follow() {
         boolean failing = false;
         while (!closed) {
             try {
-                refresh();
+                database.ahead(this::poll);
                 failing = false;
-            } catch (DatabaseFailure | Refusal e) {
+            } catch (RuntimeException e) {
                 if (!failing) {
                     LOG.warn("Cannot read the switches, so they stay as they are: {}", e.getMessage());
                 }

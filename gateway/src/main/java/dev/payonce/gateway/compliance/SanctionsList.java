@@ -19,6 +19,7 @@ import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 
 /** The names that payers are screened against. Each node keeps them indexed in memory. */
@@ -38,7 +39,7 @@ public final class SanctionsList {
     SanctionsList(Database database, Broadcasts broadcasts, Changes changes, InstantSource clock) {
         this.changes = changes;
         this.clock = clock;
-        cache = new Cache<>(database, broadcasts, "sanctions", _ -> database.snapshot(SanctionsList::load));
+        cache = new Cache<>(database, broadcasts, "sanctions", (_, earlier) -> reload(database, earlier));
     }
 
     /** Empty until a file has been imported. */
@@ -99,6 +100,13 @@ public final class SanctionsList {
 
     private Loaded loaded() {
         return requireNonNull(cache.get(ALL));
+    }
+
+    /** The list is large, so it is read and indexed only if one of its files has changed. */
+    private static Loaded reload(Database database, @Nullable Loaded earlier) {
+        return earlier != null && earlier.parts().equals(database.with(SanctionsList::parts))
+                ? earlier
+                : database.snapshot(SanctionsList::load);
     }
 
     private static Loaded load(Handle handle) {

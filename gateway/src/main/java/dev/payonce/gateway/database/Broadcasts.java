@@ -3,22 +3,16 @@ package dev.payonce.gateway.database;
 import dev.payonce.gateway.value.Tokens;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
-import org.postgresql.PGConnection;
-import org.postgresql.PGNotification;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the other nodes that something changed, with the commit that changed it. */
+/** Tells the other nodes that something changed, with the commit that changed it. A node that cannot hear them polls. */
 public final class Broadcasts implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Broadcasts.class);
-    private static final Duration PING_EVERY = Duration.ofSeconds(5);
     private static final Bulk<String> NOTIFY = Bulk.of(String.class)
             .text("message", message -> message)
             .sql("SELECT pg_notify('payonce', message) FROM :rows");
@@ -28,15 +22,21 @@ public final class Broadcasts implements AutoCloseable {
     private final String node = Tokens.random(8);
     private final Map<String, Subscriber> subscribers = new ConcurrentHashMap<>();
     private final Database database;
-    private final Thread listener;
+    private final Invalidations invalidations;
+    private final Thread watchdog;
+    private volatile boolean failing;
     private volatile boolean closed;
 
     public Broadcasts(Database database) {
         this.database = database;
-        listener = Thread.ofVirtual().name("broadcasts").start(this::run);
+        invalidations = new Invalidations(database, node);
+        watchdog = Thread.ofVirtual().name("broadcasts").start(this::keepListening);
     }
 
-    /** {@code changed} hears each key that another node announces; {@code missed} runs when some may have been lost. */
+    /**
+     * {@code changed} hears each key that another node announces. {@code missed} runs when some may have been lost: once
+     * a second while this node does not hear, and when it hears again. Neither may block.
+     */
     public void subscribe(String topic, Consumer<String> changed, Runnable missed) {
         subscribers.put(topic, new Subscriber(changed, missed));
     }
@@ -45,45 +45,70 @@ public final class Broadcasts implements AutoCloseable {
         change.add(NOTIFY, node + " " + topic + " " + key);
     }
 
-    void announce(Handle transaction, String topic, String key) {
-        transaction.execute("SELECT pg_notify('payonce', ?)", node + " " + topic + " " + key);
+    /** Whether this node has lately proved that it hears the others. If not, it is as right, but asks the database more. */
+    public boolean isHearing() {
+        return invalidations.isHearing();
     }
 
-    private void run() {
-        while (!closed) {
-            try (Connection connection = database.dedicated();
-                    Statement statement = connection.createStatement()) {
-                statement.execute("LISTEN payonce");
-                subscribers.values().forEach(subscriber -> subscriber.missed().run());
-                listen(connection);
-            } catch (SQLException e) {
-                if (!closed) {
-                    LOG.warn("Not hearing from other nodes: {}", e.getMessage());
-                    LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
-                }
-            }
+    Invalidations invalidations() {
+        return invalidations;
+    }
+
+    void deliver(String topic, String key) {
+        Subscriber subscriber = subscribers.get(topic);
+        if (subscriber != null) {
+            subscriber.changed().accept(key);
         }
     }
 
-    private void listen(Connection connection) throws SQLException {
-        PGConnection postgres = connection.unwrap(PGConnection.class);
-        PGNotification[] heard;
-        do {
-            heard = postgres.getNotifications((int) PING_EVERY.toMillis());
-            for (PGNotification notification : heard) {
-                String[] parts = notification.getParameter().split(" ", 3);
-                Subscriber subscriber = parts.length < 3 || parts[0].equals(node) ? null : subscribers.get(parts[1]);
-                if (subscriber != null) {
-                    subscriber.changed().accept(parts[2]);
+    void wakeAll() {
+        subscribers.values().forEach(subscriber -> subscriber.missed().run());
+    }
+
+    /** A connection can hang at any step. Interrupting its thread closes the socket, so that another can be made. */
+    private void keepListening() {
+        while (!closed) {
+            var listener = new Listener(node, invalidations, this);
+            Thread thread = Thread.ofVirtual().name("listener").start(() -> listen(listener));
+            do {
+                LockSupport.parkNanos(Listener.HEARTBEAT_EVERY.toNanos());
+                if (!isHearing()) {
+                    wakeAll();
+                } else if (failing) {
+                    failing = false;
+                    LOG.info("Hearing from other nodes again");
                 }
+                if (closed || listener.isSilent()) {
+                    thread.interrupt();
+                }
+            } while (!closed && thread.isAlive());
+            thread.interrupt();
+            Threads.join(thread);
+        }
+    }
+
+    private void listen(Listener listener) {
+        try (Connection connection = database.dedicated()) {
+            try {
+                listener.listen(connection);
+            } finally {
+                // Before the session goes, since changes then stop waiting for this node.
+                invalidations.endLease();
             }
-        } while (!closed && (heard.length > 0 || connection.isValid((int) PING_EVERY.toSeconds())));
+        } catch (SQLException e) {
+            if (!closed && !failing) {
+                failing = true;
+                LOG.warn(
+                        "Not hearing from other nodes, so asking the database instead: {}",
+                        listener.isSilent() ? "no heartbeat came back" : e.getMessage());
+            }
+        }
     }
 
     @Override
     public void close() {
         closed = true;
-        listener.interrupt();
-        Threads.join(listener);
+        LockSupport.unpark(watchdog);
+        Threads.join(watchdog);
     }
 }

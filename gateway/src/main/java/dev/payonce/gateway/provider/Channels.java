@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,11 @@ public final class Channels {
         this.outbound = outbound;
         this.publicUrl = publicUrl;
         this.clock = clock;
-        cache = new Cache<>(database, broadcasts, "channels", key -> load(new MerchantId(Long.parseLong(key))));
+        cache = new Cache<>(
+                database,
+                broadcasts,
+                "channels",
+                (key, earlier) -> load(new MerchantId(Long.parseLong(key)), requireNonNullElse(earlier, List.of())));
         changes.restorable(ChannelId.RULE, ChannelSpec.class, this::restore);
     }
 
@@ -78,41 +83,31 @@ public final class Channels {
         return requireNonNullElse(cache.get(merchant.toString()), List.of());
     }
 
+    /** Those that are {@code wanted}. If none is, one that another node added only a moment ago is still found. */
+    List<Channel> of(MerchantId merchant, Predicate<Channel> wanted) {
+        List<Channel> all =
+                cache.get(merchant.toString(), known -> known.stream().anyMatch(wanted));
+        return all == null ? List.of() : all.stream().filter(wanted).toList();
+    }
+
     public Optional<Channel> find(MerchantId merchant, long id) {
-        return of(merchant).stream()
-                .filter(channel -> channel.route().channel() == id)
-                .findFirst();
+        return first(merchant, channel -> channel.route().channel() == id);
     }
 
     public Channel get(ChannelId id) {
-        return of(id.merchant()).stream()
-                .filter(channel -> id.names(channel.spec()))
-                .findFirst()
-                .orElseThrow(id::notFound);
-    }
-
-    /** Another node may have opened it only a moment ago, for the very pay code that has now come here. */
-    Optional<Channel> findWallet(MerchantId merchant, Currency currency) {
-        return cachedWallet(merchant, currency).or(() -> {
-            boolean stored = database.with(handle -> handle.select(
-                            "SELECT EXISTS (SELECT FROM channel WHERE merchant_id = ? AND provider = 'wallet' AND name = ?)",
-                            merchant.value(),
-                            currency.getCurrencyCode())
-                    .mapTo(Boolean.class)
-                    .one());
-            if (stored) {
-                cache.forget(merchant.toString());
-            }
-            return cachedWallet(merchant, currency);
-        });
+        return first(id.merchant(), channel -> id.names(channel.spec())).orElseThrow(id::notFound);
     }
 
     /** The wallet has one channel for each currency, which is its name. */
-    private Optional<Channel> cachedWallet(MerchantId merchant, Currency currency) {
-        return of(merchant).stream()
-                .filter(channel -> channel.route().provider() == Provider.WALLET
-                        && channel.spec().name().equals(currency.getCurrencyCode()))
-                .findFirst();
+    Optional<Channel> findWallet(MerchantId merchant, Currency currency) {
+        return first(
+                merchant,
+                channel -> channel.route().provider() == Provider.WALLET
+                        && channel.spec().name().equals(currency.getCurrencyCode()));
+    }
+
+    private Optional<Channel> first(MerchantId merchant, Predicate<Channel> wanted) {
+        return of(merchant, wanted).stream().findFirst();
     }
 
     /** The wallet needs no set-up: its channel is added when it is first wanted. */
@@ -274,10 +269,19 @@ public final class Channels {
         }
     }
 
-    private @Nullable List<Channel> load(MerchantId merchant) {
+    /** A channel that has not changed is kept, with its health and its count of calls in flight. */
+    private @Nullable List<Channel> load(MerchantId merchant, List<Channel> earlier) {
         List<Channel> channels = database.with(handle -> handle.select(
                         "SELECT * FROM channel WHERE merchant_id = ? ORDER BY priority, id", merchant.value())
-                .map(Row.mapper(row -> open(merchant, row.number("id"), read(merchant, row))))
+                .map(Row.mapper(row -> {
+                    long id = row.number("id");
+                    ChannelSpec spec = read(merchant, row);
+                    return earlier.stream()
+                            .filter(old ->
+                                    old.route().channel() == id && old.spec().equals(spec))
+                            .findFirst()
+                            .orElseGet(() -> open(merchant, id, spec));
+                }))
                 .list());
         return channels.isEmpty() ? null : channels;
     }

@@ -144,9 +144,8 @@ public final class Routing implements Counterparties {
     }
 
     private List<Channel> enabled(MerchantId merchant, Provider provider) {
-        return channels.of(merchant).stream()
-                .filter(channel -> channel.spec().enabled() && channel.route().provider() == provider)
-                .toList();
+        return channels.of(
+                merchant, channel -> channel.spec().enabled() && channel.route().provider() == provider);
     }
 
     /** A payer's id belongs to one account's app, and means nothing to another's. */

@@ -4,6 +4,7 @@ import dev.payonce.gateway.database.Broadcasts;
 import dev.payonce.gateway.database.Bulk;
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Lookup;
 import dev.payonce.gateway.database.Row;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.OrderNo;
@@ -48,9 +49,16 @@ public final class StoreFeed implements AutoCloseable {
                     FROM paid JOIN ends USING (merchant_id, store_no)""")
             .runLast();
 
+    private static final Bulk<PlaceId> END = Bulk.of(PlaceId.class)
+            .bigint("merchant_id", PlaceId::merchant)
+            .text("store_no", PlaceId::storeNo)
+            .sql(
+                    "SELECT e.* FROM :rows JOIN store_feed_end e ON e.merchant_id = r.merchant_id AND e.store_no = r.store_no");
+
     /** One for each store that is being followed. It rings once, and is then replaced. */
     private final Map<String, CountDownLatch> bells = new ConcurrentHashMap<>();
 
+    private final Lookup<PlaceId, Long> ends;
     private final Database database;
     private final Broadcasts broadcasts;
     private volatile boolean closed;
@@ -58,6 +66,11 @@ public final class StoreFeed implements AutoCloseable {
     public StoreFeed(Database database, Broadcasts broadcasts) {
         this.database = database;
         this.broadcasts = broadcasts;
+        ends = new Lookup<>(
+                database,
+                END,
+                row -> new PlaceId(row.merchant(), row.text("store_no"), null),
+                row -> row.number("position"));
         broadcasts.subscribe(TOPIC, this::ring, this::ringAll);
     }
 
@@ -91,14 +104,9 @@ public final class StoreFeed implements AutoCloseable {
         return new Page<>(from == to ? List.of() : between(store, from, to), Long.toString(to));
     }
 
+    /** Followers share the read, since a node that hears no broadcasts wakes them all once a second. */
     private long end(PlaceId store) {
-        return database.with(handle -> handle.select(
-                        "SELECT position FROM store_feed_end WHERE merchant_id = ? AND store_no = ?",
-                        store.merchant().value(),
-                        store.storeNo())
-                .mapTo(Long.class)
-                .findOne()
-                .orElse(0L));
+        return ends.rows(store).stream().findFirst().orElse(0L);
     }
 
     private List<OrderNo> between(PlaceId store, long after, long last) {
