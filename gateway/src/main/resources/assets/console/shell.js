@@ -12,12 +12,15 @@ let timer;
 
 const visible = (each) => each.shown?.() ?? true;
 
+/** Of the merchants that share a name, at most one has no number, so this tells them apart wherever they are named. */
+const labelled = ({ id, name, merchant_no }) => ({ id, name: merchant_no ? `${name} (${merchant_no})` : name });
+
 /** The first 200 are offered in the menu. Any other is reached from the list of merchants. */
 async function chooseMerchant(wanted) {
   if (!staff()) return { id: session.user.merchant, name: session.user.merchant_name };
-  if (!session.merchants.some(({ id }) => id === wanted)) session.merchants = (await get("/v1/admin/merchants", { limit: 200 })).data;
+  if (!session.merchants.some(({ id }) => id === wanted)) session.merchants = (await get("/v1/admin/merchants", { limit: 200 })).data.map(labelled);
   const id = wanted || Number(localStorage.getItem(LAST_MERCHANT));
-  if (wanted && !session.merchants.some((each) => each.id === id)) session.merchants.push(await get(`/v1/admin/merchants/${id}`));
+  if (wanted && !session.merchants.some((each) => each.id === id)) session.merchants.push(labelled(await get(`/v1/admin/merchants/${id}`)));
   const chosen = session.merchants.find((each) => each.id === id) ?? session.merchants[0] ?? null;
   localStorage.setItem(LAST_MERCHANT, chosen?.id);
   return chosen;
@@ -70,8 +73,9 @@ async function draw(arrived) {
     if (address !== latest) return;
     // A form that was drawn for one merchant must not be sent for another.
     if (merchant?.id !== session.merchant?.id) document.querySelector("dialog")?.close();
+    const renamed = merchant?.name !== session.merchant?.name;
     session.merchant = merchant;
-    if (arrived) drawSide(PAGES.find(({ id }) => id === address.page)?.under ?? address.page);
+    if (arrived || renamed) drawSide(PAGES.find(({ id }) => id === address.page)?.under ?? address.page);
     node = await view(address);
   } catch (failure) {
     node = page({ title: t("This could not be shown", "无法显示"), liveMs, actions: button(t("Try again", "重试"), refresh) }, notice("bad", failure.message));

@@ -14,7 +14,7 @@ public final class Webhooks {
         this.api = api;
     }
 
-    /** The same URL again gives the same endpoint, with its secret. */
+    /** The same URL again gives the same endpoint, with no secret. If that was lost, {@link #rotateSecret rotate} it. */
     public Result<Endpoint> addEndpoint(Endpoint.Request request) {
         return api.send(Call.post(ENDPOINTS).body(request), Endpoint.class);
     }
@@ -29,9 +29,12 @@ public final class Webhooks {
         return api.sendAndRead(Call.of("DELETE", ENDPOINTS, id).body(why), body -> id);
     }
 
-    /** A lost answer is not tried again, since that would end the secret in use. {@link #addEndpoint} tells the new one. */
+    /**
+     * A lost answer is tried again, which never ends the secret in use. With a {@link Endpoint.Rotation#rotationNo
+     * number} the repeat has no secret, so rotate again under a new one.
+     */
     public Result<Endpoint> rotateSecret(String id, Endpoint.Rotation rotation) {
-        return api.send(Call.post(ENDPOINTS, id, "rotate-secret").body(rotation).unrepeatable(), Endpoint.class);
+        return api.send(Call.post(ENDPOINTS, id, "rotate-secret").body(rotation), Endpoint.class);
     }
 
     public SentEvent event(String id) {

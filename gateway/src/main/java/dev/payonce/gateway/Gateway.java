@@ -136,7 +136,7 @@ public final class Gateway implements AutoCloseable {
         new OperatorRoutes(s.database).register(routing);
         new HandoverRoutes(s.handovers).register(routing, guard);
         new AlertRoutes(s.alerts, s.destinations, s.webhookTargets).register(routing, guard);
-        new OnboardingRoutes(s.merchants, s.keys).register(routing, guard);
+        new OnboardingRoutes(s.merchants, s.keys, s.stores).register(routing, guard);
         new ChannelRoutes(s.channels, s.merchants, s.changes).register(routing, guard);
         new ChangeRoutes(s.changes, s.switches, s.merchants).register(routing, guard);
         new MonitoringRoutes(s.metrics, new Overview(s.database), s.retreat).register(routing, guard);

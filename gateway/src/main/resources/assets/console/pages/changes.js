@@ -4,7 +4,7 @@ import { actor, differences, inWords, isSwitch, owner, ruleCell, ruleName, summa
 const title = t("Changes", "变更记录");
 
 /** The kinds of rule that the API never takes back. */
-const FINAL = /^(key|merchant|user|credentials|exchange_rates|sanctions_list|peer_key)(\/|$)/;
+const FINAL = /^(key|merchant|user|credentials|exchange_rates|sanctions_list|peer_key|redaction)(\/|$)/;
 
 const address = (change) => href("changes", change.id);
 
@@ -31,9 +31,13 @@ async function view() {
   })));
 }
 
-const revert = (change) => action({
+/** `earlier` is the change before it. */
+const revert = (change, earlier) => action({
   title: t("Revert", "回退"),
-  about: el("div.stack", el("p.muted", t("This makes a new change, which takes this one back.", "将新增一条变更，以撤回本次变更。")), el("div", summary({ ...change, from: change.to, to: change.from }))),
+  about: el("div.stack", el("p.muted", t("This makes a new change, which takes this one back.", "将新增一条变更，以撤回本次变更。")), el("div", summary({ ...change, from: change.to, to: change.from })),
+    earlier?.revert_at && notice("info", Date.parse(earlier.revert_at) > Date.now()
+      ? t(`That value is temporary, and still ends at ${time(earlier.revert_at)}.`, `该值为临时值，仍将于 ${time(earlier.revert_at)} 到期。`)
+      : t("That value was temporary and has expired, so the lasting value comes back in its place.", "该值为临时值且已到期，将改为恢复其之前的长期值。"))),
   danger: true,
   fields: [REASON],
   send: (values) => post(`/v1/admin/changes/${change.id}/revert`, values),
@@ -43,7 +47,7 @@ const revert = (change) => action({
 async function detail(id) {
   const change = await get(path`/v1/admin/changes/${id}`);
   const sameRule = { rule: change.rule, merchant: change.merchant ?? 0 };
-  const [latest] = (await get("/v1/admin/changes", { ...sameRule, limit: 1 })).data;
+  const [latest, earlier] = (await get("/v1/admin/changes", { ...sameRule, limit: 2 })).data;
   const stands = latest.id === change.id;
   const [what, which] = ruleName(change.rule);
   const parts = differences(change.from, change.to);
@@ -54,7 +58,7 @@ async function detail(id) {
     actions: [
       el("a.button", { href: href("changes", null, sameRule) }, t("This rule’s history", "该规则的历史")),
       isSwitch(change.rule) && el("a.button", { href: href("switches") }, t("Switches", "开关")),
-      stands && staff("admin") && !FINAL.test(change.rule) && revert(change),
+      stands && staff("admin") && !FINAL.test(change.rule) && change.actor !== "expiry" && revert(change, earlier),
     ],
   },
   !stands && notice("plain", latest.undoes === change.id ? t("It was taken back by ", "本次变更已被撤回，见 ") : t("The rule has changed since. Its latest change is ", "该规则之后又有变更，最新一次为 "), link("changes", latest.id, `#${latest.id}`)),

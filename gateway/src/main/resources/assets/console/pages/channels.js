@@ -1,4 +1,5 @@
 import { OUTSIDE_PROVIDERS, REASON, action, badge, button, card, code, count, el, facts, get, href, link, list, notice, onOff, page, path, post, provider, send, session, show, staff, t, table } from "../kit.js";
+import { edits } from "./edits.js";
 
 const title = t("Provider accounts", "支付通道");
 
@@ -113,7 +114,7 @@ async function detail(name) {
     actions: [
       credentials.length > 0 && staff("admin") && button(t("Check", "检测"), () => check(own)),
       credentials.length > 0 && edit(t("Replace credentials", "更换凭据"), credentialFields(credentials, "credentials"), (values) => ({ credentials: within("credentials", values) })),
-      edit(t("Edit", "编辑"), [{ ...PRIORITY, value: channel.priority }, { name: "enabled", label: t("Takes payments", "允许收款"), type: "flag", value: channel.enabled }], (values) => values, "primary"),
+      edit(t("Edit", "编辑"), [{ ...PRIORITY, value: channel.priority }, { name: "enabled", label: t("Takes payments", "允许收款"), type: "flag", value: channel.enabled }], (values) => edits(channel, values), "primary"),
     ],
   },
   card(null, facts([

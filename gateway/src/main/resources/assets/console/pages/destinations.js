@@ -1,5 +1,6 @@
-import { REASON, action, badge, button, card, code, count, el, get, onOff, path, post, secret, send, staff, t, table, time, toast } from "../kit.js";
+import { REASON, action, badge, button, card, code, count, el, get, notice, onOff, path, post, secret, send, staff, t, table, time, toast } from "../kit.js";
 import { ALERT_NAMES, alertsPage } from "./alerts.js";
+import { edits } from "./edits.js";
 
 const ALL = "/v1/admin/alert-destinations";
 
@@ -23,7 +24,8 @@ const NEW_DESTINATION = {
     ...kindFields(),
   ],
   send: ({ all, ...values }) => post(ALL, values),
-  done: (destination) => secret(t("Its signing secret, shown only now", "签名密钥（仅显示一次）"), destination.secret),
+  done: (destination) => destination.format === "standard" && (secret(t("Its signing secret, shown only now", "签名密钥（仅显示一次）"), destination.secret)
+    ?? notice("warn", t("An earlier try added it, and its secret is not shown again. Remove it, and add it again.", "上一次提交已添加该接收方，签名密钥不再显示。请删除后重新添加。"))),
 };
 
 function actions(destination) {
@@ -41,7 +43,7 @@ function actions(destination) {
         { name: "enabled", label: t("Enabled", "启用"), type: "flag", value: destination.enabled },
         REASON,
       ],
-      send: ({ all, ...values }) => send("PATCH", own, { ...values, if_version: destination.version }),
+      send: ({ all, ...values }) => send("PATCH", own, edits(destination, values)),
     }, "small"),
     action({
       title: t("Remove", "删除"),

@@ -29,7 +29,7 @@ function status(key) {
 const actions = (key) => staff("admin") && inForce(key) && [
   action({
     title: t("Rotate", "轮换"),
-    about: t(`Issues a key just like ${key.id}, which goes on working for a day.`, `签发一个与 ${key.id} 权限相同的新密钥，旧密钥一天后失效。`),
+    about: t(`Issues a key with the same scopes and expiry as ${key.id}, which goes on working for a day at most.`, `签发一个与 ${key.id} 权限和有效期相同的新密钥，旧密钥最迟一天后失效。`),
     row: key.id,
     fields: [REASON],
     send: (values, key_no) => post(`${KEYS}/${key.id}/rotate`, { key_no, ...values }),

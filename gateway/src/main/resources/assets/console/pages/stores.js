@@ -1,4 +1,5 @@
 import { action, blobUrl, button, card, code, download, el, facts, get, href, link, list, may, onOff, page, path, post, send, show, t, time } from "../kit.js";
+import { edits } from "./edits.js";
 
 const title = t("Stores", "门店");
 const KINDS = { till: t("Till", "收银台"), table: t("Table", "桌码") };
@@ -16,13 +17,13 @@ function actions(place, own, style) {
       title: t("Replace code", "更换收款码"),
       about: t("Every copy of the present code stops working at once.", "现有收款码的所有副本将立即失效。"),
       danger: true,
-      send: () => post(`${own}/replace-code`),
+      send: () => post(`${own}/replace-code`, { if_version: place.version }),
     }, style),
     may("manage") && action({
       title: t("Edit", "编辑"),
       submit: t("Save", "保存"),
       fields: [{ ...NAME, value: place.name }, { name: "enabled", label: t("Takes payments", "允许收款"), type: "flag", value: place.enabled }],
-      send: (values) => send("PATCH", own, values),
+      send: (values) => send("PATCH", own, edits(place, values)),
     }, style),
   ];
 }

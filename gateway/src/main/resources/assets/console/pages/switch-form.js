@@ -1,6 +1,6 @@
 // Changing a switch: its value's fields, the reason and the expiry.
 
-import { OUTSIDE_PROVIDERS, REASON, path, send, staff, t } from "../kit.js";
+import { OUTSIDE_PROVIDERS, REASON, path, send, staff, t, time } from "../kit.js";
 import { aboutSwitch, fieldName, isRecord } from "./rules.js";
 
 const MINUTE_MS = 60_000;
@@ -15,10 +15,19 @@ export const WHY_AND_HOW_LONG = [
   { name: "revert_at", label: t("Time", "恢复时间"), type: "time", when: ({ lasts }) => lasts === "at" },
 ];
 
+/** A temporary value of several parts keeps its expiry unless told otherwise, so changing one part makes no other last. */
+export function whyAndHowLong({ value, revert_at }) {
+  if (!revert_at) return WHY_AND_HOW_LONG;
+  const [reason, lasts, at] = WHY_AND_HOW_LONG;
+  const options = { ...lasts.options, kept: t(`As now, at ${time(revert_at)}`, `保持不变（${time(revert_at)}）`) };
+  return [reason, { ...lasts, options, value: isRecord(value) ? "kept" : "never" }, at];
+}
+
 /** It is refused if the switch is no longer as it was shown. */
 export function setSwitch(shown, value, { reason, lasts, revert_at }) {
   const minutes = parseInt(lasts);
-  return send("PUT", switchPath(shown), { value, reason, if_version: shown.version, revert_at: minutes ? new Date(Date.now() + minutes * MINUTE_MS).toISOString() : revert_at });
+  const chosen = lasts === "kept" ? shown.revert_at : revert_at;
+  return send("PUT", switchPath(shown), { value, reason, if_version: shown.version, revert_at: minutes ? new Date(Date.now() + minutes * MINUTE_MS).toISOString() : chosen });
 }
 
 const words = (text = "") => text.split(/[\s,，、]+/).filter(Boolean);

@@ -1,7 +1,7 @@
 import { REASON, action, ask, badge, button, card, el, get, href, merchantName, page, send, session, staff, t, table, time } from "../kit.js";
 import { retreatCard } from "./retreat.js";
 import { SWITCH_ORDER, aboutSwitch, actor, differences, inWords, isRecord } from "./rules.js";
-import { WHY_AND_HOW_LONG, mayChange, setSwitch, switchPath, valueForm } from "./switch-form.js";
+import { mayChange, setSwitch, switchPath, valueForm, whyAndHowLong } from "./switch-form.js";
 import { LEVELS } from "./traffic.js";
 
 const title = t("Switches", "开关");
@@ -16,7 +16,7 @@ function edit(shown) {
     title: label,
     about: el("p.muted", el("b", whose(shown)), t(". ", "。"), description),
     submit: t("Save", "保存"),
-    fields: [...fields, ...WHY_AND_HOW_LONG],
+    fields: [...fields, ...whyAndHowLong(shown)],
     send: (values) => setSwitch(shown, valueOf(values), values),
   });
 }

@@ -19,10 +19,10 @@ export const EVENT_COLUMNS = [
   [t("Time", "时间"), (event) => time(event.payload.timestamp)],
 ];
 
-const showSecret = (endpoint) => [
+const showSecret = (endpoint) => endpoint.secret ? [
   secret(t("Signing secret", "签名密钥"), endpoint.secret),
   notice("warn", t("Copy it now. It is not shown again.", "请立即复制，关闭后不再显示。")),
-];
+] : notice("warn", t("An earlier try did this, and the secret is not shown again. If you do not have it, rotate the secret.", "此前的提交已经生效，签名密钥不再显示。如未保存，请更换密钥。"));
 
 const NEW_ENDPOINT = {
   title: t("Add an endpoint", "添加通知地址"),
@@ -34,8 +34,9 @@ const NEW_ENDPOINT = {
 const endpointActions = ({ id, url }) => may("manage") && [
   action({
     title: t("Rotate secret", "更换密钥"),
-    about: t("Events are signed with both secrets for a day.", "一天之内，事件会同时用新旧两个密钥签名。"),
-    send: () => post(`${ENDPOINTS}/${id}/rotate-secret`),
+    about: t("For a day, events are signed with the old secret too.", "一天之内，事件会同时用新旧密钥签名。"),
+    row: id,
+    send: (values, rotation_no) => post(`${ENDPOINTS}/${id}/rotate-secret`, { rotation_no }),
     done: showSecret,
   }, "small"),
   action({

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.alert;
 
 import dev.payonce.gateway.change.Masked;
+import dev.payonce.gateway.outbound.SecretUrl;
 import dev.payonce.gateway.value.Refusal;
 import java.net.URI;
 import java.util.List;
@@ -31,13 +32,13 @@ public record Destination(
 
     @Override
     public Destination masked(Mask mask) {
-        URI hidden = URI.create(origin() + "/" + mask.of(url.toString()));
+        URI hidden = new SecretUrl(url).masked(mask::of);
         return new Destination(name, format, hidden, secret == null ? null : mask.of(secret), kinds, enabled);
     }
 
     /** All of the URL that may be shown. */
     public String origin() {
-        return url.getScheme() + "://" + url.getRawAuthority();
+        return new SecretUrl(url).origin();
     }
 
     @Override

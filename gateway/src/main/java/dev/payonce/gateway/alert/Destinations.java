@@ -49,7 +49,7 @@ public final class Destinations {
                 RULE, Destination.class, (author, rule, earlier) -> edit(author, rule.part(0), _ -> earlier));
     }
 
-    /** A standard webhook is given a secret, which a repeat finds again. */
+    /** A standard webhook is given a secret, which a repeat leaves as it is. */
     public Created<Status> add(Author author, Destination wanted) {
         boolean standard = wanted.format() == Destination.Format.STANDARD;
         Optional<Destination> before = edit(author, wanted.name(), stored -> {
@@ -67,7 +67,12 @@ public final class Destinations {
     }
 
     public Status change(Author author, String name, UnaryOperator<Destination> change) {
-        edit(author, name, stored -> change.apply(stored.orElseThrow(Destinations::notFound)));
+        changes.apply(author, Rule.of(null, RULE, name), edit -> {
+            Destination old = find(edit.handle(), name).orElseThrow(Destinations::notFound);
+            Destination next = change.apply(old);
+            edit.recordPartial(old, next, Destination.class, lasting -> lasting.map(change));
+            return store(edit.handle(), next);
+        });
         return get(name);
     }
 
@@ -111,9 +116,7 @@ public final class Destinations {
             Author author, String name, Function<Optional<Destination>, @Nullable Destination> change) {
         return changes.apply(author, Rule.of(null, RULE, name), edit -> {
             Handle handle = edit.handle();
-            Optional<Destination> stored = handle.select("SELECT * FROM alert_destination WHERE name = ?", name)
-                    .map(Row.mapper(this::read))
-                    .findOne();
+            Optional<Destination> stored = find(handle, name);
             Destination next = change.apply(stored);
             if (next == null) {
                 handle.execute("DELETE FROM alert_destination WHERE name = ?", name);
@@ -127,6 +130,12 @@ public final class Destinations {
             edit.record(stored.orElse(null), next);
             return stored;
         });
+    }
+
+    private Optional<Destination> find(Handle handle, String name) {
+        return handle.select("SELECT * FROM alert_destination WHERE name = ?", name)
+                .map(Row.mapper(this::read))
+                .findOne();
     }
 
     private long store(Handle handle, Destination destination) {

@@ -10,6 +10,7 @@ import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Row;
 import dev.payonce.gateway.outbound.Outbound;
 import dev.payonce.gateway.outbound.Reply;
+import dev.payonce.gateway.outbound.SecretUrl;
 import dev.payonce.gateway.outbound.StandardWebhook;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.work.DueWork;
@@ -144,7 +145,7 @@ public final class Notices {
     }
 
     private void failed(Target target, Failure failure) {
-        String cause = Reply.printable(failure.cause());
+        String cause = Reply.printable(new SecretUrl(target.destination().url()).hiddenIn(failure.cause()));
         Duration doubled = Duration.ofSeconds(1L << Math.min(target.failures(), 16));
         Duration pause = Collections.max(List.of(failure.pause(), Collections.min(List.of(doubled, LONGEST_PAUSE))));
         LOG.warn("Alerts are not reaching {}: {}", target.destination(), cause);

@@ -9,6 +9,7 @@ import dev.payonce.gateway.alert.Destination;
 import dev.payonce.gateway.alert.Destination.Format;
 import dev.payonce.gateway.alert.Destinations;
 import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.Page;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.webhook.Targets;
@@ -103,8 +104,8 @@ public record AlertRoutes(Alerts alerts, Destinations destinations, Targets targ
         Body body = call.ruleBody("name", "format", "url", "secret", "kinds", "enabled");
         var blank = new Destination(
                 body.number("name"), body.choice("format", Format.class), url(body), null, List.of(), true);
-        call.answerCreate(
-                destinations.add(call.author(), patched(blank, body)).map(status -> DestinationView.of(status, true)));
+        Created<Destinations.Status> added = destinations.add(call.author(), patched(blank, body));
+        call.answerCreate(added.map(status -> DestinationView.of(status, !added.replayed())));
     }
 
     private void listDestinations(Call call) {

@@ -12,6 +12,7 @@ import dev.payonce.gateway.merchant.Merchants;
 import dev.payonce.gateway.merchant.Merchants.Merchant;
 import dev.payonce.gateway.merchant.Scope;
 import dev.payonce.gateway.staff.ApprovalNeed;
+import dev.payonce.gateway.store.Stores;
 import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.MerchantId;
 import io.helidon.webserver.http.HttpRouting;
@@ -20,13 +21,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The operator's calls on merchants and API keys. */
-public record OnboardingRoutes(Merchants merchants, ApiKeys keys) {
+public record OnboardingRoutes(Merchants merchants, ApiKeys keys, Stores stores) {
     private static final Duration DEFAULT_OVERLAP = Duration.ofDays(1);
     private static final Duration LONGEST_OVERLAP = Duration.ofDays(90);
 
-    private record MerchantView(long id, String name) {
+    private record MerchantView(long id, @Nullable String merchantNo, String name, long version) {
         static MerchantView of(Merchant merchant) {
-            return new MerchantView(merchant.id().value(), merchant.name());
+            return new MerchantView(merchant.id().value(), merchant.merchantNo(), merchant.name(), merchant.version());
         }
     }
 
@@ -51,6 +52,7 @@ public record OnboardingRoutes(Merchants merchants, ApiKeys keys) {
         routing.post("/v1/admin/merchants", guard.allow(this::createMerchant, NO_APPROVAL, Scope.ADMIN))
                 .get("/v1/admin/merchants", guard.allow(this::listMerchants, Scope.ADMIN))
                 .get("/v1/admin/merchants/{merchant}", guard.allow(this::getMerchant, Scope.ADMIN))
+                .patch("/v1/admin/merchants/{merchant}", guard.allow(this::changeMerchant, NO_APPROVAL, Scope.ADMIN))
                 .post("/v1/admin/keys", guard.allow(this::createKey, this::keyIssued, Scope.ADMIN))
                 .get("/v1/admin/keys", guard.allow(this::listKeys, Scope.ADMIN))
                 .get("/v1/admin/keys/{id}", guard.allow(this::getKey, Scope.ADMIN))
@@ -59,14 +61,29 @@ public record OnboardingRoutes(Merchants merchants, ApiKeys keys) {
     }
 
     private void createMerchant(Call call) {
-        String name = call.ruleBody("name").text("name", 64);
-        call.answerCreate(merchants.add(call.author(), name).map(MerchantView::of));
+        Body body = call.ruleBody("merchant_no", "name");
+        call.answerCreate(merchants
+                .add(call.author(), merchantNo(body), body.text("name", 64))
+                .map(MerchantView::of));
+    }
+
+    private void changeMerchant(Call call) {
+        Body body = call.ruleBody("merchant_no", "name");
+        String merchantNo = merchantNo(body);
+        String name = body.textOrNull("name", 64);
+        MerchantId id = call.merchantIn(merchants);
+        call.answer(MerchantView.of(
+                stores.updateMerchant(id, handle -> merchants.change(handle, call.author(), id, merchantNo, name))));
+    }
+
+    private static @Nullable String merchantNo(Body body) {
+        return body.has("merchant_no") ? body.number("merchant_no") : null;
     }
 
     private void listMerchants(Call call) {
-        Query query = call.query("name", "cursor", "limit");
+        Query query = call.query("name", "merchant_no", "cursor", "limit");
         call.answer(merchants
-                .list(query.text("name"), query.serialCursor(0), query.limit())
+                .list(query.text("name"), query.text("merchant_no"), query.serialCursor(0), query.limit())
                 .map(MerchantView::of));
     }
 

@@ -6,6 +6,7 @@ import static dev.payonce.gateway.merchant.Scope.READ;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonRawValue;
+import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.Page;
 import dev.payonce.gateway.webhook.Delivery;
 import dev.payonce.gateway.webhook.Endpoint;
@@ -28,7 +29,7 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
     static final Duration DEFAULT_OVERLAP = Duration.ofDays(1);
     static final Duration LONGEST_OVERLAP = Duration.ofDays(7);
 
-    /** The secret is shown only to the call that makes or rotates it. */
+    /** The secret is shown only to the call that makes or rotates it, and not to a repeat. */
     private record EndpointView(
             String id,
             URI url,
@@ -37,8 +38,10 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
             String secret,
 
             Instant createdAt) {
-        static EndpointView withSecret(Endpoint endpoint) {
-            return new EndpointView(endpoint.id(), endpoint.url(), endpoint.secret(), endpoint.createdAt());
+        static Created<EndpointView> withSecretOnce(Created<Endpoint> made) {
+            return made.map(endpoint -> made.replayed()
+                    ? of(endpoint)
+                    : new EndpointView(endpoint.id(), endpoint.url(), endpoint.secret(), endpoint.createdAt()));
         }
 
         static EndpointView of(Endpoint endpoint) {
@@ -65,12 +68,14 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
 
     private void add(Call call) {
         String url = call.ruleBody("url").text("url", 1024);
-        call.answerCreate(endpoints.add(call.author(), call.merchant(), url).map(EndpointView::withSecret));
+        call.answerCreate(EndpointView.withSecretOnce(endpoints.add(call.author(), call.merchant(), url)));
     }
 
+    /** A URL may hold a token, so it is shown whole only to those who could have added it. */
     private void listEndpoints(Call call) {
         call.query();
-        call.answer(new Page<>(endpoints.of(call.merchant()), null).map(EndpointView::of));
+        call.answer(new Page<>(endpoints.of(call.merchant()), null)
+                .map(endpoint -> EndpointView.of(call.has(MANAGE) ? endpoint : endpoints.masked(endpoint))));
     }
 
     private void remove(Call call) {
@@ -80,10 +85,11 @@ public record WebhookRoutes(Endpoints endpoints, EventLog events, Webhooks webho
     }
 
     private void rotate(Call call) {
-        Duration overlap =
-                call.ruleBody("overlap_seconds").seconds("overlap_seconds", DEFAULT_OVERLAP, LONGEST_OVERLAP);
-        call.answer(EndpointView.withSecret(
-                endpoints.rotateSecret(call.author(), call.merchant(), call.path("id"), overlap)));
+        Body body = call.ruleBody("rotation_no", "overlap_seconds");
+        Duration overlap = body.seconds("overlap_seconds", DEFAULT_OVERLAP, LONGEST_OVERLAP);
+        String rotationNo = body.has("rotation_no") ? body.number("rotation_no") : null;
+        call.answerRepeatable(EndpointView.withSecretOnce(
+                endpoints.rotateSecret(call.author(), call.merchant(), call.path("id"), overlap, rotationNo)));
     }
 
     private void listEvents(Call call) {

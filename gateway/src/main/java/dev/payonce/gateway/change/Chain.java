@@ -12,7 +12,10 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -58,19 +61,20 @@ public final class Chain {
         long id = head.id() + 1;
         Instant at = clock.instant();
         Instant revertAt = author.revertAt();
-        String hash = hash(
-                head.hash(),
+        var entry = new Recorded(
                 id,
-                at.toEpochMilli(),
+                at,
                 author.actor(),
                 author.alert(),
-                rule.owner(),
+                rule.owner().value(),
                 rule.name(),
                 from,
                 to,
                 author.reason(),
-                revertAt == null ? null : revertAt.toEpochMilli(),
-                author.undoes());
+                revertAt,
+                author.undoes(),
+                "");
+        String hash = hash(head.hash(), entry, from, to);
         return handle.createQuery("""
                         WITH moved AS (UPDATE rule_change_head SET id = :id, hash = :hash)
                         INSERT INTO rule_change
@@ -92,8 +96,55 @@ public final class Chain {
                 .one();
     }
 
+    /**
+     * Rewrites the values in the entries of one kind of rule, and returns, by id, what each one that changed hashes to
+     * now. An entry that does not match its hash is left for the audit to find.
+     */
+    static Map<Long, String> redact(Handle transaction, String kind, UnaryOperator<String> mask) {
+        transaction.execute(TAKE_TURN);
+        List<Map.Entry<String, Recorded>> entries = transaction
+                .select("""
+                        SELECT c.*, coalesce(before.hash, '') AS before FROM rule_change c
+                        LEFT JOIN rule_change before ON before.id = c.id - 1 WHERE starts_with(c.rule, ?)""", kind + "/")
+                .map(Row.mapper(row -> Map.entry(row.text("before"), Recorded.read(row))))
+                .list();
+        var hashes = new TreeMap<Long, String>();
+        transaction.execute("ALTER TABLE rule_change DISABLE TRIGGER append_only");
+        for (Map.Entry<String, Recorded> each : entries) {
+            Recorded entry = each.getValue();
+            String from = mask.apply(entry.from());
+            String to = mask.apply(entry.to());
+            String hash = hash(each.getKey(), entry, from, to);
+            if (!hash.equals(entry.hash())
+                    && hash(each.getKey(), entry, entry.from(), entry.to()).equals(entry.hash())) {
+                transaction.execute(
+                        "UPDATE rule_change SET from_value = ?, to_value = ? WHERE id = ?", from, to, entry.id());
+                hashes.put(entry.id(), hash);
+            }
+        }
+        transaction.execute("ALTER TABLE rule_change ENABLE TRIGGER append_only");
+        return hashes;
+    }
+
+    private static String hash(String before, Recorded entry, String from, String to) {
+        Instant revertAt = entry.revertAt();
+        return digest(
+                before,
+                entry.id(),
+                entry.at().toEpochMilli(),
+                entry.actor(),
+                entry.alert(),
+                entry.subject().owner(),
+                entry.rule(),
+                from,
+                to,
+                entry.reason(),
+                revertAt == null ? null : revertAt.toEpochMilli(),
+                entry.undoes());
+    }
+
     /** Each field goes in behind its length, so no text can pass for two fields. */
-    private static String hash(@Nullable Object... fields) {
+    private static String digest(@Nullable Object... fields) {
         MessageDigest digest = Vault.sha256();
         for (Object field : fields) {
             String framed = field == null ? "-" : field.toString().getBytes(UTF_8).length + ":" + field;
@@ -105,6 +156,19 @@ public final class Chain {
     static Optional<Recorded> find(Handle handle, long id) {
         return handle.select("SELECT * FROM rule_change WHERE id = ?", id)
                 .map(Row.mapper(Recorded::read))
+                .findOne();
+    }
+
+    /** As the record shows it: the value that the temporary changes just before entry {@code id} were made on. */
+    static Optional<String> lastingBefore(Handle handle, Rule rule, long id) {
+        return handle.createQuery("""
+                        WITH earlier AS (SELECT * FROM rule_change WHERE merchant_id = :merchant AND rule = :rule AND id < :id)
+                        SELECT from_value FROM earlier
+                        WHERE id > (SELECT coalesce(max(id), 0) FROM earlier WHERE revert_at IS NULL) ORDER BY id LIMIT 1""")
+                .bind("merchant", rule.owner().value())
+                .bind("rule", rule.name())
+                .bind("id", id)
+                .mapTo(String.class)
                 .findOne();
     }
 

@@ -1,7 +1,6 @@
 package dev.payonce.gateway.change;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Commits;
@@ -18,11 +17,14 @@ import dev.payonce.gateway.work.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,7 @@ public final class Changes {
     /** The actor of a change that time has undone. */
     public static final String EXPIRY = "expiry";
 
+    private static final String MASK = "****";
     private static final String EXPIRY_JOB = "rule_expiry";
     private static final Duration LONGEST_EXPIRY = Duration.ofDays(366);
     private static final Duration RETRY_EXPIRY = Duration.ofMinutes(1);
@@ -79,7 +82,9 @@ public final class Changes {
     /** Runs {@code change} as the last thing in the caller's transaction, such as that of a {@code Cache}. */
     public <T extends @Nullable Object> T apply(
             Handle transaction, Author author, Rule rule, Function<Edit, T> change) {
-        checkExpiry(author.revertAt(), rule);
+        if (author.undoes() == null) {
+            checkExpiry(author.revertAt(), rule);
+        }
         // Changes queue for the end of the chain, which may take longer than a payment's statement may wait.
         transaction.execute("""
                 SELECT set_config('lock_timeout', '4s', true), set_config('statement_timeout', '5s', true)
@@ -89,8 +94,8 @@ public final class Changes {
         state.requireVersion(author.ifVersion());
         var edit = new Edit(transaction);
         T result = change.apply(edit);
-        for (Edit.Step step : edit.steps()) {
-            state = record(transaction, author, state, step);
+        if (!edit.steps().isEmpty()) {
+            record(transaction, author, state, edit.steps());
         }
         return result;
     }
@@ -113,37 +118,100 @@ public final class Changes {
         }
     }
 
-    private RuleState record(Handle transaction, Author author, RuleState before, Edit.Step step) {
+    /** When a value ends, and the JSON of the one that then comes back. */
+    private record Expiry(Instant at, String lasting) {}
+
+    /** Each step gets an entry. A revert takes back all of them. */
+    private void record(Handle transaction, Author author, RuleState before, List<Edit.Step> steps) {
         Rule rule = before.rule();
-        Instant revertAt = author.revertAt();
-        JsonNode from = Json.MAPPER.valueToTree(step.from());
-        boolean same = from.equals(Json.MAPPER.valueToTree(step.to())) && Objects.equals(revertAt, before.revertAt());
-        if (same && author.undoes() == null) {
-            return before;
+        String previous = tree(steps.getFirst().from()).toString();
+        Expiry was = before.revertAt() == null ? null : new Expiry(before.revertAt(), unseal(before.lasting(), rule));
+        Expiry expiry = author.revertAt() == null
+                ? remaining(was, steps.getLast())
+                : new Expiry(author.revertAt(), lasting(transaction, author, before, previous));
+        boolean same = steps.stream().allMatch(step -> tree(step.from()).equals(tree(step.to())));
+        if (same && Objects.equals(expiry, was) && author.undoes() == null) {
+            return;
         }
-        Recorded entry = Chain.append(transaction, author, rule, shown(step.from()), shown(step.to()), clock);
-        String previous = restorers.containsKey(rule.kind()) ? vault.seal(from.toString(), rule.toString()) : null;
-        // One temporary value on top of another goes back to what was there before them both.
-        String lasting = revertAt == null ? null : requireNonNullElse(before.lasting(), previous);
-        var after = new RuleState(rule, entry.id(), previous, lasting, revertAt);
-        after.store(transaction);
+        Instant revertAt = expiry == null ? null : expiry.at();
+        var entries = new ArrayList<Recorded>();
+        for (Edit.Step step : steps) {
+            entries.add(Chain.append(
+                    transaction, author.until(revertAt), rule, shown(step.from()), shown(step.to()), clock));
+        }
+        Recorded last = entries.getLast();
+        new RuleState(
+                        rule,
+                        last.id(),
+                        restorers.containsKey(rule.kind()) ? vault.seal(previous, rule.toString()) : null,
+                        expiry == null ? null : vault.seal(expiry.lasting(), rule.toString()),
+                        revertAt,
+                        before.lasting(),
+                        before.revertAt())
+                .store(transaction);
         if (revertAt != null) {
             DueWork.schedule(
                     transaction,
-                    Job.of(rule.owner(), EXPIRY_JOB, EXPIRY_JOB, entry.id()),
-                    Duration.between(entry.at(), revertAt));
+                    Job.of(rule.owner(), EXPIRY_JOB, EXPIRY_JOB, last.id()),
+                    Duration.between(last.at(), revertAt));
         }
-        transaction.afterCommit(
-                () -> LOG.info("Change {} to {} by {}, hash {}", entry.id(), rule, entry.actor(), entry.hash()));
-        return after;
+        transaction.afterCommit(() -> entries.forEach(
+                entry -> LOG.info("Change {} to {} by {}, hash {}", entry.id(), rule, entry.actor(), entry.hash())));
+    }
+
+    /** What comes back when a temporary change ends. One on top of another goes back to what was before them both. */
+    private String lasting(Handle transaction, Author author, RuleState before, String previous) {
+        if (author.undoes() != null && Objects.equals(author.revertAt(), before.previousRevertAt())) {
+            return previousLasting(transaction, before);
+        }
+        return before.lasting() == null ? previous : unseal(before.lasting(), before.rule());
+    }
+
+    /** A change with no expiry of its own ends the rule's, unless it is partial and leaves some part temporary. */
+    private static @Nullable Expiry remaining(@Nullable Expiry was, Edit.Step step) {
+        if (was == null || step.onLasting() == null) {
+            return null;
+        }
+        JsonNode lasting = Json.MAPPER.readTree(step.onLasting().apply(was.lasting()));
+        return lasting.equals(tree(step.to())) ? null : new Expiry(was.at(), lasting.toString());
+    }
+
+    /** Under schema V15 it was not kept, and only the record has it, which is of no use if it held a secret. */
+    private String previousLasting(Handle handle, RuleState state) {
+        return state.previousLasting() == null
+                ? Chain.lastingBefore(handle, state.rule(), state.version())
+                        .filter(json -> !json.contains(MASK))
+                        .orElseThrow(() -> irreversible(state.rule()))
+                : unseal(state.previousLasting(), state.rule());
+    }
+
+    private String unseal(@Nullable String sealed, Rule rule) {
+        return vault.unseal(requireNonNull(sealed), rule.toString());
+    }
+
+    /** By way of text, so that a number compares equal whatever its type was. */
+    private static JsonNode tree(@Nullable Object value) {
+        return Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(value));
     }
 
     private String shown(@Nullable Object value) {
-        return Json.MAPPER.writeValueAsString(
-                value instanceof Masked secrets
-                        ? secrets.masked(secret ->
-                                "****" + vault.fingerprint("mask " + secret).substring(0, 6))
-                        : value);
+        return Json.MAPPER.writeValueAsString(value instanceof Masked secrets ? secrets.masked(this::mask) : value);
+    }
+
+    /** What stands for a secret in the record. */
+    public String mask(String secret) {
+        return MASK + vault.fingerprint("mask " + secret).substring(0, 6);
+    }
+
+    /**
+     * Masks a secret that entries of one kind of rule have shown. They keep their hashes, so whatever quotes one stays
+     * true, and a new entry vouches for what they say now. {@code mask} is given the JSON of each value.
+     */
+    public void redact(Handle transaction, Author author, String kind, UnaryOperator<String> mask) {
+        Map<Long, String> hashes = Chain.redact(transaction, kind, mask);
+        if (!hashes.isEmpty()) {
+            created(transaction, author, Rule.of(null, "redaction"), hashes);
+        }
     }
 
     /** The id of the rule's latest change, or 0. It is what {@link Author#expecting} takes. */
@@ -171,9 +239,13 @@ public final class Changes {
         return database.with(handle -> Chain.list(handle, filter, limit));
     }
 
-    /** Takes back a change by making another, which it returns. Only a rule's latest change can be taken back. */
+    /**
+     * Takes back a change by making another, which it returns. Only a rule's latest change can be taken back. A
+     * temporary value comes back with its expiry, and once that has passed, the lasting value does in its place.
+     */
     public Created<Recorded> revert(Author author, long id) {
-        Rule rule = get(id).subject();
+        Recorded change = get(id);
+        Rule rule = change.subject();
         Restorer<String> restorer = restorer(rule);
         RuleState state = state(rule);
         if (state.version() != id) {
@@ -183,7 +255,23 @@ public final class Changes {
             }
         }
         state.requireVersion(id);
-        restorer.restore(author.undoing(id), rule, vault.unseal(requireNonNull(state.previous()), rule.toString()));
+        if (change.actor().equals(EXPIRY)) {
+            throw new Refusal(
+                    Refusal.Kind.UNPROCESSABLE,
+                    "irreversible",
+                    "An expiry cannot be reverted, since the value's time is over. Set the value again.");
+        }
+        checkExpiry(author.revertAt(), rule);
+        Instant until = state.previousRevertAt();
+        if (until == null) {
+            restorer.restore(author.undoing(id), rule, unseal(state.previous(), rule));
+        } else if (!until.isAfter(clock.instant())) {
+            restorer.restore(author.undoing(id), rule, database.with(handle -> previousLasting(handle, state)));
+        } else if (author.revertAt() == null) {
+            restorer.restore(author.until(until).undoing(id), rule, unseal(state.previous(), rule));
+        } else {
+            throw Refusal.invalid("revert_at", "does not apply: the earlier value comes back until " + until);
+        }
         return new Created<>(get(version(rule)), false);
     }
 
@@ -196,7 +284,7 @@ public final class Changes {
             if (state.version() == id) {
                 Author author =
                         Author.of(EXPIRY, "Change " + id + " has expired.").undoing(id);
-                restorer(rule).restore(author, rule, vault.unseal(requireNonNull(state.lasting()), rule.toString()));
+                restorer(rule).restore(author, rule, unseal(state.lasting(), rule));
             }
             work.finish(done, job);
         } catch (Refusal refusal) {

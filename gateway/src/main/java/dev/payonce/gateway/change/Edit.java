@@ -1,13 +1,21 @@
 package dev.payonce.gateway.change;
 
+import dev.payonce.gateway.value.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** A rule, locked in a transaction, and what has been done to it there. */
 public final class Edit {
-    record Step(@Nullable Object from, @Nullable Object to) {}
+    /** {@code onLasting} makes a partial change to the JSON of the rule's lasting value. It is null for a whole one. */
+    record Step(
+            @Nullable Object from,
+            @Nullable Object to,
+            @Nullable UnaryOperator<String> onLasting) {}
 
     private final Handle handle;
     private final List<Step> steps = new ArrayList<>();
@@ -25,7 +33,20 @@ public final class Edit {
      * secrets must be {@link Masked}. A step between equal values is recorded only if it moves the rule's expiry.
      */
     public <V> void record(@Nullable V from, @Nullable V to) {
-        steps.add(new Step(from, to));
+        steps.add(new Step(from, to, null));
+    }
+
+    /**
+     * As {@link #record}, for a change that names only some parts of the value. If the value is temporary, its other
+     * parts still expire: {@code onLasting} makes the same change to the value that then comes back.
+     */
+    public <V> void recordPartial(V from, V to, Class<V> type, Function<Optional<V>, Optional<V>> onLasting) {
+        steps.add(new Step(
+                from,
+                to,
+                json -> Json.MAPPER.writeValueAsString(onLasting
+                        .apply(Optional.ofNullable(Json.MAPPER.readValue(json, type)))
+                        .orElse(null))));
     }
 
     List<Step> steps() {

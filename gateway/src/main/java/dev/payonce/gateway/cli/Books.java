@@ -8,7 +8,11 @@ import picocli.CommandLine.Option;
 
 /** The options that name one merchant's books. */
 final class Books {
-    @Option(names = "--merchant", paramLabel = "NAME", required = true, description = "The merchant's name.")
+    @Option(
+            names = "--merchant",
+            paramLabel = "NAME",
+            required = true,
+            description = "Which merchant." + MerchantCommands.WHICH)
     private String merchant;
 
     @Mixin

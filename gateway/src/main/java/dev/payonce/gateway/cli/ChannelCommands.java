@@ -25,6 +25,7 @@ import picocli.CommandLine.Option;
 final class ChannelCommands {
     private record Listed(
             String merchant,
+            @Nullable String merchantNo,
             Provider provider,
             String name,
             String payee,
@@ -36,6 +37,7 @@ final class ChannelCommands {
             ChannelSpec spec = channel.spec();
             return new Listed(
                     merchant.name(),
+                    merchant.merchantNo(),
                     spec.provider(),
                     spec.name(),
                     channel.route().payee(),
@@ -48,7 +50,11 @@ final class ChannelCommands {
 
     /** The options that name one channel. */
     static final class Which {
-        @Option(names = "--merchant", paramLabel = "NAME", required = true, description = "Whose account it is.")
+        @Option(
+                names = "--merchant",
+                paramLabel = "NAME",
+                required = true,
+                description = "Whose account it is." + MerchantCommands.WHICH)
         private String merchant;
 
         @Option(names = "--provider", paramLabel = "P", required = true, description = "wechat, alipay or unionpay.")
@@ -83,7 +89,11 @@ final class ChannelCommands {
 
     @Command(name = "list", description = "Lists the channels, without their credentials.")
     void list(
-            @Option(names = "--merchant", paramLabel = "NAME", description = "Only this merchant's.") @Nullable
+            @Option(
+                            names = "--merchant",
+                            paramLabel = "NAME",
+                            description = "Only this merchant's." + MerchantCommands.WHICH)
+                    @Nullable
                     String name,
             @Mixin Location location,
             @Mixin Output output)

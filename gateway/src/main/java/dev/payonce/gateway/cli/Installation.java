@@ -11,6 +11,7 @@ import dev.payonce.gateway.merchant.Merchants.Merchant;
 import dev.payonce.gateway.postgres.DataFolder;
 import dev.payonce.gateway.postgres.DataFolderException;
 import dev.payonce.gateway.postgres.PrivatePostgres;
+import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.webhook.Targets;
 import java.io.IOException;
@@ -18,8 +19,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An installation's database and master key, for as long as one command needs them. */
@@ -89,8 +92,25 @@ final class Installation {
         return given == null ? MasterKey.of(settings.folder(), url) : given;
     }
 
-    static Merchant merchant(Services services, String name) {
-        return services.merchants.named(name).orElseThrow(() -> Refusal.notFound("merchant called " + name));
+    /** The one merchant that has this name or number, or for {@code id=7}, that id. */
+    static Merchant merchant(Services services, String text) {
+        if (text.matches("id=[0-9]{1,18}")) {
+            return services.merchants.get(new MerchantId(Long.parseLong(text.substring("id=".length()))));
+        }
+        List<Merchant> found = services.merchants.called(text);
+        if (found.size() > 1) {
+            String choices = found.stream()
+                    .map(each -> "id=%s (%s, %s)"
+                            .formatted(
+                                    each.id(),
+                                    each.name(),
+                                    each.merchantNo() == null ? "no number" : "number " + each.merchantNo()))
+                    .collect(Collectors.joining(", "));
+            throw Refusal.conflict(
+                    "ambiguous_merchant",
+                    "Several merchants are called " + text + ". Name one by its number or its id: " + choices + ".");
+        }
+        return found.stream().findFirst().orElseThrow(() -> Refusal.notFound("merchant called " + text));
     }
 
     static DatabaseUrl startCluster(Lifetime lifetime, Folder folder) {

@@ -30,6 +30,7 @@ final class KeyCommands {
     private record Listed(
             String id,
             @Nullable String merchant,
+            @Nullable String merchantNo,
             String label,
             List<Scope> scopes,
             boolean signed,
@@ -40,7 +41,7 @@ final class KeyCommands {
 
     /** What a new key is for. */
     static final class Purpose {
-        @Option(names = "--merchant", paramLabel = "NAME", description = "Whose key it is.")
+        @Option(names = "--merchant", paramLabel = "NAME", description = "Whose key it is." + MerchantCommands.WHICH)
         private @Nullable String merchant;
 
         @Option(names = "--admin", description = "An operator's key, which belongs to no merchant.")
@@ -90,16 +91,18 @@ final class KeyCommands {
     @Command(name = "list", description = "Lists the keys, without their secrets.")
     void list(@Mixin Location location, @Mixin Output output) throws IOException {
         output.many(location.orDemo().open(services -> {
-            Map<Long, String> names = services.merchants.list().stream()
-                    .collect(toMap(merchant -> merchant.id().value(), Merchant::name));
+            Map<Long, Merchant> owners = services.merchants.list().stream()
+                    .collect(toMap(merchant -> merchant.id().value(), merchant -> merchant));
             return services.keys
                     .list(null, null, MAX_LISTED)
-                    .map(key -> listed(key, names.get(key.merchant())))
+                    .map(key -> listed(key, owners.get(key.merchant())))
                     .data();
         }));
     }
 
-    @Command(name = "rotate", description = "Creates a key just like this one, and sets this one to expire.")
+    @Command(
+            name = "rotate",
+            description = "Creates a key just like this one, with the same expiry, and sets this one to expire.")
     void rotate(
             @Parameters(paramLabel = "ID", description = ID) String id,
             @Option(
@@ -126,7 +129,15 @@ final class KeyCommands {
         output.one(new Revoked(id, key.status()));
     }
 
-    private static Listed listed(KeyView key, @Nullable String merchant) {
-        return new Listed(key.id(), merchant, key.label(), key.scopes(), key.signed(), key.status(), key.expiresAt());
+    private static Listed listed(KeyView key, @Nullable Merchant owner) {
+        return new Listed(
+                key.id(),
+                owner == null ? null : owner.name(),
+                owner == null ? null : owner.merchantNo(),
+                key.label(),
+                key.scopes(),
+                key.signed(),
+                key.status(),
+                key.expiresAt());
     }
 }

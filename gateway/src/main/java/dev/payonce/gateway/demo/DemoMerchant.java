@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.gateway.Services;
 import dev.payonce.gateway.change.Author;
 import dev.payonce.gateway.change.Switch;
+import dev.payonce.gateway.merchant.Merchants.Merchant;
 import dev.payonce.gateway.merchant.Scope;
 import dev.payonce.gateway.provider.Channel;
 import dev.payonce.gateway.provider.ChannelSpec;
@@ -47,15 +48,27 @@ public final class DemoMerchant {
 
     public DemoMerchant(Services services) {
         this.services = services;
-        id = services.merchants
-                .named(NAME)
-                .orElseGet(() -> services.merchants.create(AUTHOR, NAME))
-                .id();
+        id = findOrAdd(services);
         for (Switch<Long> limit : List.of(Settings.PAYMENT_RATE, Settings.READ_RATE)) {
             if (services.switches.view(limit, id).version() == 0) {
                 services.switches.set(Author.of(NAME, "The demo's merchant has no rate limits."), limit, id, 0L);
             }
         }
+    }
+
+    /** It goes by its number, since its name can change. One that was made with no number is given it. */
+    private static MerchantId findOrAdd(Services services) {
+        List<Merchant> found = services.merchants.called(NAME);
+        return found.stream()
+                .filter(merchant -> NAME.equals(merchant.merchantNo()))
+                .findFirst()
+                .or(() -> found.stream()
+                        .filter(merchant -> merchant.merchantNo() == null)
+                        .findFirst()
+                        .map(old -> services.stores.updateMerchant(
+                                old.id(), handle -> services.merchants.change(handle, AUTHOR, old.id(), NAME, null))))
+                .orElseGet(() -> services.merchants.add(AUTHOR, NAME, NAME).resource())
+                .id();
     }
 
     public MerchantId id() {

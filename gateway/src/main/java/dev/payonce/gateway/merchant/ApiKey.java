@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param merchant null for an operator's key
  * @param signingSecret present if every request must be signed with it
+ * @param issuedUntil the expiry that it was issued with. Its rotation brings {@code expiresAt} forward, and not this
+ * @param replaces the id of the key that it was rotated from; empty if none, and null if that is not known
  */
 public record ApiKey(
         String id,
@@ -20,6 +22,8 @@ public record ApiKey(
         String hash,
         @Nullable String signingSecret,
         @Nullable Instant expiresAt,
+        @Nullable Instant issuedUntil,
+        @Nullable String replaces,
         boolean revoked) {
 
     public boolean usableAt(Instant now) {

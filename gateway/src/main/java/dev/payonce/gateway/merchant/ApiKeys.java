@@ -75,10 +75,16 @@ public final class ApiKeys {
     }
 
     public Grant grant(Author author, KeyRequest request) {
-        return database.with(handle -> handle.inTransaction(transaction -> insert(transaction, author, request)));
+        return database.with(handle -> handle.inTransaction(transaction -> {
+            Grant grant = insert(transaction, author, request, "");
+            if (grant.secrets() != null && grant.view().status() == KeyView.Status.EXPIRED) {
+                throw Refusal.invalid("expires_at", "must be in the future");
+            }
+            return grant;
+        }));
     }
 
-    /** Issues a key just like the old one, which goes on working for {@code overlap}. */
+    /** Issues a key just like the old one, with the same expiry. The old one goes on working for {@code overlap}. */
     public Issued rotate(Author author, String id, Duration overlap) {
         return requireNonNull(rotate(author, id, overlap, null).secrets());
     }
@@ -90,7 +96,7 @@ public final class ApiKeys {
                 handle -> changes.apply(handle, author, rule(get(handle, id)), edit -> {
                     Instant now = clock.instant();
                     ApiKey old = get(handle, id);
-                    Grant next = insert(handle, author.expecting(null), KeyRequest.like(old, keyNo));
+                    Grant next = insert(handle, author.expecting(null), KeyRequest.like(old, keyNo), id);
                     if (next.secrets() != null) {
                         if (!old.usableAt(now)) {
                             throw Refusal.conflict("key_ended", "Key " + id + " is revoked or has expired.");
@@ -141,17 +147,18 @@ public final class ApiKeys {
                 : Optional.empty();
     }
 
-    private Grant insert(Handle handle, Author author, KeyRequest request) {
+    private Grant insert(Handle handle, Author author, KeyRequest request, String replaces) {
         String id = "po_" + Tokens.random(10);
         var issued = new Issued(id, id + "_" + Tokens.random(32), request.signed() ? "pos_" + Tokens.random(52) : null);
         MerchantId merchant = request.merchant();
         Optional<ApiKey> made = handle.createQuery("""
-                        INSERT INTO api_key (id, key_no, merchant_id, label, scopes, hash, signing_secret, expires_at)
-                        VALUES (:id, :keyNo, :merchant, :label, :scopes, :hash, :secret, :expiresAt)
+                        INSERT INTO api_key (id, key_no, merchant_id, label, scopes, hash, signing_secret, expires_at, issued_until, replaces)
+                        VALUES (:id, :keyNo, :merchant, :label, :scopes, :hash, :secret, :expiresAt, :expiresAt, :replaces)
                         ON CONFLICT (coalesce(merchant_id, 0), key_no) DO NOTHING RETURNING *""")
                 .bind("id", id)
                 .bind("keyNo", request.keyNo())
                 .bind("merchant", merchant == null ? null : (Long) merchant.value())
+                .bind("replaces", replaces)
                 .bind("label", request.label())
                 .bind("scopes", request.scopeNames())
                 .bind("hash", vault.fingerprint(issued.key()))
@@ -167,13 +174,10 @@ public final class ApiKeys {
                             request.keyNo())
                     .map(Row.mapper(this::read))
                     .one();
-            request.requireSameAs(first);
+            request.requireSameAs(first, replaces);
             return new Grant(KeyView.of(first, clock.instant()), null);
         }
         KeyView view = KeyView.of(made.get(), clock.instant());
-        if (view.status() == KeyView.Status.EXPIRED) {
-            throw Refusal.invalid("expires_at", "must be in the future");
-        }
         changes.created(handle, author, rule(made.get()), view);
         return new Grant(view, issued);
     }
@@ -206,6 +210,8 @@ public final class ApiKeys {
                 row.text("hash"),
                 sealed == null ? null : vault.unseal(sealed, id),
                 row.timeOrNull("expires_at"),
+                row.timeOrNull("issued_until"),
+                row.textOrNull("replaces"),
                 row.flag("revoked"));
     }
 }

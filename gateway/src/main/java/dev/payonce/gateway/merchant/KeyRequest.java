@@ -4,6 +4,7 @@ import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Refusal;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,10 +45,18 @@ public record KeyRequest(
     }
 
     static KeyRequest like(ApiKey key, @Nullable String keyNo) {
-        return new KeyRequest(keyNo, key.merchant(), key.label(), key.scopes(), key.signingSecret() != null, null);
+        return new KeyRequest(
+                keyNo, key.merchant(), key.label(), key.scopes(), key.signingSecret() != null, key.issuedUntil());
     }
 
-    void requireSameAs(ApiKey first) {
+    /** {@code replaces} is as in {@link ApiKey}. */
+    void requireSameAs(ApiKey first, String replaces) {
+        if (first.replaces() != null && !first.replaces().equals(replaces)) {
+            throw Refusal.unprocessable(
+                    "terms_differ",
+                    "key_no",
+                    "This number was first used by another call, which issued " + first + ".");
+        }
         KeyRequest stored = like(first, keyNo);
         Refusal.unlessSame("label", stored.label, label);
         // A key that 0.1.0 issued with manage has since been given stored_value, which its request could not name.
@@ -58,5 +67,10 @@ public record KeyRequest(
                         ? namesWith(Scope.STORED_VALUE)
                         : scopeNames());
         Refusal.unlessSame("signed", stored.signed, signed);
+        // A rotation states no expiry.
+        if (replaces.isEmpty()) {
+            Refusal.unlessSame(
+                    "expires_at", Objects.toString(stored.expiresAt, "none"), Objects.toString(expiresAt, "none"));
+        }
     }
 }

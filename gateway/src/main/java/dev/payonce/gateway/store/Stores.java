@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.change.Author;
 import dev.payonce.gateway.change.Changes;
+import dev.payonce.gateway.change.Edit;
 import dev.payonce.gateway.change.Masked;
 import dev.payonce.gateway.change.Rule;
 import dev.payonce.gateway.database.Broadcasts;
@@ -19,9 +20,11 @@ import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.HandleCallback;
 import org.jspecify.annotations.Nullable;
 
 /** The merchants' stores and terminals. Each merchant's are kept in memory whole, so a payment reads none of them. */
@@ -33,6 +36,10 @@ public final class Stores {
     record Settings(String name, boolean enabled, @Nullable String code) implements Masked {
         static Settings of(Place place) {
             return new Settings(place.name(), place.enabled(), place.code());
+        }
+
+        Settings disabled() {
+            return new Settings(name, false, code);
         }
 
         @Override
@@ -58,10 +65,11 @@ public final class Stores {
         changes.restorable(
                 PlaceId.RULE,
                 Settings.class,
-                (author, rule, earlier) -> update(
-                        author,
-                        PlaceId.of(rule),
-                        now -> earlier == null ? new Settings(now.name(), false, now.code()) : earlier));
+                (author, rule, earlier) -> update(author, PlaceId.of(rule), (edit, now) -> {
+                    Settings restored = requireNonNullElse(earlier, now.disabled());
+                    edit.record(now, restored);
+                    return restored;
+                }));
     }
 
     /** The version of each of the merchant's places, as it is now. */
@@ -120,7 +128,7 @@ public final class Stores {
 
     /** Changes whichever of the two is not null. */
     public void change(Author author, PlaceId id, @Nullable String name, @Nullable Boolean enabled) {
-        update(
+        amend(
                 author,
                 get(id).id(),
                 now -> new Settings(
@@ -132,10 +140,26 @@ public final class Stores {
         if (get(id).code() == null) {
             throw Refusal.notFound("printed code for a till");
         }
-        update(author, id, now -> new Settings(now.name(), now.enabled(), Tokens.random(CODE_CHARS)));
+        String code = Tokens.random(CODE_CHARS);
+        amend(author, id, now -> new Settings(now.name(), now.enabled(), code));
     }
 
-    private void update(Author author, PlaceId id, UnaryOperator<Settings> change) {
+    /** Runs a change to the merchant itself, whose name is kept in memory with its stores. */
+    public <T> T updateMerchant(MerchantId merchant, HandleCallback<T, RuntimeException> change) {
+        return cache.update(merchant.toString(), change);
+    }
+
+    private void amend(Author author, PlaceId id, UnaryOperator<Settings> change) {
+        update(author, id, (edit, now) -> {
+            Settings next = change.apply(now);
+            edit.recordPartial(
+                    now, next, Settings.class, lasting -> Optional.of(change.apply(lasting.orElse(now.disabled()))));
+            return next;
+        });
+    }
+
+    /** {@code change} records what it does. */
+    private void update(Author author, PlaceId id, BiFunction<Edit, Settings, Settings> change) {
         String where = " WHERE merchant_id = :merchant AND store_no = :store AND terminal_no = :terminal";
         Map<String, Object> key = Map.of(
                 "merchant",
@@ -151,8 +175,7 @@ public final class Stores {
                             .bindMap(key)
                             .map(Row.mapper(Stores::read))
                             .one());
-                    Settings after = change.apply(before);
-                    edit.record(before, after);
+                    Settings after = change.apply(edit, before);
                     return handle.createUpdate(
                                     "UPDATE place SET name = :name, enabled = :enabled, code = :code" + where)
                             .bindMap(key)

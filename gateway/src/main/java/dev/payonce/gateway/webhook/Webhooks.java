@@ -10,6 +10,7 @@ import dev.payonce.gateway.metrics.Hop;
 import dev.payonce.gateway.metrics.Metrics;
 import dev.payonce.gateway.outbound.Outbound;
 import dev.payonce.gateway.outbound.Reply;
+import dev.payonce.gateway.outbound.SecretUrl;
 import dev.payonce.gateway.outbound.StandardWebhook;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Refusal;
@@ -128,7 +129,7 @@ public final class Webhooks {
                     now,
                     clock.instant(),
                     false,
-                    Reply.printable(String.valueOf(e.getMessage())));
+                    Reply.printable(new SecretUrl(endpoint.url()).hiddenIn(String.valueOf(e.getMessage()))));
         }
     }
 }

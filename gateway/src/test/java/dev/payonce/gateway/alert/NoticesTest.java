@@ -54,7 +54,7 @@ class NoticesTest {
             assertThat(add("hook", "standard", receiver.url(), null, Kind.RETURN_FAILED)
                             .expect(200)
                             .get("secret"))
-                    .isEqualTo(secret);
+                    .isNull();
             add("hook", "standard", receiver.url() + "/other", null, Kind.RETURN_FAILED)
                     .expect(422);
 

@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.payonce.gateway.Services;
 import dev.payonce.gateway.audit.Damage;
 import dev.payonce.gateway.database.DatabaseFailure;
 import dev.payonce.gateway.support.Http;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -207,6 +209,47 @@ class ChangesTest {
         assertThat(steps(kept)).containsExactly("0>5", "5>5");
     }
 
+    @ParameterizedTest
+    @CsvSource({"lasting,", "temporary, 7200"})
+    void aRevertBringsATemporaryValueBackWithItsExpiry(String name, @Nullable Long seconds) {
+        Switch<Long> limit = define(Switch.whole("under_" + name, 1000, 0, 9000, ""));
+        String until = set(limit, "value", 2000, "revert_at", OnCall.inAnHour()).get("revert_at");
+        String later =
+                seconds == null ? null : Instant.now().plusSeconds(seconds).toString();
+        Answer top = set(limit, "value", 9000, "revert_at", later).expect(200);
+
+        Answer undo = revert(top.get("version")).expect(201);
+        assertThat(undo.get("revert_at")).isEqualTo(until);
+        Answer redo = revert(undo.get("id")).expect(201);
+        assertThat(redo.get("revert_at")).isEqualTo(top.get("revert_at"));
+        String last = revert(redo.get("id")).expect(201).get("id");
+        OnCall.expire(DESK.first, last);
+
+        eventually(() -> assertThat(steps(limit))
+                .containsExactly("1000>2000", "2000>9000", "9000>2000", "2000>9000", "9000>2000", "2000>1000"));
+        assertThat(revert(ADMIN.get(path(limit)).get("version")).expect(422).get("code"))
+                .isEqualTo("irreversible");
+        Damage.isFound(
+                DESK.jdbcUrl, "brings back its expiry", "UPDATE rule_change SET revert_at = NULL WHERE id = " + last);
+    }
+
+    @Test
+    void aRevertSkipsATemporaryValueWhoseTimeIsOverAndCanItselfBeRevertedWhole() {
+        Switch<Long> stairs =
+                define(Switch.whole("stairs", 0, 0, 4, "").stepwise((at, goal) -> at + Long.signum(goal - at)));
+        Services services = DESK.first.services();
+        Instant until = services.clock.instant().plusSeconds(2);
+        services.switches.set(Shop.AUTHOR.until(until), stairs, null, 1L);
+        String top = Long.toString(
+                services.switches.set(Shop.AUTHOR, stairs, null, 2L).version());
+        eventually(() -> assertThat(services.clock.instant()).isAfter(until));
+
+        Answer undo = revert(top).expect(201);
+        assertThat(revert(undo.get("id")).expect(201).get("revert_at")).isNull();
+
+        assertThat(steps(stairs)).containsExactly("0>1", "1>2", "2>1", "1>0", "0>1", "1>2");
+    }
+
     @Test
     void aMerchantFollowsTheInstallationUnlessItHasAValueOfItsOwn() {
         Switch<Long> rate = define(Switch.whole("rate", 10, 0, 99, "").forEachMerchant());
@@ -269,6 +312,8 @@ class ChangesTest {
             last left it      | UPDATE switch SET value = '7' WHERE name = 'history'
             last left it      | UPDATE api_key SET scopes = 'admin'
             last left it      | UPDATE channel SET url = 'https://elsewhere.example'
+            are on record     | UPDATE merchant SET name = concat(name, '!')
+            in the clear      | UPDATE rule_change SET to_value = '{"url":"https://a.example/token"}' WHERE rule LIKE 'webhook%'
             last left it      | DELETE FROM rule_state WHERE rule LIKE 'key/%'
             """)
     void tamperingIsFound(String check, String damage) {

@@ -6,6 +6,7 @@ import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.audit.Damage;
 import dev.payonce.gateway.provider.ChannelSpec;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
@@ -16,6 +17,7 @@ import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.value.Tokens;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -32,7 +34,7 @@ class EveryRuleTest {
 
     @Test
     void aMerchantIsOnboardedOverTheApiAndTakesAPayment() {
-        Map<String, Object> name = fields("name", "茶馆 " + Tokens.random(8));
+        Map<String, Object> name = fields("merchant_no", Tokens.random(8), "name", "茶馆 " + Tokens.random(8));
         String id = admin.post("/v1/admin/merchants", name).expect(201).get("id");
         assertThat(admin.post("/v1/admin/merchants", name).expect(200).get("id"))
                 .isEqualTo(id);
@@ -129,6 +131,60 @@ class EveryRuleTest {
         OnCall.expire(Stage.FIRST, disabled.get("version"));
 
         eventually(() -> assertThat(enabledAtSecondNode()).isTrue());
+    }
+
+    @Test
+    void aPartialChangeLastsAndLeavesTheOtherPartsTemporary() {
+        String store = "/v1/stores/s";
+        shop.api.post("/v1/stores", fields("store_no", "s", "name", "West")).expect(201);
+        send(shop.api, "PATCH", store, "enabled", false, "revert_at", OnCall.inAnHour())
+                .expect(200);
+        String until = latest().get("revert_at");
+
+        String version = send(shop.api, "PATCH", store, "name", "East").get("version");
+        assertThat(send(shop.api, "PATCH", store, "name", "East").get("version"))
+                .as("a retry")
+                .isEqualTo(version);
+        Answer replaced = shop.api.post(store + "/replace-code", "").expect(200);
+        assertThat(latest().get("revert_at")).isEqualTo(until);
+        OnCall.expire(Stage.FIRST, replaced.get("version"));
+
+        eventually(() -> assertThat(Stream.of("enabled", "name", "code_url").map(shop.api.get(store)::get))
+                .containsExactly("true", "East", replaced.get("code_url")));
+        send(shop.api, "PATCH", store, "enabled", false, "revert_at", OnCall.inAnHour())
+                .expect(200);
+        send(shop.api, "PATCH", store, "enabled", false).expect(200);
+        assertThat(latest().get("revert_at"))
+                .as("a part that is sent again lasts")
+                .isNull();
+    }
+
+    @Test
+    void aRotatedKeyHasTheExpiryThatTheOldOneWasIssuedWith() {
+        Map<String, Object> terms =
+                fields("key_no", "temp", "merchant", shop.id.value(), "expires_at", OnCall.inAnHour());
+        Answer old = admin.post("/v1/admin/keys", terms).expect(201);
+        String rotate = "/v1/admin/keys/" + old.get("id") + "/rotate";
+
+        // The second is what a caller does who lost the first answer.
+        for (String number : List.of("lost", "again")) {
+            assertThat(admin.post(rotate, fields("key_no", number, "overlap_seconds", 600))
+                            .expect(201)
+                            .get("expires_at"))
+                    .isEqualTo(old.get("expires_at"));
+        }
+
+        admin.post("/v1/admin/keys", terms).expect(200);
+        assertThat(admin.post(rotate, fields("key_no", "lost")).expect(200).get("key"))
+                .isNull();
+        assertThat(admin.post(rotate, fields("key_no", "temp")).expect(422).get("field"))
+                .isEqualTo("key_no");
+        terms.remove("expires_at");
+        assertThat(admin.post("/v1/admin/keys", terms).expect(422).get("field")).isEqualTo("expires_at");
+        Damage.isFound(
+                Stage.jdbcUrl(),
+                "No key outlasts",
+                "UPDATE api_key SET expires_at = NULL, issued_until = NULL WHERE replaces = '" + old.get("id") + "'");
     }
 
     private boolean enabledAtSecondNode() {

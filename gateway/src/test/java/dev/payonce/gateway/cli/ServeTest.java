@@ -118,6 +118,24 @@ class ServeTest {
     }
 
     @Test
+    void aNameThatTwoMerchantsHaveNamesNeither() throws Exception {
+        operator.environment.put("PAYONCE_DATABASE", Stage.newDatabase());
+        operator.json("merchant create shop");
+        operator.json("merchant create shop --number east");
+
+        assertThat(operator.start("key create --merchant shop").exits(1).err())
+                .contains("id=1 (shop, no number)", "number east");
+        assertThat(operator.json("merchant change east --name tea")
+                        .required("id")
+                        .asInt())
+                .isEqualTo(2);
+        assertThat(operator.json("merchant change id=1 --number west")
+                        .required("name")
+                        .asString())
+                .isEqualTo("shop");
+    }
+
+    @Test
     void aChannelIsChangedOnlyInWhatIsGivenAndAWrongCredentialFailsItsCheck() throws Exception {
         operator.environment.put("PAYONCE_DATABASE", Stage.newDatabase());
         operator.json("merchant create shop");

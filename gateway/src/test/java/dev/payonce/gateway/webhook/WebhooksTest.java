@@ -10,9 +10,11 @@ import static org.junit.jupiter.api.Named.named;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.staff.Role;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.RawServer;
 import dev.payonce.gateway.support.Receiver;
 import dev.payonce.gateway.support.Receiver.Received;
@@ -21,7 +23,9 @@ import dev.payonce.gateway.support.Stage;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Named;
@@ -127,6 +131,54 @@ class WebhooksTest {
     }
 
     @Test
+    void noRetryOfARotationEndsTheReceiversSecret() {
+        String rotate = ENDPOINTS + "/" + endpoint + "/rotate-secret";
+        List<Answer> numbered = Shop.atOnce(
+                3, _ -> shop.api.post(rotate, fields("rotation_no", "r1")).expect(200));
+        var secrets = new ArrayList<>(List.of(shop.webhookSecret));
+        numbered.stream()
+                .map(answer -> answer.get("secret"))
+                .filter(Objects::nonNull)
+                .forEach(secrets::add);
+        assertThat(secrets).hasSize(2);
+        shop.api.post(rotate, fields("rotation_no", "r1", "overlap_seconds", 0)).expect(422);
+
+        while (secrets.size() < 16) {
+            secrets.add(shop.api.post(rotate, "").expect(200).get("secret"));
+        }
+
+        assertThat(shop.api.post(rotate, "").expect(409).get("code")).isEqualTo("too_many_secrets");
+        assertThat(secrets).allMatch(deliverOne("during")::signedWith);
+        shop.api.post(rotate, fields("overlap_seconds", 0)).expect(200);
+        assertThat(secrets).noneMatch(deliverOne("after")::signedWith);
+    }
+
+    @Test
+    void aUrlsTokensAreStoredNowhereAndShownOnlyToThoseWhoManageIt() throws IOException {
+        String target = "/in-path-7Q?key=in-query-7Q";
+        try (var echo =
+                new RawServer(socket -> RawServer.write(socket, "HTTP/1.1 400 No\r\nPOST " + target + "\r\n\r\n"))) {
+            String url = echo.url().resolve(target).toString();
+            String id = add(url).get("id");
+            closeOne(shop.api, "tea");
+            eventually(() -> assertThat(results(shop.api, id)).anyMatch(result -> result.contains("POST /****")));
+
+            assertThat(shop.api.get(ENDPOINTS).text()).contains(url);
+            assertThat(Person.at(shop, Role.READ_ONLY).get(ENDPOINTS).text())
+                    .contains(echo.url() + "****")
+                    .doesNotContain("-7Q");
+            for (String table : List.of("webhook_endpoint", "rule_change", "rule_state", "delivery", "due_work")) {
+                List<String> rows = shop.services.database.with(handle -> handle.select(
+                                "SELECT t::text FROM " + table + " t WHERE merchant_id = ?", shop.id.value())
+                        .mapTo(String.class)
+                        .list());
+                assertThat(rows).isNotEmpty().noneMatch(row -> row.contains("-7Q"));
+            }
+            remove(id);
+        }
+    }
+
+    @Test
     void eventsAreListedNewestFirstAndReplayedToTheChosenEndpoint() {
         List<Received> sent = Stream.of("a", "b", "c").map(this::deliverOne).toList();
 
@@ -154,7 +206,7 @@ class WebhooksTest {
     @Test
     void addingAUrlAgainIsARepeatAndEndpointsAreLimited() {
         Answer again = shop.api.post(ENDPOINTS, fields("url", shop.receiver.url()));
-        assertThat(again.expect(200).get("secret")).isEqualTo(shop.webhookSecret);
+        assertThat(again.expect(200).get("secret")).isNull();
 
         for (int count = 1; count < 15; count++) {
             add(shop.receiver.url() + "/" + count);
