@@ -63,6 +63,8 @@ public final class Database implements AutoCloseable {
     private final HikariDataSource batchers;
     private final HikariDataSource others;
     private final HikariDataSource kept;
+    // A Jdbi remembers the statements that it has parsed, so none is made for one call.
+    private final Jdbi unpooledJdbi;
     private final Jdbi keptJdbi;
     private final Jdbi jdbi;
     private final Jdbi batchersJdbi;
@@ -75,7 +77,8 @@ public final class Database implements AutoCloseable {
     private Database(PGSimpleDataSource server, String jdbcUrl, String placement) {
         this.server = server;
         this.placement = placement;
-        checks = run(Jdbi.create(server), KeyFence::session) + AWAIT_STANDBY;
+        unpooledJdbi = Jdbi.create(server);
+        checks = run(unpooledJdbi, KeyFence::session) + AWAIT_STANDBY;
         batchers = pool(jdbcUrl, "batchers", 8, STATEMENT_LIMIT);
         others = pool(jdbcUrl, "others", 6, Duration.ofSeconds(5));
         HikariConfig keeping = config(server, "kept", 12, Duration.ofSeconds(5), LONG_SESSION + placement + checks);
@@ -195,7 +198,7 @@ public final class Database implements AutoCloseable {
 
     /** Runs reads of any length over one consistent snapshot, on a connection of their own. */
     public <T> T snapshot(HandleCallback<T, RuntimeException> work) {
-        return Jdbi.create(server).inTransaction(handle -> {
+        return unpooledJdbi.inTransaction(handle -> {
             handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY" + placement);
             return work.withHandle(handle);
         });
@@ -224,7 +227,7 @@ public final class Database implements AutoCloseable {
     /** As {@link #longTransaction}, but each statement commits by itself. */
     public <T, X extends Exception> T longSession(HandleCallback<T, X> work) throws X {
         return longJobs.take(() -> {
-            try (Handle handle = Jdbi.create(server).open()) {
+            try (Handle handle = unpooledJdbi.open()) {
                 handle.execute(LONG_SESSION + placement + checks);
                 return work.withHandle(handle);
             } catch (JdbiException e) {
