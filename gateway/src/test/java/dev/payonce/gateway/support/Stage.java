@@ -46,7 +46,7 @@ public final class Stage {
 
     private static final Databases DATABASES = new Databases(GIVEN.orElseGet(Stage::startPostgres));
     private static final String JDBC_URL = DATABASES.create();
-    private static final Sandbox SANDBOX_SERVER = Sandbox.start(0, null);
+    private static final Sandbox SANDBOX_SERVER = startSandbox();
 
     public static final Http SANDBOX = new Http(SANDBOX_SERVER.url(), null);
     public static final Node FIRST = Node.start(JDBC_URL, LOOPBACK, _ -> _ -> {});
@@ -106,11 +106,17 @@ public final class Stage {
         }
     }
 
+    private static Sandbox startSandbox() {
+        CheapHashing.forKeyStores();
+        return Sandbox.start(0, null);
+    }
+
     private static String startPostgres() {
         try {
             Path folder = Files.createTempDirectory("payonce-test");
             PrivatePostgres postgres = PrivatePostgres.start(folder);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(postgres, folder)));
+            CheapHashing.forPassword(postgres.jdbcUrl());
             return postgres.jdbcUrl();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
