@@ -150,7 +150,7 @@ WHERE subject NOT LIKE 'bill/%' AND (subject NOT LIKE 'discrepancy/%' OR (credit
   AND (kind NOT LIKE '%payout%' OR account = 'payouts_reserved') AND subject NOT LIKE 'settlement/%'
   AND subject NOT LIKE 'settle-up/%' AND account NOT LIKE 'provider:peer:%' -- either bank may owe the other
   AND subject NOT LIKE 'remittance/%' AND subject NOT LIKE 'coupon/%' AND account <> 'fx_position'
-  AND account NOT LIKE 'provider:wallet:%' AND account <> 'own_funds' -- accounts may hold money or owe it
+  AND account NOT LIKE 'provider:wallet:%' AND account NOT IN ('own_funds', 'bonuses') -- accounts may hold money or owe it
 GROUP BY merchant_id, account, currency
 HAVING sum(credited) * CASE WHEN account LIKE 'provider:%' OR account = 'offline_debts' THEN -1 ELSE 1 END < 0;
 

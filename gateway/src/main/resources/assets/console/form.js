@@ -7,7 +7,7 @@ import { t } from "./words.js";
 
 /**
  * A field is `{name, label, type, value, optional, hint}`. Types: text (the default), "long", "note" (long, but sent
- * as one line), "whole", "money" (with `currency`, which may be a function of the other values, and perhaps `most`),
+ * as one line), "whole", "money" (with `currency`, which may be a function of the other values, and perhaps `least` and `most`),
  * "flag", "date", "time", "file", "password", and with `options` a choice, or "several". `when(values)` shows it only
  * sometimes. Two that are `half` share a line. `attributes` go on its control.
  */
@@ -22,11 +22,11 @@ function control({ name, type, value, optional, options, currency, attributes })
   return el("input.field", { ...common, type: { whole: "number", time: "datetime-local" }[type] ?? type, value });
 }
 
-function amount({ name, label, most }, text, currency) {
+function amount({ name, label, least = name === "amount" ? 1 : 0, most }, text, currency) {
   const wrong = (message) => Object.assign(new Error(message), { field: name });
   const minor = toMinor(text, currency);
   if (minor === null) throw wrong(t(`${label} is not an amount in this currency.`, `${label}不是该币种的有效金额。`));
-  if (minor === 0 && name === "amount") throw wrong(t(`${label} must be above zero.`, `${label}必须大于零。`));
+  if (minor < least) throw wrong(t(`${label} must be above zero.`, `${label}必须大于零。`));
   if (minor > most) throw wrong(t(`${label} can be ${money(most, currency)} at most.`, `${label}不能超过 ${money(most, currency)}。`));
   return minor;
 }

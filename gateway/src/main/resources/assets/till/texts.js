@@ -146,6 +146,7 @@ export const TEXTS = {
   "instalments.payer": ["Huabei × {instalments}, customer pays the fee", "花呗 {instalments} 期 · 顾客付手续费"],
   "instalments.merchant": ["Huabei × {instalments}, shop pays the fee", "花呗 {instalments} 期 · 商家贴息"],
   "fund.balance": ["Balance", "余额"],
+  "fund.bonus": ["Bonus", "赠送金"],
   "fund.debit_card": ["Debit card", "储蓄卡"],
   "fund.credit_card": ["Credit card", "信用卡"],
   "fund.card": ["Bank card", "银行卡"],

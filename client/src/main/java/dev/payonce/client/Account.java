@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  * A stored-value account.
  *
  * @param balance The holder's own money, including what is held.
- * @param available Balance and unused credit, less what is held. It is 0 unless the account is active.
+ * @param bonus What the merchant has given. It is no part of the balance, and can only be spent.
+ * @param available Balance, bonus and unused credit, less what is held. It is 0 unless the account is active.
  * @param handedBack What was left when it was closed.
  */
 public record Account(
@@ -15,6 +16,7 @@ public record Account(
         Status status,
         String currency,
         long balance,
+        long bonus,
         long held,
         long available,
         long creditLimit,
@@ -49,8 +51,10 @@ public record Account(
             String reference,
             @Nullable String note,
             long amount,
+            long bonusChange,
             long heldChange,
             long balance,
+            long bonus,
             long creditUsed,
             long held,
             Instant postedAt) {}

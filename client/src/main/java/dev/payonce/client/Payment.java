@@ -104,7 +104,7 @@ public record Payment(
 
     public record QueuePosition(long place, long expectedWaitMs) {}
 
-    public record TopUpTarget(String accountNo) {}
+    public record TopUpTarget(String accountNo, @Nullable Long bonus) {}
 
     public record Log(String orderNo, long budgetMs, List<Hop> timeline, List<Evidence> evidence) {}
 
@@ -218,7 +218,14 @@ public record Payment(
 
         /** Credits this stored-value account once the payment is paid. */
         public Request topUp(String accountNo) {
-            return set("top_up", new TopUpTarget(accountNo));
+            return topUp(accountNo, 0);
+        }
+
+        /** With a gift that can be spent but never cashed. That needs the scope {@code stored_value}. */
+        public Request topUp(String accountNo, long bonus) {
+            return set(
+                    "top_up",
+                    bonus == 0 ? Map.of("account_no", accountNo) : Map.of("account_no", accountNo, "bonus", bonus));
         }
     }
 

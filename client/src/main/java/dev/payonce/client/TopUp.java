@@ -8,6 +8,7 @@ public record TopUp(
         String topUpNo,
         String accountNo,
         long amount,
+        long bonus,
         String currency,
         @Nullable String note,
         Instant createdAt) {
@@ -17,6 +18,11 @@ public record TopUp(
             set("top_up_no", topUpNo);
             set("account_no", accountNo);
             set("amount", amount);
+        }
+
+        /** A gift with it, which can be spent but never cashed. The amount may then be 0. */
+        public Request bonus(long bonus) {
+            return set("bonus", bonus);
         }
 
         /** Shown in the account's statement. */

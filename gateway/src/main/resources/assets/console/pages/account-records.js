@@ -7,6 +7,9 @@ const LINES = {
   top_up: [t("Top-up", "充值")],
   top_up_refunded: [t("Top-up refunded", "充值退款"), "payments"],
   top_up_restored: [t("Top-up restored", "充值退款失败退回"), "payments"],
+  bonus: [t("Bonus", "赠送金")],
+  bonus_taken_back: [t("Bonus taken back", "赠送金收回")],
+  bonus_restored: [t("Bonus restored", "赠送金恢复")],
   payment: [t("Payment", "消费"), "payments"],
   refund: [t("Refund", "退款"), "refunds"],
   hold: [t("Hold", "占用")],
@@ -31,15 +34,16 @@ const creditStatus = statuses({ open: [t("To be repaid", "待还款"), "warn"], 
 
 async function statement({ currency, credit_limit, credit_used }, own) {
   const signed = (minor) => minor !== 0 && (minor > 0 ? "+" : "") + money(minor, currency);
+  const ofBonus = (minor) => el("small.muted", t("Of which bonus ", "含赠送金 "), money(Math.abs(minor), currency));
   return card(null, await list({
     path: `${own}/statement`,
     columns: [
       [t("Posted", "记账时间"), (line) => time(line.posted_at)],
       [t("Kind", "摘要"), (line) => [LINES[line.kind]?.[0] ?? line.kind, line.note && el("small.muted", line.note)], "wrap"],
       [t("Number", "单号"), ({ kind, reference }) => (LINES[kind]?.[1] ? link(LINES[kind][1], reference) : code(reference))],
-      [t("Amount", "金额"), ({ amount }) => amount !== 0 && el(amount > 0 ? "b.gain" : "b", signed(amount)), "figure"],
+      [t("Amount", "金额"), ({ amount, bonus_change }) => amount !== 0 && [el(amount > 0 ? "b.gain" : "b", signed(amount)), bonus_change !== 0 && bonus_change !== amount && ofBonus(bonus_change)], "figure"],
       [t("Held", "占用变动"), (line) => signed(line.held_change), "figure"],
-      [t("Balance", "余额"), (line) => money(line.balance, currency), "figure"],
+      [t("Balance", "余额"), (line) => [money(line.balance, currency), line.bonus > 0 && el("small.muted", t("Bonus ", "另有赠送金 "), money(line.bonus, currency))], "figure"],
       credit_limit + credit_used > 0 && [t("Credit used", "已用额度"), (line) => money(line.credit_used, currency), "figure"],
     ],
     none: t("No money has moved yet.", "尚无资金变动。"),

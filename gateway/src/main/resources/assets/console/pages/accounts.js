@@ -1,7 +1,7 @@
 import { CURRENCY, REASON, action, card, el, facts, figures, get, go, href, link, list, may, money, notice, page, path, post, send, statuses, t, time } from "../kit.js";
 import { accountRecords } from "./account-records.js";
 import { waitingNotices, waitingOn } from "./requests.js";
-import { newTransfer } from "./transfers.js";
+import { bonusWarning, newTransfer } from "./transfers.js";
 
 const title = t("Accounts", "储值账户");
 
@@ -41,6 +41,7 @@ async function view() {
         [t("Account", "账号"), (account) => link("accounts", account.account_no)],
         [t("Status", "状态"), (account) => status(account.status)],
         [t("Balance", "余额"), (account) => el("b", money(account.balance, account.currency)), "figure"],
+        unlessZero(t("Bonus", "赠送金"), "bonus"),
         unlessZero(t("Held", "占用中"), "held"),
         unlessZero(t("Credit used", "已用额度"), "credit_used"),
         unlessZero(LIMITS.credit_limit, "credit_limit"),
@@ -63,20 +64,24 @@ function moneyActions(account) {
     free > 0 && account.status === "active" && newTransfer(account),
     free > 0 && action({
       title: t("Withdraw", "提现"),
-      about: t(`Records money that the merchant gave back to the holder, up to ${money(free, currency)}.`, `登记商户已退还给持有人的款项，最多 ${money(free, currency)}。`),
+      about: t(`Records money that the merchant gave back to the holder, up to ${money(free, currency)}.`, `登记商户已退还给持有人的款项，最多 ${money(free, currency)}。`) + bonusWarning(account),
       fields,
       send: (values, withdrawal_no) => post("/v1/withdrawals", { withdrawal_no, account_no, ...values }),
     }),
     open && action({
       title: t("Top up", "充值"),
       about: t("Records money that the merchant has already received. It repays any credit first.", "登记商户已收到的款项，优先归还已用额度。"),
-      fields,
+      fields: [
+        { ...fields[0], label: t("Paid by the holder", "实收金额"), least: 0, hint: t("Put a gift under Bonus, or it could be withdrawn as cash.", "赠送的部分请填在“赠送金”，否则可被提现。") },
+        { name: "bonus", label: t("Bonus", "赠送金"), type: "money", currency, optional: true, hint: t("Spent in proportion to the balance. It cannot be withdrawn, transferred or refunded.", "与余额按比例消费，不能提现、转账或退款。") },
+        fields[1],
+      ],
       send: (values, top_up_no) => post("/v1/top-ups", { top_up_no, account_no, ...values }),
     }, "primary"),
   ];
 }
 
-function controls({ status: now, balance, currency }, own, limits) {
+function controls({ status: now, balance, bonus, currency }, own, limits) {
   const left = money(balance, currency);
   return [
     action({
@@ -91,7 +96,7 @@ function controls({ status: now, balance, currency }, own, limits) {
       : { title: t("Freeze", "冻结"), about: t("Nothing more can be spent, held or transferred. Money still comes in.", "冻结后不能消费、预授权或转出，仍可入账。"), send: () => post(`${own}/freeze`) }, "small"),
     action({
       title: t("Close the account", "销户"),
-      about: [balance > 0 && t(`This records that the holder was given the whole balance, ${left}. `, `将登记已向持有人退还全部余额 ${left}。`), t("It cannot be opened again.", "销户后不可恢复。")].filter(Boolean).join(""),
+      about: [balance > 0 && t(`This records that the holder was given the whole balance, ${left}. `, `将登记已向持有人退还全部余额 ${left}。`), bonus > 0 && t(`The bonus, ${money(bonus, currency)}, is taken back. `, `赠送金 ${money(bonus, currency)} 将被收回。`), t("It cannot be opened again.", "销户后不可恢复。")].filter(Boolean).join(""),
       danger: true,
       send: () => post(`${own}/close`, { hand_back: balance }),
     }, "small"),
@@ -107,6 +112,7 @@ async function detail(accountNo, query) {
     account.credit_overdue > 0 && notice("bad", t(`${sum(account.credit_overdue)} of credit is overdue. Nothing can be spent until it is repaid.`, `已逾期 ${sum(account.credit_overdue)}，还清前不能消费。`)),
     figures(
       [t("Balance", "余额"), sum(account.balance), account.held > 0 && t("Held ", "占用中 ") + sum(account.held)],
+      account.bonus > 0 && [t("Bonus", "赠送金"), sum(account.bonus), t("Can only be spent", "仅可消费")],
       [t("Can be spent", "可用金额"), sum(account.available), account.credit_limit > 0 && t("With credit", "含授信额度")],
       [t("Credit used", "已用额度"), sum(account.credit_used), account.credit_limit > 0 && t("Of ", "总额度 ") + sum(account.credit_limit)],
       [t("Spent today", "今日消费"), sum(account.spent_today)]),

@@ -26,6 +26,9 @@ const FIELDS = {
   remark: [t("Remark", "备注")],
   outcome: [t("Outcome", "处理方式")],
   provider: [t("Provider", "支付渠道")],
+  bonus: [t("Of which bonus", "其中赠送金"), money],
+  credit_limit: [t("Credit limit", "授信额度"), money],
+  exposure_limit: [t("Exposure limit", "敞口限额"), money],
   name: [t("Name", "名称")],
   role: [t("Role", "角色"), (role) => ROLES[role]],
   merchant: [t("Merchant", "商户"), merchantName],
@@ -106,10 +109,10 @@ function decisions(approval, own) {
 }
 
 /** Every field is shown, known or not: the approver answers for all of them. */
-function requestFacts({ body, method, path: requested, number: own }) {
+function requestFacts({ body, currency, method, path: requested, number: own }) {
   const shown = Object.entries(JSON.parse(body || "{}")).filter(([name, value]) => name !== "amount" && !(value === own && !FIELDS[name] && name.endsWith("_no"))).map(([name, value]) => {
     const [label, draw = () => (typeof value === "string" ? value : JSON.stringify(value))] = FIELDS[name] ?? [code(name)];
-    return [label, value !== null && draw(value)];
+    return [label, value !== null && draw(value, currency)];
   });
   return facts([[t("Call", "接口"), code(`${method} ${requested}`)], ...shown]);
 }

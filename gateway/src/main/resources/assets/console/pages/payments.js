@@ -105,6 +105,7 @@ async function detail(order_no) {
     [t("Name review", "名单审核"), reviewStatus(payment.review)],
     [t("Voucher", "代金券"), payment.voucher && [money(payment.voucher.amount, payment.voucher.currency), " ", link("vouchers", payment.voucher.id, code(payment.voucher.hint))]],
     [t("Tops up", "充值账户"), link("accounts", payment.top_up?.account_no)],
+    [t("Bonus", "赠送金"), payment.top_up?.bonus && money(payment.top_up.bonus, currency)],
     [t("Paid with", "资金来源"), payment.funding?.map((fund) => el("div", fundName(fund), " ", money(fund.amount, payer_currency)))],
     [t("Failure", "失败原因"), code(payment.failure_code)],
     [t("Store", "门店"), link("stores", payment.store)],

@@ -42,13 +42,15 @@ const MESSAGES = {
 };
 
 /** A button for a transfer from any account, or from this one. */
+export const bonusWarning = (account) => (!account || account.bonus > 0 ? t(" The same share of any bonus is taken back.", "赠送金将按相同比例收回。") : "");
+
 export function newTransfer(account) {
   const label = account ? t("Transfer", "转账") : t("New transfer", "发起转账");
   return button(label, async () => {
     const peers = (await get("/v1/peers", { limit: MOST_PEERS })).data.filter((peer) => peer.enabled).map(({ peer_no }) => [peer_no, peer_no]);
     ask({
       title: label,
-      about: t("It spends the account’s own balance, never its credit.", "只使用账户余额，不占用授信额度。"),
+      about: t("It spends the account’s own balance, never its credit.", "只使用账户余额，不占用授信额度。") + bonusWarning(account),
       submit: t("Send", "确认转账"),
       fields: [
         { name: "from_account", label: t("From account", "付款账号"), value: account?.account_no },

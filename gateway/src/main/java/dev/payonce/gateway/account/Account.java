@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param serial counts the installation's accounts as they are opened
  * @param handedBack what was left when it was closed
  * @param net what was paid in, less what was paid out. Below zero, it is credit in use
+ * @param bonus what the merchant has given, which is no part of {@code net}
  * @param overdue the credit that is past its due date
  * @param spent what payments took on {@code spentOn}, the last day that had any
  */
@@ -27,6 +28,7 @@ public record Account(
         @Nullable Long handedBack,
         Limits limits,
         long net,
+        long bonus,
         long held,
         long overdue,
         LocalDate spentOn,
@@ -52,14 +54,24 @@ public record Account(
         return Math.max(-net, 0);
     }
 
-    /** What whoever has a link or a device could come to spend, once nothing is held: the balance and unused credit. */
+    /** What whoever has a link or a device could come to spend, once nothing is held: balance, bonus and unused credit. */
     public long spendable() {
-        return Math.max(net + limits.credit(), 0);
+        return Math.max(net + limits.credit(), 0) + bonus;
     }
 
     /** The most that the funds allow for this kind of draw. */
     public long available(Draw draw) {
-        return Math.max(net - held + (draw.needsBalance() ? 0 : limits.credit()), 0);
+        long own = Math.max(net - held + (draw.needsBalance() ? 0 : limits.credit()), 0);
+        if (draw != Draw.PAYMENT || bonus == 0) {
+            return own;
+        }
+        // While part of the balance is held, the bonus that goes with that part waits too.
+        return own + (own >= balance() ? bonus : Bonuses.shareDown(bonus, own, balance()));
+    }
+
+    /** The part of a payment that the bonus pays. */
+    public long bonusPart(long payment) {
+        return bonus == 0 ? 0 : Bonuses.shareDown(bonus, Math.min(payment, balance() + bonus), balance() + bonus);
     }
 
     /** A node whose clock is behind counts towards the later day, so no day's limit is given twice. */
@@ -75,10 +87,10 @@ public record Account(
         if (draw.needsStanding() && standing().isPresent()) {
             return standing();
         }
-        if (draw == Draw.PAYMENT && exceeds(amount.minor(), limits.payment())) {
+        if (draw.isPurchase() && exceeds(amount.minor(), limits.payment())) {
             return Optional.of(Decline.PAYMENT_LIMIT_EXCEEDED);
         }
-        if (draw == Draw.PAYMENT && exceeds(spentToday(now) + amount.minor(), limits.daily())) {
+        if (draw.isPurchase() && exceeds(spentToday(now) + amount.minor(), limits.daily())) {
             return Optional.of(Decline.DAILY_LIMIT_EXCEEDED);
         }
         return amount.minor() > available(draw) ? Optional.of(Decline.INSUFFICIENT_FUNDS) : Optional.empty();
@@ -104,14 +116,15 @@ public record Account(
     }
 
     static Account opened(AccountId id, Currency currency, Limits limits, Instant now) {
-        return new Account(id, 0, currency, now, Status.ACTIVE, null, limits, 0, 0, 0, LocalDate.EPOCH, 0);
+        return new Account(id, 0, currency, now, Status.ACTIVE, null, limits, 0, 0, 0, 0, LocalDate.EPOCH, 0);
     }
 
-    /** Closing hands back the whole balance. */
+    /** Closing hands back the whole balance, and takes back the bonus. */
     Account become(Status next) {
         return next == Status.CLOSED
-                ? new Account(id, serial, currency, openedAt, next, net, limits, 0, held, overdue, spentOn, spent)
-                : new Account(id, serial, currency, openedAt, next, null, limits, net, held, overdue, spentOn, spent);
+                ? new Account(id, serial, currency, openedAt, next, net, limits, 0, 0, held, overdue, spentOn, spent)
+                : new Account(
+                        id, serial, currency, openedAt, next, null, limits, net, bonus, held, overdue, spentOn, spent);
     }
 
     /** Refuses to start anything that would pay into a closed account. */

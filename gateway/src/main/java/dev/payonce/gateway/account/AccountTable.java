@@ -168,6 +168,7 @@ public final class AccountTable {
                 new Account.Limits(
                         row.number("credit_limit"), row.numberOrNull("payment_limit"), row.numberOrNull("daily_limit")),
                 row.number("paid_in") - row.number("paid_out"),
+                row.number("bonus"),
                 row.number("held"),
                 Math.max(row.number("fallen_due") - row.number("paid_in"), 0),
                 row.date("spent_on"),

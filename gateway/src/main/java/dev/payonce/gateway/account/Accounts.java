@@ -83,10 +83,12 @@ public final class Accounts {
             requireNoOtherDebt.accept(id);
             Instant now = clock.instant();
             Change change = step(account, Account.Status.CLOSED, "account.closed", now);
+            String subject = "account/" + id.accountNo();
             if (handBack > 0) {
-                Entry entry = account.entry(Entry.Kind.HANDED_BACK, "account/" + id.accountNo(), handBack, now);
+                Entry entry = account.entry(Entry.Kind.HANDED_BACK, subject, handBack, now);
                 Movement.take(id, Draw.RETURN, entry, id.accountNo()).addTo(change);
             }
+            Bonuses.forfeit(change, account, handBack, subject, id.accountNo(), now);
             return commits.commit(change)
                     ? Optional.of(new Created<>(account.become(Account.Status.CLOSED), false))
                     : Optional.empty();

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.account;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.ledger.Entry;
 import dev.payonce.gateway.value.Names;
 import java.time.Instant;
@@ -20,11 +21,13 @@ public record Adjustment(Request request, Currency currency, Instant createdAt) 
         }
     }
 
+    /** Only a top-up has a {@code bonus}, and then its amount may be 0. */
     public record Request(
             Kind kind,
             String number,
             AccountId account,
             long amount,
+            long bonus,
             @Nullable String note) {
         String subject() {
             return kind.subject(number);
@@ -41,6 +44,10 @@ public record Adjustment(Request request, Currency currency, Instant createdAt) 
 
             String accountNo,
             long amount,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long bonus,
+
             String currency,
             @Nullable String note,
             Instant createdAt) {}
@@ -51,24 +58,38 @@ public record Adjustment(Request request, Currency currency, Instant createdAt) 
                 request.kind() == Kind.WITHDRAWAL ? request.number() : null,
                 request.account().accountNo(),
                 request.amount(),
+                request.kind() == Kind.TOP_UP ? request.bonus() : null,
                 currency.getCurrencyCode(),
                 request.note(),
                 createdAt);
     }
 
     /** @throws Refusal if the account does not allow it */
-    Movement movementOn(Account account) {
-        Movement movement = switch (request.kind()) {
+    Change move(Account account, Change change) {
+        String number = request.number();
+        switch (request.kind()) {
             case TOP_UP -> {
                 account.requireOpen();
-                yield Movement.credit(account.id(), entry(account, Entry.Kind.TOP_UP), request.number());
+                if (request.amount() > 0) {
+                    Movement.credit(account.id(), entry(account, Entry.Kind.TOP_UP), number)
+                            .noted(request.note())
+                            .addTo(change);
+                }
+                if (request.bonus() > 0) {
+                    Bonuses.given(account.id(), account.money(request.bonus()), request.subject(), number, createdAt)
+                            .noted(request.note())
+                            .addTo(change);
+                }
             }
             case WITHDRAWAL -> {
                 account.requireAllows(Draw.RETURN, request.amount(), createdAt);
-                yield Movement.take(account.id(), Draw.RETURN, entry(account, Entry.Kind.WITHDRAWAL), request.number());
+                Movement.take(account.id(), Draw.RETURN, entry(account, Entry.Kind.WITHDRAWAL), number)
+                        .noted(request.note())
+                        .addTo(change);
+                Bonuses.forfeit(change, account, request.amount(), request.subject(), number, createdAt);
             }
-        };
-        return movement.noted(request.note());
+        }
+        return change;
     }
 
     private Entry entry(Account account, Entry.Kind kind) {

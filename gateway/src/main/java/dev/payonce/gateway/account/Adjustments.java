@@ -25,6 +25,7 @@ public final class Adjustments {
             .text("kind", a -> a.request().kind())
             .text("account_no", a -> a.request().account().accountNo())
             .bigint("amount", a -> a.request().amount())
+            .bigint("bonus", a -> a.request().bonus())
             .text("currency", Adjustment::currency)
             .text("note", a -> a.request().note())
             .time("created_at", Adjustment::createdAt)
@@ -67,6 +68,7 @@ public final class Adjustments {
                     known.request().account().accountNo(),
                     request.account().accountNo());
             Refusal.unlessSame("amount", known.request().amount(), request.amount());
+            Refusal.unlessSame("bonus", known.request().bonus(), request.bonus());
             return Optional.of(new Created<>(known, true));
         });
     }
@@ -86,7 +88,7 @@ public final class Adjustments {
 
     private Optional<Created<Adjustment>> record(Adjustment.Request request, Account account) {
         var adjustment = new Adjustment(request, account.currency(), clock.instant());
-        Change change = adjustment.movementOn(account).addTo(Change.guardedBy(INSERT, adjustment));
+        Change change = adjustment.move(account, Change.guardedBy(INSERT, adjustment));
         String type = Names.of(request.kind()) + ".succeeded";
         announcer.announce(change, account.id(), type, adjustment.createdAt(), adjustment.view());
         return commits.commit(change, new Created<>(adjustment, false));
@@ -103,6 +105,7 @@ public final class Adjustments {
                 subject.substring(subject.indexOf('/') + 1),
                 AccountTable.readId(row),
                 row.number("amount"),
+                row.number("bonus"),
                 row.textOrNull("note"));
         return new Adjustment(request, row.money("amount").currency(), row.time("created_at"));
     }

@@ -67,7 +67,7 @@ public record Hold(
         String subject = "hold/" + holdNo;
         Instant at = requireNonNullElse(endedAt, createdAt);
         Movement movement = switch (status) {
-            case HELD -> Movement.hold(account, Draw.PAYMENT, amount, subject, holdNo, at);
+            case HELD -> Movement.hold(account, Draw.HOLD, amount, subject, holdNo, at);
             case RELEASED, EXPIRED -> Movement.release(account, amount, subject, holdNo, at);
             case CAPTURED -> {
                 Entry entry = account.entry(Entry.Kind.CAPTURE, subject, new Money(captured, amount.currency()), at);

@@ -119,7 +119,7 @@ public final class Holds {
         if (!expiresAt.isAfter(now) || expiresAt.isAfter(now.plus(LONGEST_LIFE))) {
             throw Refusal.invalid("expires_at", "must be within the next " + LONGEST_LIFE.toDays() + " days");
         }
-        account.requireAllows(Draw.PAYMENT, request.amount(), now);
+        account.requireAllows(Draw.HOLD, request.amount(), now);
         var amount = new Money(request.amount(), account.currency());
         return new Hold(
                 account.id(), request.holdNo(), amount, request.note(), now, expiresAt, Hold.Status.HELD, 0, null);

@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** An account's statement: everything that changed its money, with where that left it. */
 public final class Lines {
     /**
-     * One movement. {@code balance}, {@code creditUsed} and {@code held} are the account's, after it.
+     * One movement. {@code balance}, {@code bonus}, {@code creditUsed} and {@code held} are the account's, after it.
      *
      * @param kind that of its ledger entry, if it has one: holds and releases do not
      * @param amount negative if money left
+     * @param bonusChange the part of the amount that was bonus
      */
     public record Line(
             long line,
@@ -22,8 +23,10 @@ public final class Lines {
             String reference,
             @Nullable String note,
             long amount,
+            long bonusChange,
             long heldChange,
             long balance,
+            long bonus,
             long creditUsed,
             long held,
             Instant postedAt) {}
@@ -49,8 +52,10 @@ public final class Lines {
                 row.text("reference"),
                 row.textOrNull("note"),
                 row.number("amount"),
+                row.number("bonus_change"),
                 row.number("held_change"),
                 Math.max(net, 0),
+                row.number("bonus"),
                 Math.max(-net, 0),
                 row.number("held"),
                 row.time("posted_at"));

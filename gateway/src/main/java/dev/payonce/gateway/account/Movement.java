@@ -32,42 +32,48 @@ public final class Movement {
             .text("reference", m -> m.cause.reference())
             .text("note", m -> m.note)
             .time("posted_at", m -> m.cause.at())
-            .with("day", "date", m -> m.draw == Draw.PAYMENT ? Beijing.date(m.cause.at()) : null)
+            .with("day", "date", m -> m.isPurchase() ? Beijing.date(m.cause.at()) : null)
             .bigint("amount", m -> m.amount)
+            .bigint("bonus_change", m -> m.bonusChange)
             .bigint("held_change", m -> m.heldChange)
-            .bigint("payment", m -> m.draw == Draw.PAYMENT ? m.cause.amount().minor() : 0)
+            .bigint("payment", m -> m.isPurchase() ? m.cause.amount().minor() : 0)
             .with("needs_standing", "boolean", m -> m.draw != null && m.draw.needsStanding())
             .with("needs_balance", "boolean", m -> m.draw != null && m.draw.needsBalance())
             .sql("""
-                    WITH m AS (SELECT *, greatest(amount, 0) AS paid_in, greatest(-amount, 0) AS paid_out FROM :rows),
+                    WITH m AS (
+                        SELECT *, greatest(amount - bonus_change, 0) AS paid_in, greatest(bonus_change - amount, 0) AS paid_out
+                        FROM :rows),
                     moved AS (
                         UPDATE account a SET paid_in = a.paid_in + t.paid_in, paid_out = a.paid_out + t.paid_out,
-                            held = a.held + t.held, lines = a.lines + t.lines, spent_on = greatest(a.spent_on, t.day),
+                            bonus = a.bonus + t.bonus, held = a.held + t.held, lines = a.lines + t.lines,
+                            spent_on = greatest(a.spent_on, t.day),
                             spent = CASE WHEN t.day > a.spent_on THEN 0 ELSE a.spent END + t.spent,
                             largest_payment = t.largest, needs_standing = t.standing, needs_balance = t.balance
                         FROM (
                             SELECT merchant_id, account_no, currency, count(*) AS lines, sum(paid_in)::bigint AS paid_in,
-                                sum(paid_out)::bigint AS paid_out, sum(held_change)::bigint AS held, max(day) AS day,
+                                sum(paid_out)::bigint AS paid_out, sum(bonus_change)::bigint AS bonus,
+                                sum(held_change)::bigint AS held, max(day) AS day,
                                 sum(payment)::bigint AS spent, max(payment) AS largest,
                                 bool_or(needs_standing) AS standing, bool_or(needs_balance) AS balance
                             FROM m GROUP BY 1, 2, 3 ORDER BY merchant_id, account_no COLLATE "C") t
                         WHERE a.merchant_id = t.merchant_id AND a.account_no = t.account_no AND a.currency = t.currency
                         RETURNING a.merchant_id, a.account_no, a.currency, a.lines - t.lines AS lines,
-                            a.paid_in - t.paid_in AS paid_in, a.paid_out - t.paid_out AS paid_out, a.held - t.held AS held)
+                            a.paid_in - t.paid_in AS paid_in, a.paid_out - t.paid_out AS paid_out,
+                            a.bonus - t.bonus AS bonus, a.held - t.held AS held)
                     INSERT INTO account_line (merchant_id, account_no, line, subject, kind, reference, note, amount,
-                        held_change, paid_in, paid_out, held, posted_at)
+                        bonus_change, held_change, paid_in, paid_out, bonus, held, posted_at)
                     SELECT * FROM (
                         SELECT merchant_id, account_no, first_value(lines) OVER w + row_number() OVER w - 1, subject,
-                            kind, reference, note, amount, held_change, sum(paid_in) OVER w, sum(paid_out) OVER w,
-                            sum(held_change) OVER w, posted_at
+                            kind, reference, note, amount, bonus_change, held_change, sum(paid_in) OVER w,
+                            sum(paid_out) OVER w, sum(bonus_change) OVER w, sum(held_change) OVER w, posted_at
                         FROM (
                             SELECT merchant_id, account_no, currency, lines, NULL AS subject, NULL AS kind,
-                                NULL AS reference, NULL AS note, NULL AS amount, held AS held_change, paid_in, paid_out,
-                                NULL AS posted_at FROM moved
+                                NULL AS reference, NULL AS note, NULL AS amount, bonus AS bonus_change,
+                                held AS held_change, paid_in, paid_out, NULL AS posted_at FROM moved
                             UNION ALL SELECT merchant_id, account_no, currency, NULL, subject, kind, reference, note, amount,
-                                held_change, paid_in, paid_out, posted_at FROM m) opening_and_lines
+                                bonus_change, held_change, paid_in, paid_out, posted_at FROM m) opening_and_lines
                         WINDOW w AS (PARTITION BY merchant_id, account_no, currency
-                            ORDER BY amount < held_change NULLS FIRST, posted_at ROWS UNBOUNDED PRECEDING)) running
+                            ORDER BY amount < held_change NULLS FIRST, posted_at, bonus_change <> 0 ROWS UNBOUNDED PRECEDING)) running
                     WHERE subject IS NOT NULL""")
             .runLast();
 
@@ -82,15 +88,27 @@ public final class Movement {
     private final AccountId account;
     private final Cause cause;
     private final long amount;
+    private final long bonusChange;
     private final long heldChange;
     private final @Nullable Draw draw;
     private final @Nullable String note;
 
+    private Movement(AccountId account, Cause cause, long amount, long heldChange, @Nullable Draw draw) {
+        this(account, cause, amount, 0, heldChange, draw, null);
+    }
+
     private Movement(
-            AccountId account, Cause cause, long amount, long heldChange, @Nullable Draw draw, @Nullable String note) {
+            AccountId account,
+            Cause cause,
+            long amount,
+            long bonusChange,
+            long heldChange,
+            @Nullable Draw draw,
+            @Nullable String note) {
         this.account = account;
         this.cause = cause;
         this.amount = amount;
+        this.bonusChange = bonusChange;
         this.heldChange = heldChange;
         this.draw = draw;
         this.note = note;
@@ -98,12 +116,18 @@ public final class Movement {
 
     /** Adds the amount of an entry that credits the pool. It restores credit first. */
     public static Movement credit(AccountId account, Entry entry, String reference) {
-        return new Movement(account, causeOf(entry, reference), entry.amount().minor(), 0, null, null);
+        return new Movement(account, causeOf(entry, reference), entry.amount().minor(), 0, null);
     }
 
     /** Takes the amount of an entry that debits the pool: from the balance first, and then from credit. */
     public static Movement take(AccountId account, Draw draw, Entry entry, String reference) {
-        return new Movement(account, causeOf(entry, reference), -entry.amount().minor(), 0, draw, null);
+        return new Movement(account, causeOf(entry, reference), -entry.amount().minor(), 0, draw);
+    }
+
+    /** Takes the amount of an entry that debits the pool from the bonus alone, whatever the account's status. */
+    static Movement takeBonus(AccountId account, Entry entry, String reference) {
+        long amount = entry.amount().minor();
+        return new Movement(account, causeOf(entry, reference), -amount, 0, null).withBonus(amount);
     }
 
     /**
@@ -113,8 +137,7 @@ public final class Movement {
      */
     public static Movement hold(
             AccountId account, Draw draw, Money amount, String subject, String reference, Instant now) {
-        return new Movement(
-                account, new Cause(subject, "hold", reference, amount, now, null), 0, amount.minor(), draw, null);
+        return new Movement(account, new Cause(subject, "hold", reference, amount, now, null), 0, amount.minor(), draw);
     }
 
     /**
@@ -132,18 +155,23 @@ public final class Movement {
 
     /** As {@link #capture}, in a change that also credits the account with whatever the amount exceeds {@code freed} by. */
     public static Movement captureWithLoan(AccountId account, Entry entry, long freed, String reference) {
-        return new Movement(account, causeOf(entry, reference), -entry.amount().minor(), -freed, null, null);
+        return new Movement(account, causeOf(entry, reference), -entry.amount().minor(), -freed, null);
     }
 
     /** Makes held money available again. */
     public static Movement release(AccountId account, Money amount, String subject, String reference, Instant now) {
         var cause = new Cause(subject, "release", reference, amount, now, null);
-        return new Movement(account, cause, 0, -amount.minor(), null, null);
+        return new Movement(account, cause, 0, -amount.minor(), null);
     }
 
     /** The same, with words for the holder to read in the statement. */
     public Movement noted(@Nullable String note) {
-        return new Movement(account, cause, amount, heldChange, draw, note);
+        return new Movement(account, cause, amount, bonusChange, heldChange, draw, note);
+    }
+
+    /** The same, with this much of its amount going to the bonus, or coming from it. */
+    public Movement withBonus(long part) {
+        return new Movement(account, cause, amount, Long.signum(amount) * part, heldChange, draw, note);
     }
 
     /** Adds this and its entry, and returns the change. */
@@ -157,7 +185,11 @@ public final class Movement {
     /** As {@link #addTo}, for a change that posts the entry itself, as a payment's does. */
     public Change addBesideEntry(Change change) {
         change.add(APPLY, this);
-        return draw == null ? change : change.drawsOn(account);
+        return draw == null && bonusChange >= 0 ? change : change.drawsOn(account);
+    }
+
+    private boolean isPurchase() {
+        return draw != null && draw.isPurchase();
     }
 
     private static Cause causeOf(Entry entry, String reference) {

@@ -30,7 +30,7 @@ public final class StoredValue {
         adjustments = new Adjustments(database, table, commits, announcer, clock);
         holds = new Holds(new HoldTable(database), table, commits, announcer, work, clock);
         lines = new Lines(database);
-        topUpPayments = new TopUpPayments(table);
+        topUpPayments = new TopUpPayments(table, database);
         creditStatements = new CreditStatements(database);
         dailyRun = new DailyRun(database, apart, announcer, work, clock);
     }

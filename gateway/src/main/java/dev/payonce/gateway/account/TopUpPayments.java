@@ -1,6 +1,11 @@
 package dev.payonce.gateway.account;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Row;
 import dev.payonce.gateway.instruction.Instruction;
 import dev.payonce.gateway.instruction.State;
 import dev.payonce.gateway.ledger.Entry;
@@ -10,19 +15,28 @@ import dev.payonce.gateway.payment.Payment;
 import dev.payonce.gateway.payment.Rider;
 import dev.payonce.gateway.payment.Sale;
 import dev.payonce.gateway.payment.Status;
+import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Refusal;
 import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tops an account up, or repays its credit, in the commit that makes a payment paid. A refund of that payment takes the
- * money out of the account before it is sent, so the payer never has it in both places.
+ * money and its bonus out of the account before it is sent, so the payer never has it in both places.
  */
-public record TopUpPayments(AccountTable accounts) implements Rider {
+public record TopUpPayments(AccountTable accounts, Database database) implements Rider {
     public static final Extras.Key<Target> TOP_UP = new Extras.Key<>("top_up", Target.class);
 
-    /** The account that is credited with the payment's price. */
-    public record Target(String accountNo) {}
+    private static final String SPENT = "/spent";
+
+    /** The account that is credited with the payment's price, and the bonus that comes with it. */
+    public record Target(
+            String accountNo,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long bonus) {}
 
     @Override
     public Sale admit(PayRequest request, Sale sale, Instant now) {
@@ -38,7 +52,7 @@ public record TopUpPayments(AccountTable accounts) implements Rider {
 
     @Override
     public void requireSame(Sale recorded, Sale requested) {
-        Refusal.unlessSame("top_up", accountNo(recorded), accountNo(requested));
+        Refusal.unlessSame("top_up", describe(recorded), describe(requested));
     }
 
     @Override
@@ -56,20 +70,73 @@ public record TopUpPayments(AccountTable accounts) implements Rider {
             Entry entry = id.entry(
                     Entry.Kind.TOP_UP, "top_up_payment/" + orderNo, after.sale().amount(), now);
             Movement.credit(id, entry, orderNo).noted(after.sale().subject()).addTo(change);
+            if (target.bonus() != null) {
+                var bonus = new Money(target.bonus(), entry.amount().currency());
+                Bonuses.given(id, bonus, entry.subject(), orderNo, now).addTo(change);
+            }
         }
         for (Instruction refund : after.refunds()) {
             State was = before.instruction(refund.no()).map(Instruction::state).orElse(null);
             String subject = "top_up_refund/" + refund.no();
             if (was == null) {
-                accounts.get(id)
-                        .requireAllows(Draw.RETURN, refund.statedAmount().minor(), now);
-                Entry entry = id.entry(Entry.Kind.TOP_UP_REFUNDED, subject, refund.statedAmount(), now);
-                Movement.take(id, Draw.RETURN, entry, orderNo).addTo(change);
+                long price = after.sale().amount().minor();
+                long amount = refund.statedAmount().minor();
+                long bonus = Bonuses.ofRefund(
+                        requireNonNullElse(target.bonus(), 0L), price, price - before.refundable(), amount);
+                takeBack(change, accounts.get(id), subject, orderNo, amount, bonus, now);
             }
             if (refund.state() == State.FAILED && was != State.FAILED) {
                 Entry entry = id.entry(Entry.Kind.TOP_UP_RESTORED, subject, refund.statedAmount(), now);
                 Movement.credit(id, entry, orderNo).addTo(change);
+                if (target.bonus() != null) {
+                    restoreBonus(change, id, subject, orderNo, now);
+                }
             }
+        }
+    }
+
+    /** Bonus that has already been spent is made good from the balance, so a refund leaves no purchase unpaid for. */
+    private static void takeBack(
+            Change change, Account account, String subject, String orderNo, long amount, long bonus, Instant now) {
+        long unspent = Math.min(bonus, account.bonus());
+        long spent = bonus - unspent;
+        if (amount + spent > account.available(Draw.RETURN)) {
+            throw Refusal.conflict(
+                    Decline.INSUFFICIENT_FUNDS.code(),
+                    "This refund needs %d of the account's balance, and %d is available."
+                            .formatted(amount + spent, account.available(Draw.RETURN)));
+        }
+        Movement.take(
+                        account.id(),
+                        Draw.RETURN,
+                        account.entry(Entry.Kind.TOP_UP_REFUNDED, subject, amount, now),
+                        orderNo)
+                .addTo(change);
+        if (unspent > 0) {
+            Entry entry = account.entry(Entry.Kind.BONUS_TAKEN_BACK, Bonuses.subject(subject), unspent, now);
+            Movement.takeBonus(account.id(), entry, orderNo).addTo(change);
+        }
+        if (spent > 0) {
+            Entry entry = account.entry(Entry.Kind.BONUS_TAKEN_BACK, Bonuses.subject(subject) + SPENT, spent, now);
+            Movement.take(account.id(), Draw.RETURN, entry, orderNo).addTo(change);
+        }
+    }
+
+    /** Puts back what {@link #takeBack} took for the bonus, each part where it came from. */
+    private void restoreBonus(Change change, AccountId id, String subject, String orderNo, Instant now) {
+        String own = Bonuses.subject(subject);
+        List<Entry> restored = database.with(handle -> handle.select(
+                        "SELECT * FROM ledger_entry WHERE merchant_id = ? AND subject IN (?, ?) AND kind = 'bonus_taken_back'",
+                        id.merchant().value(),
+                        own,
+                        own + SPENT)
+                .map(Row.mapper(
+                        row -> id.entry(Entry.Kind.BONUS_RESTORED, row.text("subject"), row.money("amount"), now)))
+                .list());
+        for (Entry entry : restored) {
+            Movement.credit(id, entry, orderNo)
+                    .withBonus(entry.subject().equals(own) ? entry.amount().minor() : 0)
+                    .addTo(change);
         }
     }
 
@@ -81,10 +148,11 @@ public record TopUpPayments(AccountTable accounts) implements Rider {
         accounts.get(id).requireOpen();
     }
 
-    private static String accountNo(Sale sale) {
+    private static String describe(Sale sale) {
         return sale.extras()
                 .get(TOP_UP)
-                .map(target -> "account " + target.accountNo())
+                .map(target -> "account " + target.accountNo()
+                        + (target.bonus() == null ? "" : " with bonus " + target.bonus()))
                 .orElse("none");
     }
 }

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** {@code /v1/top-ups}, {@code /v1/withdrawals} and {@code /v1/holds}. None takes a pay code, so none is a till's. */
 public record AccountMoneyRoutes(AccountTable accounts, Adjustments adjustments, Holds holds) {
     private static final int MAX_NOTE_CHARS = 127;
+    private static final Set<String> TOP_UP = Set.of("top_up_no", "account_no", "amount", "bonus", "note");
+    private static final Set<String> WITHDRAWAL = Set.of("withdrawal_no", "account_no", "amount", "note");
 
     public void register(HttpRouting.Builder routing, Guard guard) {
         register(routing, guard, "/v1/top-ups", Adjustment.Kind.TOP_UP);
@@ -44,14 +46,16 @@ public record AccountMoneyRoutes(AccountTable accounts, Adjustments adjustments,
 
     private ApprovalNeed adjusted(Call call, Adjustment.Kind kind) {
         Adjustment.Request request = adjustment(call, kind);
-        return AccountRoutes.need(accounts.get(request.account()), request.amount())
+        return AccountRoutes.need(accounts.get(request.account()), request.amount() + request.bonus())
                 .numbered(request.number());
     }
 
     private static Adjustment.Request adjustment(Call call, Adjustment.Kind kind) {
-        Body body = call.body(Set.of(numberField(kind), "account_no", "amount", "note"));
+        Body body = call.body(kind == Adjustment.Kind.TOP_UP ? TOP_UP : WITHDRAWAL);
+        long bonus = body.has("bonus") ? body.whole("bonus", 0, Body.MAX_AMOUNT) : 0;
+        long amount = bonus > 0 ? body.whole("amount", 0, Body.MAX_AMOUNT) : body.amount("amount");
         return new Adjustment.Request(
-                kind, body.number(numberField(kind)), account(call, body), body.amount("amount"), note(body));
+                kind, body.number(numberField(kind)), account(call, body), amount, bonus, note(body));
     }
 
     private void get(Call call, Adjustment.Kind kind) {
@@ -127,13 +131,19 @@ public record AccountMoneyRoutes(AccountTable accounts, Adjustments adjustments,
                 holds.release(call.merchant(), call.path("hold_no")).map(Hold::view));
     }
 
-    /** The {@code top_up} of a payment's request. */
-    static TopUpPayments.Target topUpTarget(Body payment) {
+    /** The {@code top_up} of a payment's request. Nobody pays for its bonus, so a till's key cannot give one. */
+    static TopUpPayments.Target topUpTarget(Call call, Body payment) {
         if (payment.has("voucher_code")) {
             throw Refusal.invalid("voucher_code", "cannot pay for a top_up, which could be handed back as cash");
         }
-        String field = "top_up.account_no";
-        return new TopUpPayments.Target(payment.inner("top_up", Set.of(field)).number(field));
+        String account = "top_up.account_no";
+        String field = "top_up.bonus";
+        Body topUp = payment.inner("top_up", Set.of(account, field));
+        long bonus = topUp.has(field) ? topUp.whole(field, 0, Body.MAX_AMOUNT) : 0;
+        if (bonus > 0 && !call.has(STORED_VALUE)) {
+            throw new Refusal(Refusal.Kind.FORBIDDEN, "forbidden", field + " needs a key with the scope stored_value.");
+        }
+        return new TopUpPayments.Target(topUp.number(account), bonus == 0 ? null : bonus);
     }
 
     private static AccountId account(Call call, Body body) {

@@ -82,7 +82,7 @@ final class PayRequests {
             sale = sale.with(VoucherRider.CODE, VoucherRoutes.code(body, "voucher_code"));
         }
         if (body.has("top_up")) {
-            sale = sale.with(TopUpPayments.TOP_UP, AccountMoneyRoutes.topUpTarget(body));
+            sale = sale.with(TopUpPayments.TOP_UP, AccountMoneyRoutes.topUpTarget(call, body));
         }
         if (body.has("quote_no")) {
             sale = sale.with(Conversion.QUOTE_NO, body.number("quote_no"));

@@ -40,7 +40,7 @@ public record DemoBank(Services services, MerchantId merchant, String name, Stri
         if (services.storedValue.table.find(account).isEmpty()) {
             services.storedValue.accounts.open(account, Money.CNY, new Account.Limits(0, null, null));
             services.storedValue.adjustments.make(
-                    new Adjustment.Request(Adjustment.Kind.TOP_UP, "opening-" + holder, account, OPENING_FEN, null));
+                    new Adjustment.Request(Adjustment.Kind.TOP_UP, "opening-" + holder, account, OPENING_FEN, 0, null));
         }
     }
 

@@ -46,7 +46,7 @@ record DemoCard(Services services) {
                     .open(id, Money.CNY, new Account.Limits(CREDIT_FEN, null, null))
                     .resource();
             services.storedValue.adjustments.make(
-                    new Adjustment.Request(Adjustment.Kind.TOP_UP, ACCOUNT_NO, id, BALANCE_FEN, null));
+                    new Adjustment.Request(Adjustment.Kind.TOP_UP, ACCOUNT_NO, id, BALANCE_FEN, 0, null));
             return opened;
         });
     }

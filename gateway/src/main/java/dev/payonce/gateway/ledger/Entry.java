@@ -56,6 +56,9 @@ public record Entry(
         TOP_UP(Account.OWN_FUNDS, Account.PROVIDER),
         TOP_UP_REFUNDED(Account.PROVIDER, Account.OWN_FUNDS),
         TOP_UP_RESTORED(Account.OWN_FUNDS, Account.PROVIDER),
+        BONUS(Account.BONUSES, Account.PROVIDER),
+        BONUS_TAKEN_BACK(Account.PROVIDER, Account.BONUSES),
+        BONUS_RESTORED(Account.BONUSES, Account.PROVIDER),
         CAPTURE(Account.PROVIDER, Account.OWN_FUNDS),
         WITHDRAWAL(Account.PROVIDER, Account.OWN_FUNDS),
         HANDED_BACK(Account.PROVIDER, Account.OWN_FUNDS),
@@ -116,6 +119,8 @@ public record Entry(
         BANK,
         /** What holders owe for IOUs that their allowances did not cover. */
         OFFLINE_DEBTS,
+        /** What the merchant has given to accounts as bonuses, and has not taken back. */
+        BONUSES,
         /** Money that arrived when nobody wanted it. */
         OWED_TO_PAYERS
     }

@@ -41,7 +41,7 @@ public final class Bank {
         incoming = new IncomingTable(database);
         watchers = new Watchers<>(broadcasts, "transfer", table::get, Transfer::version);
         var line = new PeerLine(peers, outbound, clock);
-        var book = new TransferBook(table, webhooks, watchers, work);
+        var book = new TransferBook(table, accounts, webhooks, watchers, work);
         var outside = new FrozenPayers(accounts).before(Hold.before(line, switches));
         var lifecycle = new Lifecycle<>("transfer", book, outside, commits, work, clock);
         var queue = new AccountQueue(table, book, accounts, peers, lifecycle, commits, work, clock);

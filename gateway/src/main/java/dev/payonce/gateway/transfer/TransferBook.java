@@ -2,6 +2,9 @@ package dev.payonce.gateway.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.payonce.gateway.account.Account;
+import dev.payonce.gateway.account.AccountTable;
+import dev.payonce.gateway.account.Bonuses;
 import dev.payonce.gateway.account.Draw;
 import dev.payonce.gateway.account.Movement;
 import dev.payonce.gateway.database.Change;
@@ -24,12 +27,19 @@ import java.util.List;
 /** Turns each change to a transfer into one commit: its state, its money, the peer's position and its event together. */
 final class TransferBook implements Issuer<Transfer> {
     private final TransferTable table;
+    private final AccountTable accounts;
     private final Webhooks webhooks;
     private final Watchers<TransferId, Transfer> watchers;
     private final DueWork work;
 
-    TransferBook(TransferTable table, Webhooks webhooks, Watchers<TransferId, Transfer> watchers, DueWork work) {
+    TransferBook(
+            TransferTable table,
+            AccountTable accounts,
+            Webhooks webhooks,
+            Watchers<TransferId, Transfer> watchers,
+            DueWork work) {
         this.table = table;
+        this.accounts = accounts;
         this.webhooks = webhooks;
         this.watchers = watchers;
         this.work = work;
@@ -52,7 +62,7 @@ final class TransferBook implements Issuer<Transfer> {
     }
 
     /** Records a transfer that is over as soon as it is asked for. Nothing is ever held for it. */
-    Change recordEnded(Transfer ended) {
+    Change recordEnded(Transfer ended, Account payer) {
         Change change = TransferTable.insert(ended);
         if (ended.status() == Transfer.Status.SUCCEEDED) {
             Movement.take(
@@ -62,7 +72,7 @@ final class TransferBook implements Issuer<Transfer> {
                             ended.id().transferNo())
                     .noted(ended.terms().remark())
                     .addTo(change);
-            deliver(change, ended);
+            deliver(change, ended, payer);
         }
         announce(change, ended);
         return change;
@@ -90,7 +100,7 @@ final class TransferBook implements Issuer<Transfer> {
                 Movement.capture(after.payer(), leaving(after), amount.minor(), id.transferNo())
                         .noted(after.terms().remark())
                         .addTo(change);
-                deliver(change, after);
+                deliver(change, after, accounts.get(after.payer()));
             } else {
                 Movement.release(after.payer(), amount, id.subject(), id.transferNo(), endedAt(after))
                         .addTo(change);
@@ -112,9 +122,10 @@ final class TransferBook implements Issuer<Transfer> {
                         endedAt(transfer));
     }
 
-    private static void deliver(Change change, Transfer transfer) {
+    private static void deliver(Change change, Transfer transfer, Account payer) {
         TransferId id = transfer.id();
         Money amount = transfer.terms().amount();
+        Bonuses.forfeit(change, payer, amount.minor(), id.subject(), id.transferNo(), endedAt(transfer));
         if (transfer.peerNo() == null) {
             Entry arriving = transfer.payee().entry(Entry.Kind.TRANSFER_IN, id.subject(), amount, endedAt(transfer));
             Movement.credit(transfer.payee(), arriving, id.transferNo())

@@ -65,31 +65,36 @@ public final class Transfers {
                 request.requireSameAs(known.get());
                 return Optional.of(new Created<>(known.get(), true));
             }
-            Transfer decided = request.toPeer() == null ? within(request) : toPeer(request, request.toPeer());
-            Change change = decided.ended() ? book.recordEnded(decided) : book.recordAccepted(decided);
+            List<Optional<Account>> ours = accountsOf(request);
+            Account payer = named("from_account", ours.getFirst());
+            Transfer decided = request.toPeer() == null
+                    ? within(request, payer, named("to_account", ours.getLast()))
+                    : toPeer(request, payer, request.toPeer());
+            Change change = decided.ended() ? book.recordEnded(decided, payer) : book.recordAccepted(decided);
             return commits.commit(change, new Created<>(decided, false));
         });
     }
 
-    private Transfer within(TransferRequest request) {
+    /** The payer's account and, unless it is at a peer, the payee's. */
+    private List<Optional<Account>> accountsOf(TransferRequest request) {
         MerchantId merchant = request.id().merchant();
-        List<Optional<Account>> both = accounts.find(
-                List.of(new AccountId(merchant, request.fromAccount()), new AccountId(merchant, request.toAccount())));
-        Account payer = named("from_account", both.getFirst());
-        Account payee = named("to_account", both.getLast());
+        var from = new AccountId(merchant, request.fromAccount());
+        return accounts.find(
+                request.toPeer() == null ? List.of(from, new AccountId(merchant, request.toAccount())) : List.of(from));
+    }
+
+    private Transfer within(TransferRequest request, Account payer, Account payee) {
         Transfer transfer = accept(request, payer);
         requireCurrency("to_account", payee.currency(), payer);
         Optional<String> failure = declined(transfer, payer)
-                .or(() -> Failure.ofPayee(both.getLast(), transfer.terms().amount())
+                .or(() -> Failure.ofPayee(Optional.of(payee), transfer.terms().amount())
                         .map(Failure::code));
         boolean waits = failure.isEmpty() && table.firstOpen(payer.id()).isPresent();
         return waits ? transfer : transfer.end(failure.orElse(null), transfer.acceptedAt());
     }
 
-    private Transfer toPeer(TransferRequest request, String peerNo) {
-        MerchantId merchant = request.id().merchant();
-        Account payer = named("from_account", accounts.find(new AccountId(merchant, request.fromAccount())));
-        Peer peer = peers.get(new PeerId(merchant, peerNo));
+    private Transfer toPeer(TransferRequest request, Account payer, String peerNo) {
+        Peer peer = peers.get(new PeerId(request.id().merchant(), peerNo));
         Transfer transfer = accept(request, payer);
         requireCurrency("to_peer", peer.currency(), payer);
         if (!peer.enabled()) {

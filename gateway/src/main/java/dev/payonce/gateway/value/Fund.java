@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of the places that a payer's money came from. It describes a payment, and never decides or books anything.
+ * One of the places that a payer's money came from. A provider's word on it never decides whether a payment is paid.
  *
  * @param providerCode the provider's own word for it
  * @param amount in the minor units that the payer was charged in, if the provider said
@@ -33,6 +33,8 @@ public record Fund(
         COUPON,
         /** A coupon for which the merchant is not paid. */
         MERCHANT_COUPON,
+        /** An account's bonus, in the wallet. */
+        BONUS,
         OTHER
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.payonce.gateway.account.Account;
 import dev.payonce.gateway.account.AccountId;
 import dev.payonce.gateway.account.AccountTable;
+import dev.payonce.gateway.account.Bonuses;
 import dev.payonce.gateway.account.Decline;
 import dev.payonce.gateway.account.Draw;
 import dev.payonce.gateway.account.Movement;
@@ -13,20 +14,26 @@ import dev.payonce.gateway.instruction.Dispatch;
 import dev.payonce.gateway.instruction.InHouseAnswer;
 import dev.payonce.gateway.instruction.Instruction;
 import dev.payonce.gateway.instruction.Outcome;
+import dev.payonce.gateway.instruction.State;
 import dev.payonce.gateway.ledger.Entry;
+import dev.payonce.gateway.payment.PaymentId;
+import dev.payonce.gateway.payment.PaymentTable;
 import dev.payonce.gateway.payment.Views;
 import dev.payonce.gateway.value.Fund;
 import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.OrderNo;
 import java.net.URI;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The accounts' answers to charges and refunds. It only reads: the money moves in the payment's own commit. */
 record Teller(
         AccountTable accounts,
+        PaymentTable payments,
         PayCodes codes,
         Function<Dispatch, InHouseAnswer> signedCodes,
         URI page,
@@ -59,36 +66,57 @@ record Teller(
     /** Takes a charge that the account was seen to allow. If it no longer does, the commit loses its race. */
     static InHouseAnswer charge(Account account, Instruction charge, String subject, Instant now) {
         Entry entry = Entry.of(Entry.Kind.PAYMENT, charge, now);
+        long amount = charge.amount().minor();
+        long bonus = account.bonusPart(amount);
         Movement take = Movement.take(account.id(), Draw.PAYMENT, entry, charge.reference())
+                .withBonus(bonus)
                 .noted(subject);
-        return Wallet.moved(
-                account.id(), charge, funding(account, charge.amount().minor()), take::addBesideEntry);
+        return Wallet.moved(account.id(), charge, funding(account, amount, bonus), take::addBesideEntry);
     }
 
     /** By the account as it was read. Of payments made at one moment, only the statement says which reached the credit. */
-    private static List<Fund> funding(Account account, long amount) {
-        long fromBalance = Math.min(account.balance(), amount);
-        var balance = new Fund(Fund.Source.BALANCE, "balance", fromBalance, null);
-        var credit = new Fund(Fund.Source.CREDIT_LINE, "credit", amount - fromBalance, null);
-        if (fromBalance == amount) {
-            return List.of(balance);
-        }
-        return fromBalance == 0 ? List.of(credit) : List.of(balance, credit);
+    private static List<Fund> funding(Account account, long amount, long bonus) {
+        long fromBalance = Math.min(account.balance(), amount - bonus);
+        return Stream.of(
+                        new Fund(Fund.Source.BALANCE, "balance", fromBalance, null),
+                        new Fund(Fund.Source.BONUS, "bonus", bonus, null),
+                        new Fund(Fund.Source.CREDIT_LINE, "credit", amount - bonus - fromBalance, null))
+                .filter(fund -> requireNonNull(fund.amount()) > 0)
+                .toList();
     }
 
     /** A closed account's holder could not spend the money, so the merchant has to return it some other way. */
     private InHouseAnswer refund(Dispatch draft, Ask.Refund ask) {
         Instruction refund = draft.instruction();
+        Instruction charge = requireNonNull(draft.charge());
         var payer = new AccountId(
-                refund.no().merchant(),
-                requireNonNull(requireNonNull(draft.charge()).progress().providerRef()));
+                refund.no().merchant(), requireNonNull(charge.progress().providerRef()));
         if (accounts.get(payer).status() == Account.Status.CLOSED) {
             return declined(Decline.ACCOUNT_CLOSED.name());
         }
         Entry entry = Entry.of(Entry.Kind.REFUND, refund, clock.instant());
-        Movement credit =
-                Movement.credit(payer, entry, requireNonNull(ask.refundNo())).noted(draft.subject());
+        Movement credit = Movement.credit(payer, entry, requireNonNull(ask.refundNo()))
+                .withBonus(bonusPart(refund, charge))
+                .noted(draft.subject());
         return Wallet.moved(payer, refund, List.of(), credit::addBesideEntry);
+    }
+
+    /** What was paid with bonus goes back as bonus. The payment's version guards the refunds that are counted here. */
+    private long bonusPart(Instruction refund, Instruction charge) {
+        long bonus = charge.progress().funding().stream()
+                .filter(fund -> fund.source() == Fund.Source.BONUS)
+                .mapToLong(fund -> requireNonNull(fund.amount()))
+                .sum();
+        if (bonus == 0) {
+            return 0;
+        }
+        long before =
+                payments.get(new PaymentId(refund.no().merchant(), new OrderNo(refund.reference()))).refunds().stream()
+                        .filter(earlier -> earlier.state() == State.SUCCEEDED)
+                        .mapToLong(earlier -> earlier.amount().minor())
+                        .sum();
+        return Bonuses.ofRefund(
+                bonus, charge.amount().minor(), before, refund.amount().minor());
     }
 
     private static InHouseAnswer declined(String code) {

@@ -52,7 +52,8 @@ public final class Wallet {
         links = new Links(database, vault, page, clock);
         purchases = new Purchases(database, accounts, payments, lifecycle, vault, clock);
         bills = new WalletBills(database, clock);
-        channels.offer(WalletConnector.protocol(new Teller(accounts, codes, signedCodes, page, clock), bills));
+        channels.offer(
+                WalletConnector.protocol(new Teller(accounts, payments, codes, signedCodes, page, clock), bills));
     }
 
     /** The answer that {@code rows} move an instruction's money. The wallet's reference is the account's number. */
