@@ -20,7 +20,7 @@ const NAMES = [
   [/^\/v1\/peers/, t("A peer’s link", "对端连接")],
   [/^\/v1\/offline-debts/, t("Writing off a debt", "欠款核销")],
   [/^\/v1\/offline-devices/, t("Offline device", "离线设备")],
-  [/^\/v1\/discrepancies/, t("Resolving a discrepancy", "差错处理")],
+  [/^\/v1(\/admin)?\/discrepancies/, t("Resolving a discrepancy", "差错处理")],
   [/^\/v1\/admin\/verdicts/, t("Ending by hand", "人工判定")],
   [/^\/v1\/admin\/keys$/, t("Issuing a key", "签发密钥")],
   [/^\/v1\/admin\/keys/, t("Rotating a key", "轮换密钥")],
@@ -30,6 +30,8 @@ const NAMES = [
   [/^\/v1\/admin\/changes/, t("Reverting a change", "回退变更")],
   [/switches/, t("The limits on one person", "单人限额")],
   [/settlement-terms$/, t("Settlement terms", "结算条款")],
+  [/refund-advance$/, t("Advance for refunds", "退款垫资额度")],
+  [/account-holders$/, t("Account’s holder", "账户归属")],
   [/remittance$/, t("Remittance", "汇出登记")],
 ];
 

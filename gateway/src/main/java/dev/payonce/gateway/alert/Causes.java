@@ -98,6 +98,10 @@ final class Causes {
                     Kind.RESTORED, "NOT EXISTS (SELECT 1 FROM switch WHERE name = 'restore_hold' AND value = 'true')"),
             Map.entry(Kind.REFUND_STUCK, OVER),
             Map.entry(Kind.PAYOUT_STUCK, OVER),
+            // A return that had failed can still be paid late, and then nobody must repay it by hand.
+            Map.entry(Kind.RETURN_FAILED, """
+                    EXISTS (SELECT FROM instruction WHERE merchant_id = a.merchant_id AND reference = split_part(a.subject, '/', 1)
+                        AND refund_no IS NULL AND charge_no = 'P' || substr(split_part(a.subject, '/', -1), 2) AND state = 'succeeded')"""),
             Map.entry(Kind.DISCREPANCY, """
                     EXISTS (SELECT FROM discrepancy_status d WHERE d.merchant_id = a.merchant_id AND d.kind = 'message'
                         AND d.number = split_part(a.subject, '/', -1) AND d.opened_at = a.raised_at AND d.status <> 'open')"""),

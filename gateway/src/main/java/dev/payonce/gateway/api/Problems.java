@@ -15,6 +15,7 @@ import io.helidon.webserver.http.ServerResponse;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +28,9 @@ public final class Problems {
     private static final String MALFORMED = "The request is not well-formed HTTP/1.1, or was cut short.";
     private static final String ASK_AGAIN =
             "The outcome of this call is unknown. Send it again unchanged: under the same number it cannot count twice.";
+
+    /** The facts that are amounts, and so are numbers like every other amount in the API. */
+    private static final Set<String> AMOUNTS = Set.of("available");
 
     private Problems() {}
 
@@ -94,7 +98,7 @@ public final class Problems {
         problem.put("status", status.code());
         problem.put("code", code);
         problem.put("detail", detail);
-        problem.putAll(facts);
+        facts.forEach((name, value) -> problem.put(name, AMOUNTS.contains(name) ? Long.valueOf(value) : value));
         return Json.MAPPER.writeValueAsBytes(problem);
     }
 }

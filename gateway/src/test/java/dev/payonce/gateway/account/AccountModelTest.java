@@ -59,7 +59,7 @@ class AccountModelTest {
             boolean allowed = switch (draw) {
                 case RETURN -> amount <= own;
                 case WITHDRAWAL -> amount <= own && !frozen;
-                case PAYMENT ->
+                case PAYMENT, HOLD ->
                     amount <= own + 80 && !frozen && amount <= 70 && spent.getOrDefault(today, 0L) + amount <= 150;
             };
             if (allowed && draw == Draw.PAYMENT) {
