@@ -1,8 +1,9 @@
 -- The master keys that have been replaced. No row can open a sealed value.
 CREATE TABLE retired_key (
-    proof       text COLLATE "C" PRIMARY KEY,
-    retired_at  timestamptz NOT NULL UNIQUE,
-    hashing_key text NOT NULL -- sealed; the oldest one goes on making the fingerprints that are stored
+    id          bigint PRIMARY KEY, -- counts from 1
+    proof       text NOT NULL UNIQUE,
+    retired_at  timestamptz NOT NULL,
+    hashing_key text NOT NULL -- sealed; the first one goes on making the fingerprints that are stored
 );
 
 -- What a link's pay codes hold in place of the account's serial. It is given with the first of them.

@@ -1,8 +1,9 @@
 package dev.payonce.gateway.backup;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.payonce.gateway.database.KeyFence;
 import dev.payonce.gateway.database.Row;
+import dev.payonce.gateway.database.Schema;
+import dev.payonce.gateway.database.Unmigrated;
 import dev.payonce.gateway.database.Vault;
 import dev.payonce.gateway.postgres.Dumps;
 import dev.payonce.gateway.value.Refusal;
@@ -11,8 +12,6 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.jdbi.v3.core.HandleCallback;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
 /** Backs up, or fills, one database. It is never migrated here, so a new release can back up before it upgrades. */
@@ -32,7 +31,17 @@ public record Backups(String jdbcUrl) {
 
     /** Writes the database as of one moment. The gateway goes on meanwhile. */
     public Manifest write(Path file, byte[] masterKey, @Nullable String passphrase) throws IOException {
-        ask(handle -> Vault.of(masterKey).requireOwns(handle));
+        Schema.of(jdbcUrl).requireKnown();
+        return Unmigrated.ask(jdbcUrl, handle -> {
+            // Or a rotation could come between this check and the snapshot, and the file would hold the wrong key.
+            handle.execute("SET idle_session_timeout = 0");
+            KeyFence.share(handle);
+            Vault.of(masterKey).requireOwns(handle);
+            return dump(file, masterKey, passphrase);
+        });
+    }
+
+    private Manifest dump(Path file, byte[] masterKey, @Nullable String passphrase) throws IOException {
         if (holds(DISTRIBUTED_AND_IN_USE)) {
             throw Refusal.conflict(
                     "no_common_snapshot",
@@ -73,14 +82,7 @@ public record Backups(String jdbcUrl) {
     }
 
     private <T> T ask(HandleCallback<T, RuntimeException> question) {
-        try {
-            return Jdbi.create(jdbcUrl).withHandle(question);
-        } catch (JdbiException e) {
-            throw Refusal.conflict(
-                    "no_database",
-                    "Cannot use the database: "
-                            + requireNonNullElse(e.getCause(), e).getMessage());
-        }
+        return Unmigrated.ask(jdbcUrl, question);
     }
 
     @Override

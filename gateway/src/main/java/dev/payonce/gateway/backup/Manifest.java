@@ -62,7 +62,7 @@ public record Manifest(
     }
 
     private static String seal(byte[] key, Instant takenAt, int postgres, String sha256) {
-        return Vault.of(key).fingerprint("backup %d %s %d %s".formatted(FORMAT, takenAt, postgres, sha256));
+        return Vault.of(key).mac("backup %d %s %d %s".formatted(FORMAT, takenAt, postgres, sha256));
     }
 
     private static Vault vault(String passphrase, String salt) {

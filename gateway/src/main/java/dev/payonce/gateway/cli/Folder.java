@@ -24,6 +24,15 @@ record Folder(Path path) {
         return path.resolve("master.key");
     }
 
+    /** Where a rotation keeps the new key until the database has it. */
+    Path nextMasterKey() {
+        return path.resolve("master.key.next");
+    }
+
+    Path retiredMasterKey(String id) {
+        return path.resolve("master.key.retired-" + id);
+    }
+
     Path settings() {
         return path.resolve("payonce.properties");
     }
@@ -48,8 +57,13 @@ record Folder(Path path) {
 
     /** Writes one of the folder's files for its owner alone. It appears whole, and is on disk when this returns. */
     void write(Path file, String text) throws IOException {
-        Files.move(draft(text), file, ATOMIC_MOVE);
-        sync();
+        rename(draft(text), file);
+    }
+
+    /** Replaces one of the folder's files with another, at once and durably. */
+    void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, ATOMIC_MOVE);
+        sync(path);
     }
 
     /** Likewise, unless the file exists: of two processes that race, the first wins. */
@@ -62,7 +76,7 @@ record Folder(Path path) {
         } finally {
             Files.delete(draft);
         }
-        sync();
+        sync(path);
     }
 
     private Path draft(String text) throws IOException {
@@ -70,9 +84,9 @@ record Folder(Path path) {
         return Files.writeString(Files.createTempFile(path, ".draft-", ""), text + "\n", StandardOpenOption.SYNC);
     }
 
-    private void sync() throws IOException {
-        try (FileChannel folder = FileChannel.open(path)) {
-            folder.force(true);
+    static void sync(Path fileOrFolder) throws IOException {
+        try (FileChannel channel = FileChannel.open(fileOrFolder)) {
+            channel.force(true);
         }
     }
 }

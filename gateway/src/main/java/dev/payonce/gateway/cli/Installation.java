@@ -68,6 +68,10 @@ final class Installation {
         return installation;
     }
 
+    DatabaseUrl url() {
+        return url;
+    }
+
     /** The stored data alone, which needs no master key. */
     Database database() {
         return lifetime.own(Database.open(url.jdbc()), Database::close);

@@ -12,7 +12,6 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import org.flywaydb.core.api.FlywayException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -99,7 +98,7 @@ public final class Main implements Callable<Integer> {
             case NoSuchFileException missing -> missing.getFile() + " is missing.";
             case AccessDeniedException denied -> "Permission denied on " + denied.getFile() + ".";
             case FileAlreadyExistsException exists -> exists.getFile() + " is not a folder.";
-            case Refusal _, DataFolderException _, DatabaseFailure _, FlywayException _, IOException _ ->
+            case Refusal _, DataFolderException _, DatabaseFailure _, IOException _ ->
                 String.valueOf(failure.getMessage());
             default -> throw failure;
         };

@@ -1,12 +1,17 @@
 package dev.payonce.gateway.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.payonce.gateway.Services;
+import dev.payonce.gateway.database.KeyFence;
+import dev.payonce.gateway.database.Unmigrated;
 import dev.payonce.gateway.database.Vault;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.webhook.Targets;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Base64;
@@ -31,13 +36,18 @@ final class MasterKey {
         return new MasterKey(origin, Base64.getDecoder().decode(base64));
     }
 
+    static MasterKey random() {
+        byte[] key = new byte[Vault.KEY_BYTES];
+        new SecureRandom().nextBytes(key);
+        return new MasterKey("The new key", key);
+    }
+
     /** The folder's key. One is made only for a database that has never had one. */
     static MasterKey of(Folder folder, DatabaseUrl database) throws IOException {
         Path file = folder.masterKey();
+        finishRotation(folder, database);
         if (Files.notExists(file) && !database.installed()) {
-            byte[] key = new byte[Vault.KEY_BYTES];
-            new SecureRandom().nextBytes(key);
-            save(folder, key);
+            save(folder, random().bytes);
         }
         if (Files.notExists(file)) {
             throw Refusal.invalid(
@@ -51,10 +61,51 @@ final class MasterKey {
         folder.writeOnce(folder.masterKey(), Base64.getEncoder().encodeToString(key));
     }
 
+    /** Takes up the key of a rotation that was cut off after its commit. False if there was none. */
+    static boolean finishRotation(Folder folder, DatabaseUrl database) throws IOException {
+        Path next = folder.nextMasterKey();
+        return Files.exists(next)
+                && database.installed()
+                && Unmigrated.ask(database.jdbc(), handle -> {
+                    KeyFence.share(handle);
+                    try {
+                        boolean committed = read(next).vault().owns(handle);
+                        if (committed) {
+                            folder.rename(next, folder.masterKey());
+                        }
+                        return committed;
+                    } catch (NoSuchFileException _) {
+                        // Another command has just done this.
+                        return true;
+                    }
+                });
+    }
+
     static MasterKey read(Folder folder) throws IOException {
-        return parse(
-                folder.masterKey().toString(),
-                SmallFile.text(folder.masterKey()).strip());
+        return read(folder.masterKey());
+    }
+
+    /** For a key that data is about to depend on, in a file that may have been written a moment ago. */
+    static MasterKey readDurably(Path file) throws IOException {
+        Path real = file.toRealPath();
+        if (!Files.isRegularFile(real)) {
+            throw Refusal.invalid(file.toString(), "is not a file");
+        }
+        Folder.sync(real);
+        Folder.sync(requireNonNull(real.getParent()));
+        return read(file);
+    }
+
+    private static MasterKey read(Path file) throws IOException {
+        return parse(file.toString(), SmallFile.text(file).strip());
+    }
+
+    void write(Folder folder, Path file) throws IOException {
+        folder.write(file, Base64.getEncoder().encodeToString(bytes));
+    }
+
+    Vault vault() {
+        return Vault.of(bytes);
     }
 
     byte[] bytes() {

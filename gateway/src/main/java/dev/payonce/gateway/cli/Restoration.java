@@ -2,6 +2,7 @@ package dev.payonce.gateway.cli;
 
 import dev.payonce.gateway.backup.BackupFile;
 import dev.payonce.gateway.backup.Backups;
+import dev.payonce.gateway.database.Schema;
 import dev.payonce.gateway.postgres.DataFolder;
 import dev.payonce.gateway.postgres.PrivatePostgres;
 import dev.payonce.gateway.value.Refusal;
@@ -36,7 +37,10 @@ final class Restoration {
                     MasterKey.save(folder, key);
                 }
                 if (url == null) {
-                    PrivatePostgres.createFilled(folder.path(), empty -> new Backups(empty).fillFrom(backup));
+                    PrivatePostgres.createFilled(folder.path(), empty -> {
+                        new Backups(empty).fillFrom(backup);
+                        Schema.of(empty).requireKnown();
+                    });
                 } else {
                     new Backups(url.jdbc()).fillFrom(backup);
                 }
@@ -53,6 +57,9 @@ final class Restoration {
                     held.remove();
                 }
             }
+        }
+        if (url != null) {
+            Schema.of(url.jdbc()).requireKnown();
         }
         return url == null ? folder.cluster().toString() : url.toString();
     }

@@ -45,7 +45,7 @@ public final class KeyFence {
     }
 
     /** Keeps every other process out until the connection ends. Refused while one is connected. */
-    public static void takeAlone(Handle handle) {
+    static void takeAlone(Handle handle) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             if (handle.select("SELECT pg_try_advisory_lock(" + LOCK + ")")
                     .mapTo(Boolean.class)

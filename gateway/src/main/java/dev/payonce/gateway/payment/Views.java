@@ -8,8 +8,10 @@ import dev.payonce.gateway.instruction.State;
 import dev.payonce.gateway.retreat.Line;
 import dev.payonce.gateway.retreat.Position;
 import java.net.URI;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Shows payments to their merchants. */
@@ -74,7 +76,16 @@ public final class Views {
 
     /** The hosted page's address. Its last part is a keyed hash of the rest, so it cannot be guessed. */
     public String checkoutPath(PaymentId id) {
-        return "/checkout/" + id + "/" + vault.fingerprint("checkout " + id);
+        return "/checkout/" + id + "/" + vault.mac(checkoutName(id));
+    }
+
+    /** If an earlier master key made this last part of the address, when that key was replaced. */
+    public Optional<Instant> retiredCheckoutHash(PaymentId id, String hash) {
+        return vault.retiredMac(checkoutName(id), hash);
+    }
+
+    private static String checkoutName(PaymentId id) {
+        return "checkout " + id;
     }
 
     private static PaymentView.Attempt attempt(Payment payment, Instruction attempt) {

@@ -33,7 +33,7 @@ public record Sessions(Database database, Vault vault, InstantSource clock) {
         String token = Tokens.random(52);
         Instant now = clock.instant();
         handle.execute("DELETE FROM staff_session WHERE name = ? AND started_at <= ?", name, now.minus(LONGEST));
-        handle.execute("INSERT INTO staff_session VALUES (?, ?, ?, ?)", vault.fingerprint(token), name, now, now);
+        handle.execute("INSERT INTO staff_session VALUES (?, ?, ?, ?)", vault.mac(token), name, now, now);
         handle.execute("UPDATE staff_user SET signed_in_at = ? WHERE name = ?", now, name);
         return find(handle, token).orElseThrow(SignIn::refused);
     }
@@ -43,8 +43,7 @@ public record Sessions(Database database, Vault vault, InstantSource clock) {
     }
 
     public void end(Session session) {
-        database.with(handle ->
-                handle.execute("DELETE FROM staff_session WHERE hash = ?", vault.fingerprint(session.token())));
+        database.with(handle -> handle.execute("DELETE FROM staff_session WHERE hash = ?", vault.mac(session.token())));
     }
 
     static void endAll(Handle handle, String name) {
@@ -54,11 +53,11 @@ public record Sessions(Database database, Vault vault, InstantSource clock) {
     private Optional<Session> find(Handle handle, String token) {
         Instant now = clock.instant();
         return handle.createQuery(FIND)
-                .bind("hash", vault.fingerprint(token))
+                .bind("hash", vault.mac(token))
                 .bind("now", now)
                 .bind("started", now.minus(LONGEST))
                 .bind("seen", now.minus(IDLE))
-                .map(Row.mapper(row -> new Session(User.read(row), token, vault.fingerprint("csrf " + token))))
+                .map(Row.mapper(row -> new Session(User.read(row), token, vault.mac("csrf " + token))))
                 .findOne();
     }
 }

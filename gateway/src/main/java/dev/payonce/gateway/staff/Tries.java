@@ -49,10 +49,10 @@ record Tries(Database database, Vault vault, InstantSource clock) {
     /** Hashed, since people type their password in place of their name. */
     private String subject(String name, String device) {
         boolean known = Vault.same(device(name, device.split("-", 2)[0]), device);
-        return vault.fingerprint(known ? "device " + device : "name " + name);
+        return vault.mac(known ? "device " + device : "name " + name);
     }
 
     private String device(String name, String id) {
-        return id + "-" + vault.fingerprint("device " + id + " of " + name);
+        return id + "-" + vault.mac("device " + id + " of " + name);
     }
 }

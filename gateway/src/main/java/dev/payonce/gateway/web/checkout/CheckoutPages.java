@@ -146,7 +146,11 @@ public record CheckoutPages(
     /** The hash is checked before anything is read, so a wrong address tells nothing about what exists. */
     private PaymentId id(Visit visit) {
         var id = new PaymentId(visit.merchant(), new OrderNo(visit.path("order_no")));
-        if (!Vault.same(views.checkoutPath(id), "/checkout/" + id + "/" + visit.path("hash"))) {
+        String hash = visit.path("hash");
+        if (!Vault.same(views.checkoutPath(id), "/checkout/" + id + "/" + hash)
+                && views.retiredCheckoutHash(id, hash)
+                        .filter(at -> checkouts.outlasts(id, at))
+                        .isEmpty()) {
             throw Refusal.notFound("such page");
         }
         return id;

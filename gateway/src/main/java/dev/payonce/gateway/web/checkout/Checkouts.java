@@ -115,8 +115,13 @@ public final class Checkouts {
         return Screen.of(payment, visitor, ways(payment, visitor), fromForm, now);
     }
 
+    /** Whether an address that was made under a master key that was replaced at this time still opens the payment. */
+    boolean outlasts(PaymentId id, Instant retiredAt) {
+        return KeyOverlap.covers(table, id, retiredAt, clock.instant());
+    }
+
     String token(Payment payment) {
-        return vault.fingerprint(
+        return vault.mac(
                 "checkout form " + payment.id() + " " + payment.attempts().size());
     }
 

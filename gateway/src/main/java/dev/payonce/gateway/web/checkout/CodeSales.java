@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Sales that payers ring up themselves, behind a printed code. A form's token fixes its order number in advance. */
@@ -51,9 +52,13 @@ public final class CodeSales {
     /** The payment that this token stands for, made or not. Empty unless it was issued for this place's code. */
     Optional<PaymentId> paymentOf(Place place, String token) {
         String nonce = token.substring(0, Math.min(NONCE_CHARS, token.length()));
+        String mac = token.substring(nonce.length());
+        Supplier<PaymentId> id = () -> new PaymentId(place.id().merchant(), new OrderNo("code-" + nonce));
         return Vault.same(token(place, nonce), token)
-                ? Optional.of(new PaymentId(place.id().merchant(), new OrderNo("code-" + nonce)))
-                : Optional.empty();
+                ? Optional.of(id.get())
+                : vault.retiredMac(formName(place, nonce), mac)
+                        .filter(at -> KeyOverlap.covers(table, id.get(), at, clock.instant()))
+                        .map(_ -> id.get());
     }
 
     Optional<Payment> find(PaymentId id) {
@@ -84,6 +89,10 @@ public final class CodeSales {
     }
 
     private String token(Place place, String nonce) {
-        return nonce + vault.fingerprint("code form " + place.code() + " " + nonce);
+        return nonce + vault.mac(formName(place, nonce));
+    }
+
+    private static String formName(Place place, String nonce) {
+        return "code form " + place.code() + " " + nonce;
     }
 }
