@@ -57,7 +57,8 @@ async function refresh() {
   const { value, problem } = await call("GET", `card?tickets=${tickets().join("-")}`);
   if (problem?.status === 401) {
     forget();
-    await forgetDevice();
+    // A link that is only out of date, as after a new master key, is given out again. The allowance is still this phone's.
+    if (problem.code === "link_revoked") await forgetDevice();
     return "revoked";
   }
   if (!value) return drawOffline();

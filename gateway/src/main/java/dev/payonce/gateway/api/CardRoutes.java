@@ -15,6 +15,7 @@ import dev.payonce.gateway.value.Page;
 import dev.payonce.gateway.value.Rate;
 import dev.payonce.gateway.value.Refusal;
 import dev.payonce.gateway.value.Throttle;
+import dev.payonce.gateway.wallet.Links;
 import dev.payonce.gateway.wallet.PayCodes;
 import dev.payonce.gateway.wallet.Receipt;
 import dev.payonce.gateway.wallet.Wallet;
@@ -69,7 +70,7 @@ public record CardRoutes(Wallet wallet, AccountTable accounts, Lines lines, Stor
                         (_, response) -> Pages.sendHtml(response, new String(Assets.read("/pages/wallet.html"), UTF_8)))
                 .get(Wallet.PAGE + "/card", linked(this::news))
                 .get(Wallet.PAGE + "/history", linked(this::history))
-                .post(Wallet.PAGE + "/pay-codes", linked((account, _) -> code(account)))
+                .post(Wallet.PAGE + "/pay-codes", admitted((link, _) -> code(link)))
                 .get(
                         ORDER,
                         linked((account, request) -> wallet.purchases.of(account, orderNo(request), number(request))))
@@ -78,7 +79,7 @@ public record CardRoutes(Wallet wallet, AccountTable accounts, Lines lines, Stor
                         linked((account, request) -> wallet.purchases.pay(account, orderNo(request), number(request))));
     }
 
-    static Optional<String> token(ServerRequest request) {
+    private static Optional<String> token(ServerRequest request) {
         return request.headers()
                 .first(HeaderNames.AUTHORIZATION)
                 .filter(value -> value.startsWith(BEARER))
@@ -86,17 +87,16 @@ public record CardRoutes(Wallet wallet, AccountTable accounts, Lines lines, Stor
     }
 
     Handler linked(BiFunction<AccountId, ServerRequest, Object> route) {
+        return admitted((link, request) -> route.apply(link.account(), request));
+    }
+
+    Handler admitted(BiFunction<Links.Admitted, ServerRequest, Object> route) {
         return (request, response) -> {
-            AccountId account = token(request)
-                    .flatMap(wallet.links::admit)
-                    .orElseThrow(() -> new Refusal(
-                            Refusal.Kind.UNAUTHENTICATED,
-                            "unauthenticated",
-                            "This link is wrong, or has been revoked."));
-            if (!CALLS.tryTake(account)) {
+            Links.Admitted link = wallet.links.admit(token(request).orElse(""));
+            if (!CALLS.tryTake(link.account())) {
                 throw new Refusal(Refusal.Kind.THROTTLED, "too_many_calls", "This card is being asked for too often.");
             }
-            Pages.send(response, "application/json", Json.MAPPER.writeValueAsBytes(route.apply(account, request)));
+            Pages.send(response, "application/json", Json.MAPPER.writeValueAsBytes(route.apply(link, request)));
         };
     }
 
@@ -129,9 +129,9 @@ public record CardRoutes(Wallet wallet, AccountTable accounts, Lines lines, Stor
         return lines.list(id, new Query(request.query(), Set.of("cursor")).serialCursor(Long.MAX_VALUE), HISTORY_LINES);
     }
 
-    private Code code(AccountId id) {
+    private Code code(Links.Admitted link) {
         Instant now = clock.instant();
-        PayCodes.Issued code = wallet.codes.issue(accounts.get(id), now);
+        PayCodes.Issued code = wallet.code(link, accounts.get(link.account()), now);
         return new Code(
                 code.payCode(),
                 new String(QrCodes.svg(code.payCode()), UTF_8),

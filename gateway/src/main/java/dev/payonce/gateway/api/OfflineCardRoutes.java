@@ -23,18 +23,22 @@ public record OfflineCardRoutes(CardRoutes card, Devices devices, InstantSource 
             Instant now, long offer, @Nullable DeviceView device) {}
 
     public void register(HttpRouting.Builder routing) {
-        routing.post(DEVICES, card.linked(this::enrol))
+        routing.post(DEVICES, card.admitted(this::enrol))
                 .get(DEVICES + "/{device_no}", card.linked(this::standing))
                 .post(
                         DEVICES + "/{device_no}/retire",
                         card.linked((account, request) -> devices.retire(account, number(request))));
     }
 
-    private DeviceView enrol(AccountId account, ServerRequest request) {
+    private DeviceView enrol(Links.Admitted link, ServerRequest request) {
         try {
             var body = new Body(Call.read(request), Set.of("device_no", "public_key", "allowance"));
-            String linkNo = Links.linkNo(CardRoutes.token(request).orElseThrow());
-            return devices.enrol(OfflineRoutes.enrolment(body, account, linkNo)).resource();
+            DeviceView device = devices.enrol(OfflineRoutes.enrolment(body, link.account(), link.linkNo()))
+                    .resource();
+            // A revocation of the link during the enrolment may have looked for its devices too early.
+            return card.wallet().links.get(link.account(), link.linkNo()).revokedAt() == null
+                    ? device
+                    : devices.revoke(link.account().merchant(), device.deviceNo());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -62,11 +62,14 @@ public record WalletRoutes(Wallet wallet, Devices devices, AccountTable accounts
         call.answer(wallet.links.get(account(call).id(), call.path("link_no")));
     }
 
+    /** The devices go first, so that a link never shows as revoked while they work. Then those enrolled meanwhile. */
     private void revoke(Call call) {
         call.body(Set.of());
         AccountId account = account(call).id();
-        Links.Link link = wallet.links.revoke(account, call.path("link_no"));
-        devices.revokeOfLink(account, link.linkNo());
+        String linkNo = call.path("link_no");
+        devices.revokeOfLink(account, linkNo);
+        Links.Link link = wallet.links.revoke(account, linkNo);
+        devices.revokeOfLink(account, linkNo);
         call.answer(link);
     }
 

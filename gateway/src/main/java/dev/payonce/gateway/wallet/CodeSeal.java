@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
  * Makes and reads pay codes with no storage. A code is {@code 88}, 4 digits of the second of issue, a body of 14 and a
  * tag of 10.
  *
- * <p>The body holds the account's serial and a counter. The tag is a keyed hash of those, the second and the merchant,
+ * <p>The body holds the serial of an account or of a link, and a counter. The tag is a keyed hash of those, which of the two it is, the second and the merchant,
  * and a keyed hash of the tag is added to the body, so that nothing shows two codes to be one account's.
  */
 final class CodeSeal {
@@ -30,7 +30,13 @@ final class CodeSeal {
     private static final long TAGS = 10_000_000_000L;
     private static final long NO_SECOND = -1;
 
-    record Content(long serial, Instant issuedAt) {}
+    /** What a code's serial counts. */
+    enum Source {
+        ACCOUNT,
+        LINK
+    }
+
+    record Content(Source source, long serial, Instant issuedAt) {}
 
     private final UnaryOperator<byte[]> hmac;
 
@@ -38,14 +44,14 @@ final class CodeSeal {
         hmac = Vault.hmacWith(key);
     }
 
-    /** Codes of one account and second differ if their counts do, by less than {@link #COUNTS}. */
-    String seal(MerchantId merchant, long serial, Instant now, long count) {
+    /** Codes of one serial and second differ if their counts do, by less than {@link #COUNTS}. */
+    String seal(MerchantId merchant, Source source, long serial, Instant now, long count) {
         if (serial >= SERIALS) {
             throw new IllegalArgumentException("A pay code cannot hold the serial " + serial);
         }
         long second = now.getEpochSecond();
         long body = serial * COUNTS + Math.floorMod(count, COUNTS);
-        long tag = hash(merchant, body, second, TAGS);
+        long tag = tag(merchant, source, body, second);
         return PREFIX
                 + padded(second % SECONDS, SECONDS)
                 + padded((body + mask(merchant, tag)) % BODIES, BODIES)
@@ -60,9 +66,16 @@ final class CodeSeal {
         long body = Math.floorMod(masked - mask(merchant, tag), BODIES);
         long latest = now.getEpochSecond() + SKEW_SECONDS;
         long second = latest - Math.floorMod(latest - shownSecond, SECONDS);
-        return tag == hash(merchant, body, second, TAGS)
-                ? Optional.of(new Content(body / COUNTS, Instant.ofEpochSecond(second)))
-                : Optional.empty();
+        for (Source source : Source.values()) {
+            if (tag == tag(merchant, source, body, second)) {
+                return Optional.of(new Content(source, body / COUNTS, Instant.ofEpochSecond(second)));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private long tag(MerchantId merchant, Source source, long body, long second) {
+        return hash(merchant, source == Source.LINK ? body + BODIES : body, second, TAGS);
     }
 
     private long mask(MerchantId merchant, long tag) {

@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class PayCodes {
     static final Duration LIFE = Duration.ofMinutes(2);
 
-    /** A guess is right at most once in 10^10, so at this rate one takes thirty years. */
+    /** A guess is right at most twice in 10^10, so at this rate one takes fifteen years. */
     private static final Rate WRONG_CODES = new Rate(300, Duration.ofMillis(100));
 
     public record Issued(String payCode, Instant expiresAt) {
@@ -35,17 +35,21 @@ public final class PayCodes {
     private final Channels channels;
 
     PayCodes(Vault vault, Channels channels) {
-        this.seal = new CodeSeal(vault.fingerprint("wallet pay codes").getBytes(UTF_8));
+        this.seal = new CodeSeal(vault.mac("wallet pay codes").getBytes(UTF_8));
         this.channels = channels;
     }
 
     /** Only a closed account gets none. Whatever else may bar a payment is judged when the code is used. */
     public Issued issue(Account account, Instant now) {
+        return issue(account, CodeSeal.Source.ACCOUNT, account.serial(), now);
+    }
+
+    Issued issue(Account account, CodeSeal.Source source, long serial, Instant now) {
         account.requireOpen();
         MerchantId merchant = account.id().merchant();
         channels.openWallet(merchant, account.currency());
         return new Issued(
-                seal.seal(merchant, account.serial(), now, count.incrementAndGet()),
+                seal.seal(merchant, source, serial, now, count.incrementAndGet()),
                 Instant.ofEpochSecond(now.getEpochSecond()).plus(LIFE));
     }
 

@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -35,6 +36,7 @@ record Teller(
         AccountTable accounts,
         PaymentTable payments,
         PayCodes codes,
+        Links links,
         Function<Dispatch, InHouseAnswer> signedCodes,
         URI page,
         InstantSource clock) {
@@ -57,10 +59,21 @@ record Teller(
         if (!now.isBefore(code.issuedAt().plus(PayCodes.LIFE))) {
             return declined("PAY_CODE_EXPIRED");
         }
-        Account account = accounts.find(merchant, code.serial()).orElseThrow(PayCodes::unknown);
+        Links.Payer payer = payer(merchant, code).orElseThrow(PayCodes::unknown);
+        if (payer.revoked()) {
+            return declined("PAY_CODE_REVOKED");
+        }
+        Account account = payer.account();
         return account.declines(Draw.PAYMENT, draft.instruction().amount(), now)
                 .map(decline -> declined(decline.name()))
                 .orElseGet(() -> charge(account, draft.instruction(), draft.subject(), now));
+    }
+
+    private Optional<Links.Payer> payer(MerchantId merchant, CodeSeal.Content code) {
+        return switch (code.source()) {
+            case ACCOUNT -> accounts.find(merchant, code.serial()).map(account -> new Links.Payer(account, false));
+            case LINK -> links.payer(merchant, code.serial());
+        };
     }
 
     /** Takes a charge that the account was seen to allow. If it no longer does, the commit loses its race. */

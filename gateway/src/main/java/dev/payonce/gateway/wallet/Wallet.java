@@ -19,6 +19,7 @@ import dev.payonce.gateway.provider.Channels;
 import dev.payonce.gateway.value.Created;
 import dev.payonce.gateway.value.Fund;
 import java.net.URI;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Consumer;
@@ -52,8 +53,8 @@ public final class Wallet {
         links = new Links(database, vault, page, clock);
         purchases = new Purchases(database, accounts, payments, lifecycle, vault, clock);
         bills = new WalletBills(database, clock);
-        channels.offer(
-                WalletConnector.protocol(new Teller(accounts, payments, codes, signedCodes, page, clock), bills));
+        channels.offer(WalletConnector.protocol(
+                new Teller(accounts, payments, codes, links, signedCodes, page, clock), bills));
     }
 
     /** The answer that {@code rows} move an instruction's money. The wallet's reference is the account's number. */
@@ -61,6 +62,11 @@ public final class Wallet {
             AccountId account, Instruction instruction, List<Fund> funding, Consumer<Change> rows) {
         var echo = new Echo(instruction.no().value(), null, instruction.amount(), null);
         return new InHouseAnswer(new Report(new Outcome.Succeeded(account.accountNo(), null, funding), echo, ""), rows);
+    }
+
+    /** A pay code for the holder's page, which works only while the link does. */
+    public PayCodes.Issued code(Links.Admitted link, Account account, Instant now) {
+        return codes.issue(account, CodeSeal.Source.LINK, links.serial(link), now);
     }
 
     /** Gives the holder a link to the account. From then on, checkouts in its currency offer the wallet. */

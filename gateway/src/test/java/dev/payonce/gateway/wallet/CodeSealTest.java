@@ -27,13 +27,14 @@ class CodeSealTest {
             @ForAll @LongRange(max = 1_000_000_000) long second,
             @ForAll @LongRange(min = -CodeSeal.SKEW_SECONDS, max = CodeSeal.SECONDS - CodeSeal.SKEW_SECONDS - 1)
                     long age,
+            @ForAll CodeSeal.Source source,
             @ForAll long count) {
         Instant issued = NOON.plusSeconds(second);
         Instant now = issued.plusSeconds(age);
-        String code = SEAL.seal(SHOP, serial, issued, count);
+        String code = SEAL.seal(SHOP, source, serial, issued, count);
 
         assertThat(PayCode.parse(code).map(PayCode::provider)).contains(Provider.WALLET);
-        assertThat(SEAL.open(SHOP, code, now)).contains(new CodeSeal.Content(serial, issued));
+        assertThat(SEAL.open(SHOP, code, now)).contains(new CodeSeal.Content(source, serial, issued));
         assertThat(SEAL.open(new MerchantId(8), code, now)).isEmpty();
         assertThat(new CodeSeal("another".getBytes(UTF_8)).open(SHOP, code, now))
                 .isEmpty();
@@ -45,7 +46,7 @@ class CodeSealTest {
             @ForAll long count,
             @ForAll @IntRange(min = 2, max = 29) int place,
             @ForAll @IntRange(min = 1, max = 9) int by) {
-        char[] digits = SEAL.seal(SHOP, 42, NOON, count).toCharArray();
+        char[] digits = SEAL.seal(SHOP, CodeSeal.Source.LINK, 42, NOON, count).toCharArray();
         digits[place] = Character.forDigit((digits[place] - '0' + by) % 10, 10);
 
         assertThat(SEAL.open(SHOP, new String(digits), NOON)).isEmpty();
@@ -55,7 +56,8 @@ class CodeSealTest {
     void oneAccountsCodesOfOneSecondShareOnlyThatSecondAndSortTogetherWhenUsed() {
         Vault vault = Vault.of(new byte[Vault.KEY_BYTES]);
         List<PayCode> codes = IntStream.range(0, 1000)
-                .mapToObj(count -> new PayCode(Provider.WALLET, SEAL.seal(SHOP, 42, NOON.plusSeconds(7), count)))
+                .mapToObj(count -> new PayCode(
+                        Provider.WALLET, SEAL.seal(SHOP, CodeSeal.Source.ACCOUNT, 42, NOON.plusSeconds(7), count)))
                 .toList();
 
         assertThat(codes).extracting(code -> code.digits().substring(6, 15)).doesNotHaveDuplicates();

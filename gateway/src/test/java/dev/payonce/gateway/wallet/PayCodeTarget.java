@@ -16,7 +16,7 @@ public final class PayCodeTarget implements Target {
     private static final MerchantId MERCHANT = new MerchantId(1);
     private static final Instant NOW = Instant.parse("2027-03-01T00:00:00Z");
     private static final CodeSeal SEAL = new CodeSeal(new byte[32]);
-    private static final String ISSUED = SEAL.seal(MERCHANT, 7, NOW, 1);
+    private static final String ISSUED = SEAL.seal(MERCHANT, CodeSeal.Source.ACCOUNT, 7, NOW, 1);
 
     @Override
     public List<byte[]> seeds() {

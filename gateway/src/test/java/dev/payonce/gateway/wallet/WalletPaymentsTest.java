@@ -245,6 +245,33 @@ class WalletPaymentsTest {
     }
 
     @Test
+    void aLinksCodesDieWithItOnEveryNodeAndWhatTheyPaidStaysPaid() {
+        Holder holder = Holder.of(shop, "card", 10_000);
+        Holder.of(shop, "other", 0).phone("lost").post("/wallet/pay-codes", "").expect(200);
+        Http lost = holder.phone("lost");
+        List<String> codes = Shop.atOnce(
+                3, _ -> lost.post("/wallet/pay-codes", "").expect(200).get("pay_code"));
+        String spare = holder.phone("spare").post("/wallet/pay-codes", "").get("pay_code");
+        String merchants = holder.code();
+        assertThat(shop.pay("tea", "pay_code", codes.get(2)).get("status")).isEqualTo("paid");
+
+        shop.api.post(holder.path("/links/lost/revoke"), "").expect(200);
+
+        for (int i = 0; i < 2; i++) {
+            assertThat(node(i).post("/v1/payments", Shop.sale("theft" + i, "pay_code", codes.get(i)))
+                            .expect(201)
+                            .get("failure_code"))
+                    .isEqualTo("PAY_CODE_REVOKED");
+        }
+        assertThat(shop.pay("tea", "pay_code", codes.get(2)).expect(200).get("status"))
+                .isEqualTo("paid");
+        assertThat(holder.net()).isEqualTo(8150);
+        assertThat(shop.pay("cake", "pay_code", spare).get("status")).isEqualTo("paid");
+        assertThat(shop.pay("bun", "pay_code", merchants).get("status")).isEqualTo("paid");
+        assertThat(lost.get("/wallet/card").expect(401).get("code")).isEqualTo("link_revoked");
+    }
+
+    @Test
     void aLinkOpensOneAccountOfOneMerchantUntilItIsRevoked() {
         Holder holder = Holder.of(shop, "card", 5000);
         Holder.of(shop, "cart", 5000).link("phone");
