@@ -40,3 +40,7 @@ SELECT merchant_id, subject FROM (
     UNION ALL
     SELECT merchant_id, concat_ws('/', 'offline-debt', account_no, order_no) FROM offline_debt WHERE status = 'open') needed
 WHERE NOT EXISTS (SELECT FROM due_work w WHERE w.merchant_id = needed.merchant_id AND w.subject = needed.subject);
+
+-- check: No device outlives the link that it was enrolled through
+SELECT merchant_id, d.device_no FROM offline_device d JOIN wallet_link l USING (merchant_id, account_no, link_no)
+WHERE l.revoked_at < now() - interval '1 minute' AND d.revoked_at IS NULL AND d.released_at IS NULL;

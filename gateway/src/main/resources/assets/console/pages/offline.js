@@ -1,4 +1,4 @@
-import { action, card, code, el, link, list, may, money, page, path, post, statuses, t, tabs, time } from "../kit.js";
+import { REASON, action, card, code, el, facts, get, link, list, may, money, page, path, post, secret, statuses, t, tabs, time } from "../kit.js";
 
 const title = t("Offline", "离线支付");
 
@@ -49,6 +49,27 @@ const writeOff = (debt) => action({
   fields: [{ name: "note", label: t("Why", "原因"), attributes: { maxlength: 500 } }],
   send: (values) => post(path`/v1/offline-debts/${debt.order_no}/write-off`, values),
 }, "small");
+
+const rotateKey = ({ issuer_key }) => action({
+  title: t("Rotate the key", "更换密钥"),
+  about: t(
+    "For a key that may have leaked. Each till and each phone must go online once: until both have, that phone may be refused at that till while it is offline. IOUs that tills have taken are still cleared. This cannot be undone.",
+    "用于密钥可能泄露时。每台收银台和每部手机都须联网一次，在此之前，离线收银台可能拒绝该手机的付款码。已受理的离线交易照常清算。更换后不可恢复。"),
+  danger: true,
+  fields: [REASON],
+  send: (values) => post("/v1/offline-key/rotate", { ...values, replaces: issuer_key }),
+}, "small");
+
+async function signingKey() {
+  const key = await get("/v1/offline-key");
+  return card({
+    title: t("Signing key", "签名密钥"),
+    about: t("It certifies holders’ phones. An offline till checks their codes with its public half.", "用于为持卡人的手机签发证书，离线收银台凭其公钥验证付款码。"),
+    actions: may("stored_value") && rotateKey(key),
+  }, el("div.stack",
+    secret(t("Public key", "公钥"), key.issuer_key),
+    facts([[t("Last rotated", "上次更换时间"), key.rotated_at ? time(key.rotated_at) : t("Never", "从未更换")]])));
+}
 
 const LISTS = {
   ious: {
@@ -104,9 +125,8 @@ const LISTS = {
 };
 
 async function view({ show }) {
-  const chosen = LISTS[show] ?? LISTS.ious;
-  const choices = tabs("show", { ious: t("IOUs", "离线交易"), devices: t("Devices", "设备"), debts: t("Debts", "欠款") });
-  return page({ title }, choices, card(null, await list(chosen)));
+  const choices = tabs("show", { ious: t("IOUs", "离线交易"), devices: t("Devices", "设备"), debts: t("Debts", "欠款"), key: t("Signing key", "签名密钥") });
+  return page({ title }, choices, show === "key" ? await signingKey() : card(null, await list(LISTS[show] ?? LISTS.ious)));
 }
 
 export default { id: "offline", title, icon: "M3 3l18 18M2 9a15 15 0 0 1 4-3M11 5a15 15 0 0 1 11 4M6 13a9 9 0 0 1 4-2M15 11l3 2M9 17a4 4 0 0 1 6 0M12 21h.01", view };

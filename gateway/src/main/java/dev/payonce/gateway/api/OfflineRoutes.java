@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record OfflineRoutes(Offline offline, AccountTable accounts) {
     private static final String DEVICES = "/v1/offline-devices";
     private static final String DEBTS = "/v1/offline-debts";
+    private static final String KEY = "/v1/offline-key";
     private static final int MAX_KEY_CHARS = 256;
     private static final Set<String> IOU_FIELDS = Set.of(
             "order_no", "amount", "currency", "subject", "pay_code", "accepted_at", "store", "terminal", "metadata");
@@ -46,6 +47,8 @@ public record OfflineRoutes(Offline offline, AccountTable accounts) {
                 .get(DEVICES + "/{device_no}", guard.allow(this::getDevice, STORED_VALUE, READ))
                 .post(DEVICES + "/{device_no}/revoke", guard.allow(this::revoke, NO_APPROVAL, STORED_VALUE))
                 .get("/v1/offline-terms", guard.allow(this::terms, PAY, READ))
+                .get(KEY, guard.allow(this::getKey, STORED_VALUE, READ))
+                .post(KEY + "/rotate", guard.allow(this::rotateKey, NO_APPROVAL, STORED_VALUE))
                 .post("/v1/ious", guard.allow(this::upload, PAY))
                 .get("/v1/ious", guard.allow(this::listIous, READ))
                 .get("/v1/ious/{order_no}", guard.allow(this::getIou, PAY, READ))
@@ -98,6 +101,16 @@ public record OfflineRoutes(Offline offline, AccountTable accounts) {
     private void terms(Call call) {
         call.query();
         call.answer(offline.tillTerms(call.merchant()));
+    }
+
+    private void getKey(Call call) {
+        call.query();
+        call.answer(offline.issuers.get(call.merchant()));
+    }
+
+    private void rotateKey(Call call) {
+        String replaces = call.ruleBody("replaces").text("replaces", MAX_KEY_CHARS);
+        call.answerRepeatable(offline.issuers.rotate(call.author(), call.merchant(), replaces));
     }
 
     private void upload(Call call) {

@@ -60,6 +60,20 @@ record Certificate(String digits) {
         return new Certificate(terms + sign.apply(terms));
     }
 
+    /** The same grant, under another key of the merchant's. */
+    Certificate signedAgain(UnaryOperator<String> sign) {
+        return new Certificate(terms() + sign.apply(terms()));
+    }
+
+    /** What the merchant's key signs. */
+    String terms() {
+        return digits.substring(0, Field.KEY.end());
+    }
+
+    String signature() {
+        return digits.substring(Field.KEY.end());
+    }
+
     String deviceNo() {
         return text(Field.DEVICE);
     }

@@ -95,6 +95,10 @@ record Device(
         return new Device(account, linkNo, certificate, enrolledAt, releaseAt, 0, spent, next);
     }
 
+    Device certified(Certificate next) {
+        return new Device(account, linkNo, next, enrolledAt, releaseAt, held, spent, ends);
+    }
+
     Movement hold() {
         return Movement.hold(account, Draw.WITHDRAWAL, money(held), subject(), no(), enrolledAt);
     }

@@ -72,6 +72,15 @@ final class DeviceTable {
                           FROM :rows GROUP BY 1, 2 ORDER BY merchant_id, device_no COLLATE "C") t
                     WHERE d.merchant_id = t.merchant_id AND d.device_no = t.device_no""");
 
+    private static final Bulk<Device> CERTIFY = Bulk.of(Device.class)
+            .bigint("merchant_id", Device::merchant)
+            .text("device_no", Device::no)
+            .text("certificate", device -> device.certificate().digits())
+            .sql("""
+                    UPDATE offline_device d SET certificate = r.certificate
+                    FROM (SELECT * FROM :rows ORDER BY merchant_id, device_no COLLATE "C") r
+                    WHERE d.merchant_id = r.merchant_id AND d.device_no = r.device_no""");
+
     private static final String REFUSED = """
             SELECT device_no FROM offline_device WHERE merchant_id = :merchant AND stopped AND expires_at > :now
             UNION
@@ -105,6 +114,15 @@ final class DeviceTable {
                 .list());
     }
 
+    /** The link's devices that are not revoked, and that could still sign a code or hold an allowance. */
+    List<String> ofLink(AccountId account, String linkNo, Instant now) {
+        return database.with(handle -> handle.select("""
+                        SELECT device_no FROM offline_device WHERE merchant_id = ? AND account_no = ? AND link_no = ?
+                            AND revoked_at IS NULL AND (released_at IS NULL OR expires_at > ?)""", account.merchant().value(), account.accountNo(), linkNo, now)
+                .mapTo(String.class)
+                .list());
+    }
+
     /** The numbers of the devices that a till must refuse although their certificates are good. */
     List<String> refused(MerchantId merchant, Instant now, int most) {
         return database.with(handle -> handle.createQuery(REFUSED)
@@ -133,6 +151,10 @@ final class DeviceTable {
     /** The change loses if that much is no longer held. */
     static void spend(Change change, Device device, long amount) {
         change.add(USE, new Use(device, amount, null));
+    }
+
+    static void certify(Change change, Device device) {
+        change.add(CERTIFY, device);
     }
 
     static void block(Change change, Device device, Instant now) {

@@ -16,6 +16,7 @@ import dev.payonce.gateway.webhook.Event;
 import dev.payonce.gateway.work.Job;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -98,9 +99,8 @@ public final class Devices {
 
     /** A lost phone has both a link and the devices that were enrolled through it. */
     public void revokeOfLink(AccountId account, String linkNo) {
-        table.unreleased(account).stream()
-                .filter(device -> linkNo.equals(device.linkNo()))
-                .forEach(device -> revoke(account.merchant(), device.no()));
+        table.ofLink(account, linkNo, around.clock().instant())
+                .forEach(deviceNo -> revoke(account.merchant(), deviceNo));
     }
 
     /** The holder's own way to stop a device. Unlike a revocation, it excuses no IOU. */
@@ -121,7 +121,8 @@ public final class Devices {
 
     /** Newest first. */
     public Page<DeviceView> list(MerchantId merchant, @Nullable String accountNo, long before, int limit) {
-        return table.list(merchant, accountNo, before, limit).map(this::view);
+        Page<Device> page = table.list(merchant, accountNo, before, limit);
+        return new Page<>(views(merchant, page.data()), page.next());
     }
 
     private Device certify(Request request, Account account, String key) {
@@ -139,11 +140,7 @@ public final class Devices {
         }
         around.channels().openWallet(merchant, account.currency());
         Certificate certificate = Certificate.issue(
-                request.deviceNo(),
-                account,
-                terms.grant(account, allowance, now),
-                key,
-                text -> issuers.sign(merchant, text));
+                request.deviceNo(), account, terms.grant(account, allowance, now), key, issuers.of(merchant)::sign);
         return new Device(
                 account.id(),
                 request.linkNo(),
@@ -231,6 +228,30 @@ public final class Devices {
     }
 
     private DeviceView view(Device device) {
-        return DeviceView.of(device, around.clock().instant());
+        return views(device.merchant(), List.of(device)).getFirst();
+    }
+
+    /** An active device whose certificate is under an earlier key of the merchant's gets a new one when it is next shown. */
+    private List<DeviceView> views(MerchantId merchant, List<Device> devices) {
+        Instant now = around.clock().instant();
+        Issuers.Issuer issuer = issuers.of(merchant);
+        var renewals = new Change();
+        var views = new ArrayList<DeviceView>();
+        boolean renewed = false;
+        for (Device device : devices) {
+            Device shown = device;
+            if (issuer.shown().rotatedAt() != null
+                    && device.status(now) == DeviceView.Status.ACTIVE
+                    && !issuer.signed(device.certificate())) {
+                shown = device.certified(device.certificate().signedAgain(issuer::sign));
+                DeviceTable.certify(renewals, shown);
+                renewed = true;
+            }
+            views.add(DeviceView.of(shown, now));
+        }
+        if (renewed) {
+            apart.commit(renewals);
+        }
+        return views;
     }
 }

@@ -32,9 +32,9 @@ public final class Offline {
     public final Clearing clearing;
     public final IouTable ious;
     public final Debts debts;
+    public final Issuers issuers;
 
     private final DeviceTable table;
-    private final Issuers issuers;
     private final Surroundings around;
 
     // A device's own step locks it before any spending does. In a batch with spending, that would break the one order
@@ -45,7 +45,7 @@ public final class Offline {
         around.switches().define(Terms.SWITCH);
         var apart = new Commits(around.database());
         table = new DeviceTable(around.database());
-        issuers = new Issuers(around.database(), around.vault());
+        issuers = new Issuers(around);
         ious = new IouTable(around.database());
         debts = new Debts(around);
         devices = new Devices(table, issuers, debts, around, apart);
@@ -66,7 +66,7 @@ public final class Offline {
         return new TillTerms(
                 now,
                 whole ? terms.heardBy(now) : now,
-                issuers.publicKey(merchant),
+                issuers.get(merchant).issuerKey(),
                 SignedCode.WINDOW.toSeconds(),
                 terms.paymentLimit(),
                 terms.tillTotal(),

@@ -16,10 +16,10 @@ record SignedCode(PayCode code) {
         return new Certificate(code.digits().substring(0, Certificate.DIGITS));
     }
 
-    /** The certificate is compared with the one that was issued, which proves more than its signature would. */
+    /** The certificate's terms are compared with those that were issued. That proves more than the merchant's signature would, and holds whichever of the merchant's keys made it, a leaked one included. */
     boolean isFrom(Device device) {
         String signed = code.identity();
-        return code.digits().startsWith(device.certificate().digits())
+        return code.digits().startsWith(device.certificate().terms())
                 && P256.verifies(
                         device.certificate().key(), signed, code.digits().substring(signed.length()));
     }

@@ -10,14 +10,18 @@ import com.google.zxing.common.DecoderResult;
 import com.google.zxing.qrcode.decoder.Decoder;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Route;
+import com.microsoft.playwright.options.Cookie;
+import dev.payonce.gateway.staff.Role;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Browser;
+import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Till;
 import dev.payonce.gateway.wallet.Holder;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -150,6 +154,45 @@ class OfflinePagesTest {
         assertThat(till.page.locator("#sales .badge")).hasText(new String[] {"Paid"});
         eventually(() -> assertThat(holder.net()).isEqualTo(14_300));
         assertThat(shop.api.all("/v1/ious?limit=9")).isEmpty();
+    }
+
+    @Test
+    void aKeyThatIsRotatedInTheConsoleReachesThePhoneAndTheTill() throws IOException, ReaderException {
+        BROWSER.tolerate("status of 401");
+        Page phone = BROWSER.open("en-GB", 375, 760);
+        String link = holder.link("phone");
+        phone.navigate(link);
+        phone.click("#enrol");
+        awaitReady(phone);
+        Phone stale = Phone.of(holder);
+        Page console = BROWSER.open("zh-CN", 1280, 800);
+        String[] session = Person.at(shop, Role.MERCHANT).cookie().split("=", 2);
+        console.context()
+                .addCookies(List.of(new Cookie(session[0], session[1])
+                        .setUrl(shop.api.base().toString())));
+        console.navigate(shop.api.base() + "/console#/" + shop.id + "/offline?show=key");
+        console.getByText("更换密钥").click();
+        console.fill("dialog [name=reason]", "泄露");
+        console.press("dialog [name=reason]", "Enter");
+        assertThat(console.locator(".facts")).not().containsText("从未更换");
+        assertThat(console.locator(".secret code"))
+                .hasText(shop.api.get("/v1/offline-key").get("issuer_key"));
+
+        // A link that is merely out of date does not cost the phone its device.
+        phone.navigate(link.replaceFirst("[0-9a-f]{32}$", "0".repeat(32)));
+        assertThat(phone.locator("#why")).hasText("This link does not work");
+        phone.navigate(link);
+        assertThat(phone.locator("#open")).isVisible();
+        awaitReady(phone);
+        phone.click("#prefer");
+        assertThat(phone.locator("#freshness")).containsText("Offline code");
+        Till till = till();
+        uplink.cut();
+
+        pass(till.type("5"), stale.code()).mentions("advice", "no code of this shop");
+        pass(till, shownCode(phone)).shows(ACCEPTED);
+        uplink.mend();
+        till.shows("Paid");
     }
 
     private Till till() {

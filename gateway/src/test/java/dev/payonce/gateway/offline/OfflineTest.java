@@ -338,6 +338,78 @@ class OfflineTest {
                 .containsExactly("device_revoked");
     }
 
+    @Test
+    void revokingALinkAlsoRevokesADeviceWhoseAllowanceHasGoneBack() {
+        KeyPair keys = P256.generate();
+        Map<String, Object> request = Phone.enrolment(holder, keys);
+        request.remove("account_no");
+        Answer device = holder.phone("phone").post("/wallet/devices", request).expect(200);
+        var phone = new Phone(holder, device.get("device_no"), keys, device.get("certificate"));
+        Damage.isFound(
+                Stage.jdbcUrl(),
+                "outlives the link",
+                "UPDATE wallet_link SET revoked_at = now() - interval '1 hour' WHERE merchant_id = " + shop.id);
+        sql("UPDATE offline_device SET release_at = now() WHERE merchant_id = ?");
+        sql("UPDATE due_work SET due_at = now() WHERE merchant_id = ? AND lane = 'offline-release'");
+        eventually(() -> assertThat(phone.device().get("released_at")).isNotNull());
+
+        shop.api.post(holder.path("/links/phone/revoke"), "").expect(200);
+
+        assertThat(upload(phone.iou("cake", 100, "accepted_at", Instant.now().plusSeconds(60))))
+                .containsExactly("device_revoked");
+    }
+
+    @Test
+    void aNewSigningKeyRenewsHonestDevicesAndTheOldOneTakesNobodysMoney() {
+        Phone phone = Phone.of(holder, "allowance", 1000);
+        Phone lost = Phone.of(holder, "allowance", 1000);
+        shop.api.post("/v1/offline-devices/" + lost.no() + "/revoke", "").expect(200);
+        Issuers.Issuer leaked = shop.services.offline.issuers.of(shop.id);
+        Map<String, Object> taken = phone.iou("tea", 100);
+        Map<String, Object> rotation =
+                fields("replaces", shop.at(Stage.SECOND).get("/v1/offline-key").get("issuer_key"));
+
+        List<Answer> answers = Shop.atOnce(
+                3, _ -> shop.api.post("/v1/offline-key/rotate", rotation).expect(200));
+
+        Issuers.Issuer next = shop.services.offline.issuers.of(shop.id);
+        assertThat(answers)
+                .map(answer -> answer.get("issuer_key"))
+                .containsOnly(next.shown().issuerKey());
+        assertThat(answers)
+                .filteredOn(answer ->
+                        answer.headers().firstValue("Idempotent-Replayed").isEmpty())
+                .hasSize(1);
+        assertThat(shop.at(Stage.SECOND).get("/v1/offline-terms").get("issuer_key"))
+                .isEqualTo(next.shown().issuerKey())
+                .isNotEqualTo(rotation.get("replaces"));
+        assertThat(shop.api
+                        .post("/v1/offline-key/rotate", fields("replaces", "a typo"))
+                        .expect(422)
+                        .get("code"))
+                .isEqualTo("issuer_key_unknown");
+        assertThat(shop.api.all("/v1/offline-devices?limit=9"))
+                .map(device -> next.signed(
+                        new Certificate(device.required("certificate").asString())))
+                .containsExactly(false, true);
+        var renewed = new Phone(holder, phone.no(), phone.keys(), phone.device().get("certificate"));
+        assertThat(phone.device().get("certificate")).isEqualTo(renewed.certificate());
+
+        KeyPair other = P256.generate();
+        String terms = phone.certificate().substring(0, 56)
+                + P256.keyDigits(other.getPublic().getEncoded()).orElseThrow();
+        var forged = new Phone(holder, phone.no(), other, terms + leaked.sign(terms));
+        assertThat(upload(taken, renewed.iou("cake", 200), forged.iou("theft", 300)))
+                .containsExactly("cleared", "cleared", "pay_code_unknown");
+        shop.pay("online", "amount", 300, "pay_code", forged.code()).expect(422);
+        assertThat(holder.net()).isEqualTo(9700);
+        assertThat(phone.device().get("status")).isEqualTo("active");
+        Damage.isFound(
+                Stage.jdbcUrl(),
+                "offline signing keys",
+                "UPDATE offline_issuer SET public_key = retired_keys[1] WHERE merchant_id = " + shop.id);
+    }
+
     @SafeVarargs
     private List<String> upload(Map<String, Object>... ious) {
         var batch = new ArrayList<Map<String, Object>>();
