@@ -127,7 +127,10 @@ public final class Vault {
         return proof().substring(0, ID_CHARS);
     }
 
-    /** Encrypts a secret. It opens only for the same {@code owner}, so it cannot be moved to another row. Wherever the result is stored must be a {@link SealedColumn}. */
+    /**
+     * Encrypts a secret. It opens only for the same {@code owner}, so it cannot be moved to another row. The place where
+     * the result is stored must be a {@link SealedColumn}.
+     */
     public String seal(String secret, String owner) {
         byte[] nonce = new byte[NONCE_BYTES];
         RANDOM.nextBytes(nonce);

@@ -16,7 +16,10 @@ record SignedCode(PayCode code) {
         return new Certificate(code.digits().substring(0, Certificate.DIGITS));
     }
 
-    /** The certificate's terms are compared with those that were issued. That proves more than the merchant's signature would, and holds whichever of the merchant's keys made it, a leaked one included. */
+    /**
+     * The certificate's terms are compared with those that were issued. That proves more than the merchant's signature
+     * would, and holds whichever of the merchant's keys made it, a leaked one included.
+     */
     boolean isFrom(Device device) {
         String signed = code.identity();
         return code.digits().startsWith(device.certificate().terms())

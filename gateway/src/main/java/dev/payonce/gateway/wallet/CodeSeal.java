@@ -11,8 +11,9 @@ import java.util.function.UnaryOperator;
  * Makes and reads pay codes with no storage. A code is {@code 88}, 4 digits of the second of issue, a body of 14 and a
  * tag of 10.
  *
- * <p>The body holds the serial of an account or of a link, and a counter. The tag is a keyed hash of those, which of the two it is, the second and the merchant,
- * and a keyed hash of the tag is added to the body, so that nothing shows two codes to be one account's.
+ * <p>The body holds the serial of an account or of a link, and a counter. The tag is a keyed hash of those, the
+ * {@link Source}, the second and the merchant. A keyed hash of the tag is added to the body, so that nothing shows two
+ * codes to be one account's.
  */
 final class CodeSeal {
     static final long SERIALS = 1_000_000_000;
