@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
 import dev.payonce.gateway.alert.Alert;
@@ -21,6 +22,7 @@ import dev.payonce.gateway.support.Browser;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
+import dev.payonce.gateway.wallet.Holder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
@@ -155,6 +157,90 @@ class ConsoleTest {
     }
 
     @Test
+    void aFormWhoseRequestWasLostRepeatsItsOwnValues() {
+        shop.paid("tea", WECHAT, "amount", 10_000);
+        BROWSER.tolerate("ERR_FAILED");
+        Page clerk = at(Role.MERCHANT, "payments/tea");
+        clerk.route("**/v1/refunds", Route::abort, new Page.RouteOptions().setTimes(1));
+        press(clerk, "退款");
+        submit(clerk, "amount", "10", "reason", "少了一杯");
+        assertThat(clerk.locator(".form .notice")).containsText("没有应答");
+        press(clerk, "取消");
+
+        press(clerk, "退款");
+        assertThat(clerk.locator("[name=amount]")).hasValue("10");
+        assertThat(clerk.locator("[name=amount]")).isDisabled();
+        submit(clerk);
+
+        assertThat(clerk.locator(".figures")).containsText("已退款 ¥10.00");
+        assertThat(shop.api.get("/v1/refunds").get("/data/0/reason")).isEqualTo("少了一杯");
+        press(clerk, "退款");
+        assertThat(clerk.locator("[name=amount]")).isEnabled();
+    }
+
+    @Test
+    void aRefundThatAwaitsApprovalIsShownOnItsPaymentAndIsNotAskedForTwice() {
+        shop.paid("sofa", WECHAT, "amount", 500_000);
+        BROWSER.tolerate("status of 409");
+        Page clerk = at(Role.MERCHANT, "payments/sofa");
+        press(clerk, "退款");
+        Person.at(shop, Role.MERCHANT)
+                .post("/v1/refunds", fields("refund_no", "first", "order_no", "sofa", "amount", 150_000))
+                .expect(403);
+
+        submit(clerk, "amount", "1500");
+        assertThat(clerk.locator(".form .notice")).containsText("相同金额的申请");
+        press(clerk, "取消");
+        assertThat(clerk.locator("#view .notice")).containsText("退款 ¥1,500.00 正在等待复核");
+        press(clerk, "退款");
+        assertThat(clerk.locator("dialog")).containsText("最多可原路退回 ¥3,500.00");
+    }
+
+    @Test
+    void aNumberInUseIsRefusedAndOpensNobodysRecord() {
+        Holder.of(shop, "card", 5000).link("phone");
+        Page clerk = at(Role.MERCHANT, "accounts");
+
+        press(clerk, "开户");
+        submit(clerk, "account_no", "card");
+        assertThat(clerk.locator(".form .notice")).containsText("账号 card 已被使用");
+        press(clerk, "取消");
+        assertThat(clerk.locator("#view h1")).hasText("储值账户");
+
+        clerk.navigate(shop.api.base() + "/console#/" + shop.id + "/accounts/card?show=links");
+        press(clerk, "生成链接");
+        submit(clerk, "link_no", "phone");
+        assertThat(clerk.locator(".form .notice")).containsText("phone 已被使用");
+        assertThat(clerk.locator(".secret")).hasCount(0);
+        press(clerk, "取消");
+
+        press(clerk, "充值");
+        submit(clerk, "amount", "500", "bonus", "100");
+        assertThat(clerk.locator(".figures")).containsText("赠送金¥100.00");
+    }
+
+    @Test
+    void theAdminWhoApprovesAKeyIsShownIt() {
+        BROWSER.tolerate("status of 403");
+        Page other = at(Role.ADMIN, "approvals");
+        Page admin = at(Role.ADMIN, "keys");
+        press(admin, "签发密钥");
+        admin.check("[name=scopes][value=stored_value]");
+        submit(admin, "label", "会员系统");
+        admin.getByText("查看申请").click();
+        assertThat(admin.locator("#view")).containsText("须由他人复核");
+
+        other.navigate(admin.url());
+        assertThat(other.locator("#view")).containsText("pay stored_value");
+        press(other, "通过");
+        submit(other);
+
+        new Http(shop.api.base(), other.locator(".secret code").textContent())
+                .post("/v1/accounts", fields("account_no", "card", "currency", "CNY"))
+                .expect(201);
+    }
+
+    @Test
     void anOperatorEndsAStuckReturnByHand() {
         Http.Answer shown = shop.qr("tea", WECHAT);
         shop.api.post("/v1/payments/tea/close", "");
@@ -182,6 +268,11 @@ class ConsoleTest {
             shop.services.channels.of(shop.id).getFirst().connector().fetchBill(date, BillKind.TRADES, file.path());
             return Files.readAllBytes(file.path());
         }
+    }
+
+    /** A new user's browser, in Chinese. */
+    private Page at(Role role, String view) {
+        return Person.at(shop, role).open(BROWSER, "zh-CN", view);
     }
 
     private Page signIn(String name, String password, String locale) {

@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.Cookie;
 import com.microsoft.playwright.options.FilePayload;
 import dev.payonce.gateway.alert.Alert;
 import dev.payonce.gateway.settlement.Office;
@@ -20,7 +19,6 @@ import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
-import java.net.URI;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -308,12 +306,6 @@ class EveryPageTest {
     }
 
     private Page browser(Role role, String locale) {
-        String[] cookie = Person.at(shop, role).cookie().split("=", 2);
-        URI gateway = shop.api.base();
-        Page page = BROWSER.open(locale, 1280, 800);
-        page.context().addCookies(List.of(new Cookie(cookie[0], cookie[1]).setUrl(gateway.toString())));
-        page.navigate(gateway + "/console#/" + shop.id + "/accounts");
-        page.locator("#view h1").waitFor();
-        return page;
+        return Person.at(shop, role).open(BROWSER, locale, "accounts");
     }
 }

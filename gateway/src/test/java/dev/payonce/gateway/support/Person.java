@@ -2,6 +2,8 @@ package dev.payonce.gateway.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.Cookie;
 import dev.payonce.gateway.staff.Role;
 import dev.payonce.gateway.staff.Session;
 import dev.payonce.gateway.staff.Users;
@@ -62,6 +64,18 @@ public record Person(
 
     public Person through(Stage.Node node) {
         return new Person(name, new Http(node.url(), null), cookie, csrf, merchant);
+    }
+
+    /** A view of the console, such as {@code payments/tea}, in a new browser that has this session. */
+    public Page open(Browser browser, String locale, String view) {
+        String[] session = cookie.split("=", 2);
+        Page page = browser.open(locale, 1280, 800);
+        page.context()
+                .addCookies(List.of(
+                        new Cookie(session[0], session[1]).setUrl(http.base().toString())));
+        page.navigate(http.base() + "/console#/" + merchant + "/" + view);
+        page.locator("#view h1").waitFor();
+        return page;
     }
 
     public Answer get(String path) {
