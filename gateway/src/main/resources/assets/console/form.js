@@ -74,6 +74,7 @@ export function form({ fields = [], submit, danger, send, cancel }) {
     }
     node.oninput();
     controls.forEach((each) => (each.disabled = locked));
+    if (locked) sender.focus();
   };
   node.onsubmit = async (event) => {
     event.preventDefault();

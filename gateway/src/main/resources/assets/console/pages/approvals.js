@@ -14,6 +14,8 @@ const status = statuses({
   expired: [t("Expired", "已过期"), "plain"],
 });
 
+const yesOrNo = (flag) => (flag ? t("Yes", "是") : t("No", "否"));
+
 const FIELDS = {
   order_no: [t("Order", "订单号"), (number) => link("payments", number)],
   account_no: [t("Account", "账号"), (number) => link("accounts", number)],
@@ -34,6 +36,10 @@ const FIELDS = {
   merchant: [t("Merchant", "商户"), merchantName],
   label: [t("What it is for", "用途")],
   scopes: [t("Scopes", "权限"), (scopes) => code(scopes.join(" "))],
+  key_no: [t("Number", "单号"), code],
+  signed: [t("Requests must be signed", "请求必须签名"), yesOrNo],
+  enabled: [t("Enabled", "启用"), yesOrNo],
+  expires_at: [t("Expires", "过期时间"), time],
   url: [t("Address", "地址"), code],
   public_key: [t("Public key", "公钥"), code],
   value: [t("New limit", "新的限额"), (limit) => money(limit, "CNY")],
@@ -77,7 +83,7 @@ function resend(approval) {
 
 /** A new key or password goes to whoever carries the request out, and is never shown again. */
 function newSecrets(approval, result) {
-  const shown = result?.key ? issuedSecrets(result) : result?.temporary_password && invitation(result);
+  const shown = approval.path.startsWith("/v1/admin/keys") ? issuedSecrets(result) : result?.temporary_password && invitation(result);
   return shown && [shown, notice("plain", t(`${person(approval.requested_by)} asked for this and cannot see it. Pass it on.`, `发起人 ${person(approval.requested_by)} 看不到以上内容，请转交。`))];
 }
 
@@ -110,7 +116,7 @@ function decisions(approval, own) {
 
 /** Every field is shown, known or not: the approver answers for all of them. */
 function requestFacts({ body, currency, method, path: requested, number: own }) {
-  const shown = Object.entries(JSON.parse(body || "{}")).filter(([name, value]) => name !== "amount" && !(value === own && !FIELDS[name] && name.endsWith("_no"))).map(([name, value]) => {
+  const shown = Object.entries(JSON.parse(body || "{}")).filter(([name, value]) => name !== "amount" && name !== "if_version" && !(value === own && !FIELDS[name] && name.endsWith("_no"))).map(([name, value]) => {
     const [label, draw = () => (typeof value === "string" ? value : JSON.stringify(value))] = FIELDS[name] ?? [code(name)];
     return [label, value !== null && draw(value, currency)];
   });
