@@ -159,6 +159,50 @@ SELECT merchant_id, currency FROM ledger_entry WHERE 'merchant' IN (debit, credi
 GROUP BY merchant_id, currency
 HAVING sum(CASE WHEN credit = 'merchant' THEN amount WHEN kind = 'payout_reserved' THEN -amount END) < 0;
 
+-- check: No collected merchant has had more refunded and paid out than it took in and was advanced
+-- Release 0.1.0 set no limit, so a balance counts from the first time that it is drawn on. Fees and losses may overdraw it.
+WITH charge AS (
+    SELECT i.merchant_id, i.no FROM instruction i
+    WHERE i.merchant_id IN (SELECT merchant_id FROM balance_draw) AND i.no LIKE 'P%' AND i.state = 'succeeded'
+        AND i.provider <> 'wallet' AND 'collected' = (
+            SELECT arrangement FROM settlement_terms t WHERE t.merchant_id = i.merchant_id AND t.set_at <= i.recorded_at
+            ORDER BY t.id DESC LIMIT 1)),
+part AS (
+    SELECT m.merchant_id, p.currency,
+        coalesce(x.amount, CASE p.currency WHEN 'CNY' THEN m.amount END, 0) * CASE m.ask WHEN 'refund' THEN -1 ELSE 1 END
+            + (m.ask = 'refund')::int AS amount -- a refund's share is rounded
+    FROM charge c JOIN instruction m ON m.merchant_id = c.merchant_id AND coalesce(m.charge_no, m.no) = c.no AND m.state <> 'failed'
+    JOIN payment p ON p.merchant_id = m.merchant_id AND p.order_no = m.reference
+    LEFT JOIN conversion x ON x.merchant_id = m.merchant_id AND x.instruction_no = m.no
+    UNION ALL SELECT merchant_id, currency, amount FROM merchant_correction WHERE amount > 0
+    UNION ALL SELECT merchant_id, currency, highest FROM refund_advance
+    UNION ALL
+    SELECT merchant_id, currency, -net FROM settlement
+    WHERE arrangement = 'collected' AND (status IN ('settled', 'payable') OR (status = 'paying' AND payout_recorded)))
+SELECT part.merchant_id, currency FROM part JOIN balance_draw d ON d.merchant_id = part.merchant_id AND d.balance = part.currency
+GROUP BY part.merchant_id, currency HAVING sum(amount) < 0;
+
+-- check: No merchant has paid out of an account that the operator holds
+-- A payout that was asked for as the terms changed may be recorded a moment later.
+SELECT p.merchant_id, p.payout_no FROM payout p JOIN instruction i ON i.merchant_id = p.merchant_id AND i.no = p.instruction_no
+WHERE p.draw IS NULL AND (EXISTS (
+    SELECT FROM operator_account a WHERE a.merchant_id = i.merchant_id AND a.provider = i.provider AND a.payee = i.payee
+        AND a.since < i.recorded_at - interval '1 second')
+    OR 'collected' = (
+        SELECT CASE WHEN t.set_at < i.recorded_at - interval '1 second' THEN arrangement END FROM settlement_terms t
+        WHERE t.merchant_id = i.merchant_id AND t.set_at <= i.recorded_at ORDER BY t.id DESC LIMIT 1));
+
+-- check: Each payment and refund is settled by whoever held its money when it was charged
+-- Release 0.1.0 settled converted sales of both kinds together, and those settlements have a collected_net.
+SELECT item.merchant_id, item.source FROM item_in_lot item
+JOIN instruction own ON own.merchant_id = item.merchant_id AND own.no = item.source
+JOIN instruction charge ON charge.merchant_id = own.merchant_id AND charge.no = coalesce(own.charge_no, own.no)
+LEFT JOIN settlement s ON s.merchant_id = item.merchant_id AND s.id = item.settlement_id
+WHERE (item.arrangement = 'collected' OR item.merchant_id IN (SELECT merchant_id FROM settlement_terms))
+    AND charge.provider <> 'wallet' AND s.collected_net IS NULL AND (item.arrangement = 'collected') <> coalesce((
+        SELECT t.arrangement = 'collected' FROM settlement_terms t
+        WHERE t.merchant_id = charge.merchant_id AND t.set_at <= charge.recorded_at ORDER BY t.id DESC LIMIT 1), false);
+
 -- check: Each outcome was announced by exactly one event
 SELECT p.merchant_id, p.order_no FROM payment p
 LEFT JOIN event e ON e.merchant_id = p.merchant_id AND e.reference = p.order_no
@@ -228,6 +272,24 @@ WHERE coalesce(amount, 0) <> coalesce(difference, 0);
 
 -- check: A discrepancy that did not heal was resolved by a named person, with a reason
 SELECT merchant_id, discrepancy_id FROM resolution WHERE outcome <> 'healed' AND (resolved_by <> '' AND reason <> '') IS NOT TRUE;
+
+-- check: A row of a shared account's bill is in one queue
+-- Release 0.1.0 gave it to every merchant, and wrote no bill_date. The operator's is left out once it has passed to a merchant.
+SELECT max(d.merchant_id), max(d.id) FROM discrepancy d
+LEFT JOIN resolution r ON r.merchant_id = d.merchant_id AND r.discrepancy_id = d.id
+WHERE d.bill_date IS NOT NULL AND d.kind IN ('theirs_only', 'adjustment') AND d.provider <> 'peer'
+    AND (d.merchant_id = 0 AND r.outcome IN ('healed', 'to_merchant')) IS NOT TRUE
+GROUP BY d.provider, d.payee, d.bill_kind, d.bill_date, d.row_kind, d.provider_ref, d.trace, d.their_amount,
+    CASE WHEN d.trace IS NULL THEN d.number END
+HAVING min(d.merchant_id) <> max(d.merchant_id);
+
+-- check: A payment that a person confirmed has lost the coupon that it records
+-- Release 0.1.0 took none off, and wrote no bill_date.
+SELECT d.merchant_id, d.number FROM discrepancy d
+JOIN resolution r ON r.merchant_id = d.merchant_id AND r.discrepancy_id = d.id AND r.outcome IN ('ours_stands', 'written_off')
+JOIN confirmation c ON c.merchant_id = d.merchant_id AND c.instruction_no = d.number AND c.kind = 'payment'
+JOIN instruction i ON i.merchant_id = d.merchant_id AND i.no = d.number
+WHERE d.kind = 'ours_only' AND d.bill_date IS NOT NULL AND c.coupon <> merchant_coupon(i.funding, i.amount);
 
 -- check: Every bill's original is kept
 SELECT merchant_id, id FROM bill b

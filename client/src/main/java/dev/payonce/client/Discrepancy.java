@@ -37,7 +37,8 @@ public record Discrepancy(
         @Nullable Verdict outcome,
         @Nullable String resolvedBy,
         @Nullable String reason,
-        @Nullable Instant resolvedAt) {
+        @Nullable Instant resolvedAt,
+        @Nullable Long assignedTo) {
 
     public enum Kind {
         THEIRS_ONLY,
@@ -106,7 +107,7 @@ public record Discrepancy(
             set("reason", reason);
         }
 
-        /** Only for {@code ours_only}: the fee that no bill printed, negative if it was given back. */
+        /** Only for {@code ours_only}: the fee that no bill printed, negative if it was given back. By default, the contracted one. */
         public Resolution providerFee(long providerFee) {
             return set("provider_fee", providerFee);
         }

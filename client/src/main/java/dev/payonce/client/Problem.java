@@ -20,7 +20,8 @@ public record Problem(
         @Nullable String field,
         @Nullable String line,
         @Nullable String orderNo,
-        @Nullable String version) {
+        @Nullable String version,
+        @Nullable Long available) {
     String summary() {
         return status + " " + code + ": " + detail;
     }

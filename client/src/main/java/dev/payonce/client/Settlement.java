@@ -67,4 +67,7 @@ public record Settlement(
             @Nullable Long rateBp) {}
 
     public record Destination(Provider provider, Recipient recipient, long through) {}
+
+    /** Before fees. {@code refundable} is the balance and the operator's advance together. */
+    public record Balance(String currency, long balance, long advance, long refundable) {}
 }

@@ -31,4 +31,9 @@ public final class Settlements {
     public Settlement.Terms terms() {
         return api.read(Call.get("settlement-terms"), Settlement.Terms.class);
     }
+
+    /** What the operator holds for the merchant, in each currency. */
+    public Listing<Settlement.Balance> balances() {
+        return api.list(Call.get("balances"), Settlement.Balance.class);
+    }
 }

@@ -4,6 +4,7 @@ import dev.payonce.gateway.api.AccountMoneyRoutes;
 import dev.payonce.gateway.api.AccountRoutes;
 import dev.payonce.gateway.api.AlertRoutes;
 import dev.payonce.gateway.api.ApprovalRoutes;
+import dev.payonce.gateway.api.BalanceRoutes;
 import dev.payonce.gateway.api.BillRoutes;
 import dev.payonce.gateway.api.CallbackRoutes;
 import dev.payonce.gateway.api.CardRoutes;
@@ -125,6 +126,8 @@ public final class Gateway implements AutoCloseable {
         new RefundRoutes(s.refunds, s.refundIndex, s.table).register(routing, guard);
         new BillRoutes(s.importer, s.bills).register(routing, guard);
         new DiscrepancyRoutes(s.discrepancies).register(routing, guard);
+        new BalanceRoutes(s.balances, s.advances, s.settlement.agreements().holders(), s.merchants)
+                .register(routing, guard);
         new AccountRoutes(s.storedValue, s.offline.debts, s.clock).register(routing, guard);
         new AccountMoneyRoutes(s.storedValue.table, s.storedValue.adjustments, s.storedValue.holds)
                 .register(routing, guard);

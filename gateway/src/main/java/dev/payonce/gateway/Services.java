@@ -76,11 +76,15 @@ import dev.payonce.gateway.report.Snapshots;
 import dev.payonce.gateway.report.StatementItems;
 import dev.payonce.gateway.report.VoucherCodes;
 import dev.payonce.gateway.retreat.Retreat;
+import dev.payonce.gateway.settlement.AccountHolders;
+import dev.payonce.gateway.settlement.Advances;
 import dev.payonce.gateway.settlement.Agreements;
+import dev.payonce.gateway.settlement.Balances;
 import dev.payonce.gateway.settlement.BusinessCalendar;
 import dev.payonce.gateway.settlement.Desk;
 import dev.payonce.gateway.settlement.FollowUps;
 import dev.payonce.gateway.settlement.Prices;
+import dev.payonce.gateway.settlement.RefundLimit;
 import dev.payonce.gateway.settlement.Remittances;
 import dev.payonce.gateway.settlement.Settlement;
 import dev.payonce.gateway.settlement.SettlementSchedule;
@@ -131,6 +135,8 @@ public final class Services implements AutoCloseable {
     public final Exchange exchange;
     public final Compliance compliance;
     public final Bank bank;
+    public final Balances balances;
+    public final Advances advances;
     public final Settlement settlement;
     public final SettlementSchedule settlementSchedule;
     public final DailyReport dailyReport;
@@ -259,7 +265,8 @@ public final class Services implements AutoCloseable {
         payoutTable = new PayoutTable(database, vault);
         payoutWatchers = new Watchers<>(broadcasts, "payout", payoutTable::get, Payout::version);
         var payoutBook = new PayoutBook(payoutTable, webhooks, payoutWatchers);
-        var payoutLifecycle = new Lifecycle<>("payout", payoutBook, providers, commits, work, clock);
+        var payoutLifecycle =
+                new Lifecycle<>("payout", payoutBook, payoutBook.guarding(providers), commits, work, clock);
         payouts = new Payouts(payoutTable, payoutBook, payoutWatchers, payoutLifecycle, routing, clock);
         callbacks = new Callbacks(channels, database, lifecycle, payoutLifecycle, commits, clock);
         verdicts = new Verdicts(database, lifecycle, payoutLifecycle);
@@ -291,11 +298,15 @@ public final class Services implements AutoCloseable {
         peerBills = new PeerBills(peers, bank.statements, bills, importer);
         reconciliation = new Reconciliation(accounts, bills, importer, peerBills);
         billSchedule = new BillSchedule(reconciliation, database, commits, work, clock);
-        discrepancies = new Discrepancies(database, clock);
+        discrepancies = new Discrepancies(database, accounts, clock);
 
         var desk = new Desk(database);
-        var agreements = new Agreements(database, desk, vault, channels, changes, clock).restorable();
-        var followUps = new FollowUps(database, agreements, payouts, webhooks, commits, work, clock);
+        var holders = new AccountHolders(database, channels, changes, clock).restorable();
+        balances = new Balances(database);
+        advances = new Advances(database, changes).restorable();
+        riders.add(new RefundLimit(database, balances, holders));
+        var agreements = new Agreements(database, desk, vault, channels, holders, changes, clock).restorable();
+        var followUps = new FollowUps(database, agreements, balances, payouts, webhooks, commits, work, clock);
         prices = new Prices(database, desk, changes).restorable();
         calendar = new BusinessCalendar(database, changes).restorable();
         statements = new Statements(database);

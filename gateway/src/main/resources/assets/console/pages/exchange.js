@@ -38,7 +38,9 @@ async function view() {
     path: "/v1/admin/payables",
     columns: [
       [t("Merchant", "商户"), (each) => merchantName(each.merchant)],
-      [t("Who sends it", "汇款方"), (each) => each.collected ? t("You", "运营方") : badge(t("The merchant: pay nothing", "商户自行购汇，请勿付款"), "warn")],
+      [t("Who sends it", "汇款方"), (each) => each.collected ? t("You", "运营方") : each.collected_net !== 0
+        ? badge([t("Mixed. You owe ", "混合结算，运营方应付 "), money(each.collected_net, each.settlement.currency)], "warn")
+        : badge(t("The merchant: pay nothing", "商户自行购汇，请勿付款"), "warn")],
       [t("Up to", "截至日期"), (each) => each.settlement.date],
       [t("Net", "净额"), ({ settlement }) => el("b", money(settlement.net, settlement.currency)), "figure"],
       ["", (each) => mayChange() && remit(each)],

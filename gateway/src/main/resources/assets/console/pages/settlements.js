@@ -1,4 +1,4 @@
-import { action, card, code, count, day, el, facts, figures, get, href, link, list, money, notice, page, path, post, providerAccount, session, staff, statuses, t, time } from "../kit.js";
+import { REASON, action, card, code, count, day, el, facts, figures, get, href, link, list, money, notice, page, path, post, providerAccount, send, session, staff, statuses, t, table, time } from "../kit.js";
 import { fileButtons } from "./reports.js";
 
 const title = t("Settlements", "结算");
@@ -16,11 +16,49 @@ const KINDS = { payment: t("Payment", "收款"), refund: t("Refund", "退款"), 
 const sum = (heading, field) => [heading, (each) => money(each[field], each.currency), "figure"];
 const paidBy = (settlement) => providerAccount(settlement) || t("The platform", "平台");
 
+const ofMerchant = (resource) => `/v1/admin/merchants/${session.merchant.id}/${resource}`;
+
+const HOLDERS = { merchant: t("The merchant", "商户"), operator: t("The platform", "平台") };
+
+const setAdvance = ({ currency, advance }) => action({
+  title: t("Set the advance", "设置垫资额度"),
+  about: t("Refunds may go this far beyond the balance. They are paid with the other money in the account until new sales cover them.", "退款最多可超出余额的金额。超出部分先由账户内的其他资金垫付，再从商户后续的收款中扣回。"),
+  fields: [{ name: "advance", label: t("Advance", "垫资额度"), type: "money", currency, value: advance }, REASON],
+  send: ({ advance: amount, ...rest }) => send("PUT", ofMerchant("refund-advance"), { amount, currency, ...rest }),
+}, "small");
+
+const setHolder = ({ provider, account, holder }) => action({
+  title: t("Change the holder", "变更归属"),
+  about: t("A merchant can pay out all the money in an account of its own.", "商户可以从归属于自己的账户中付出全部资金。"),
+  fields: [{ name: "holder", label: t("Holder", "归属方"), options: HOLDERS, value: holder }, REASON],
+  send: (values) => send("PUT", ofMerchant("account-holders"), { provider, account, ...values }),
+}, "small");
+
+/** A direct merchant's own users see a balance only if there is one. */
+async function heldMoney() {
+  const [terms, balances, holders] = await Promise.all([get("/v1/settlement-terms"), get("/v1/balances"), staff() && get(ofMerchant("account-holders"))]);
+  const collected = terms.arrangement === "collected";
+  return [
+    (staff() || collected || balances.data.some((each) => each.balance || each.advance)) && card(t("Held by the platform", "平台代管资金"), table([
+      [t("Currency", "币种"), (each) => each.currency],
+      sum(t("Balance, before fees", "余额（未扣手续费）"), "balance"),
+      sum(t("Advance", "垫资额度"), "advance"),
+      sum(t("Can be refunded", "可退款金额"), "refundable"),
+      ["", (each) => staff("admin") && setAdvance(each)],
+    ], balances.data)),
+    holders && card(t("Whose the accounts are", "账户归属"), table([
+      [t("Account", "账户"), providerAccount],
+      [t("Holder", "归属方"), (each) => HOLDERS[each.holder]],
+      ["", (each) => staff("admin") && !collected && setHolder(each)],
+    ], holders.data, { none: t("This merchant has no provider account.", "该商户尚未添加支付通道。") })),
+  ];
+}
+
 const settleNow = () => action({
   title: t("Settle now", "立即结算"),
   about: t("Settles all that the bills have confirmed up to this day. This also happens every day by itself.", "结算截至该日、已由账单确认的全部款项。系统每天也会自动结算。"),
   fields: [{ name: "date", label: t("Up to", "截至日期"), type: "date", value: day(Date.now() - 86_400_000) }],
-  send: (values) => post(`/v1/admin/merchants/${session.merchant.id}/settlements`, values),
+  send: (values) => post(ofMerchant("settlements"), values),
   done: ({ data }) => !data.length && notice("plain", t("Nothing was settled. Up to that day, the bills have confirmed nothing that is not settled already.", "本次没有结算。截至该日，没有已由账单确认而尚未结算的款项。")),
 });
 
@@ -39,7 +77,7 @@ async function view() {
     ],
     open: (each) => href("settlements", each.id),
     none: t("Nothing has been settled yet. Settlement follows the providers’ bills.", "暂无结算。支付机构的账单到达后即可结算。"),
-  })));
+  })), await heldMoney());
 }
 
 async function detail(id) {

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
+import static dev.payonce.gateway.merchant.Scope.ADMIN;
 import static dev.payonce.gateway.merchant.Scope.READ;
 import static dev.payonce.gateway.merchant.Scope.RECONCILE;
 import static dev.payonce.gateway.reconciliation.Resolution.MAX_NAME_CHARS;
@@ -10,40 +11,55 @@ import dev.payonce.gateway.reconciliation.Discrepancies;
 import dev.payonce.gateway.reconciliation.Discrepancy;
 import dev.payonce.gateway.reconciliation.Resolution;
 import dev.payonce.gateway.staff.ApprovalNeed;
+import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Money;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Currency;
 import java.util.Set;
+import java.util.function.Supplier;
 
-/** {@code /v1/discrepancies}. */
+/** {@code /v1/discrepancies}, and the operator's own queue: the rows of shared accounts that are no merchant's. */
 public record DiscrepancyRoutes(Discrepancies discrepancies) {
     private static final Set<String> RESOLUTION = Set.of("outcome", "provider_fee", "resolved_by", "reason");
 
+    private static final Set<String> OPERATORS_RESOLUTION = Set.of("outcome", "merchant", "resolved_by", "reason");
+    private static final MerchantId OPERATOR = MerchantId.INSTALLATION;
+
     public void register(HttpRouting.Builder routing, Guard guard) {
-        routing.get("/v1/discrepancies", guard.allow(this::list, READ, RECONCILE))
-                .get("/v1/discrepancies/{id}", guard.allow(this::get, READ, RECONCILE))
-                .post("/v1/discrepancies/{id}/notes", guard.allow(this::note, NO_APPROVAL, RECONCILE))
-                .post("/v1/discrepancies/{id}/resolution", guard.allow(this::resolve, this::resolved, RECONCILE));
+        routing.get("/v1/discrepancies", guard.allow(call -> list(call, call::merchant), READ, RECONCILE))
+                .get("/v1/discrepancies/{id}", guard.allow(call -> get(call, call::merchant), READ, RECONCILE))
+                .post(
+                        "/v1/discrepancies/{id}/notes",
+                        guard.allow(call -> note(call, call::merchant), NO_APPROVAL, RECONCILE))
+                .post("/v1/discrepancies/{id}/resolution", guard.allow(this::resolve, this::resolved, RECONCILE))
+                .get("/v1/admin/discrepancies", guard.allow(call -> list(call, () -> OPERATOR), ADMIN))
+                .get("/v1/admin/discrepancies/{id}", guard.allow(call -> get(call, () -> OPERATOR), ADMIN))
+                .post(
+                        "/v1/admin/discrepancies/{id}/notes",
+                        guard.allow(call -> note(call, () -> OPERATOR), NO_APPROVAL, ADMIN))
+                .post(
+                        "/v1/admin/discrepancies/{id}/resolution",
+                        guard.allow(this::resolveAsOperator, this::resolvedAsOperator, ADMIN));
     }
 
-    private void list(Call call) {
+    private void list(Call call, Supplier<MerchantId> whose) {
         Query query = call.query("status", "kind", "order_no", "cursor", "limit");
         var filter = new Discrepancies.Filter(
                 query.choice("status", Discrepancy.Status.class),
                 query.choice("kind", Discrepancy.Kind.class),
                 query.text("order_no"));
-        call.answer(discrepancies.list(call.merchant(), filter, query.serialCursor(0), query.limit()));
+        call.answer(discrepancies.list(whose.get(), filter, query.serialCursor(0), query.limit()));
     }
 
-    private void get(Call call) {
+    private void get(Call call, Supplier<MerchantId> whose) {
         call.query();
-        call.answer(discrepancies.get(call.merchant(), id(call)));
+        call.answer(discrepancies.get(whose.get(), id(call)));
     }
 
-    private void note(Call call) {
+    private void note(Call call, Supplier<MerchantId> whose) {
         Body body = call.body(Set.of("author", "owner", "text"));
         call.answer(discrepancies.note(
-                call.merchant(),
+                whose.get(),
                 id(call),
                 body.text("author", MAX_NAME_CHARS),
                 body.textOrNull("owner", MAX_NAME_CHARS),
@@ -51,23 +67,40 @@ public record DiscrepancyRoutes(Discrepancies discrepancies) {
     }
 
     private void resolve(Call call) {
-        Body body = call.body(RESOLUTION);
-        var resolution = new Resolution(
+        Resolution resolution = resolution(call, RESOLUTION);
+        call.answerCreate(discrepancies.resolveAsMerchant(call.merchant(), id(call), resolution));
+    }
+
+    private void resolveAsOperator(Call call) {
+        Resolution resolution = resolution(call, OPERATORS_RESOLUTION);
+        call.answerCreate(discrepancies.resolve(OPERATOR, id(call), resolution));
+    }
+
+    private static Resolution resolution(Call call, Set<String> fields) {
+        Body body = call.body(fields);
+        return new Resolution(
                 body.choice("outcome", Resolution.Outcome.class),
-                body.signedAmount("provider_fee"),
+                body.has("provider_fee") ? body.signedAmount("provider_fee") : null,
                 body.text("resolved_by", MAX_NAME_CHARS),
                 call.credential(),
-                body.text("reason", MAX_TEXT_CHARS));
-        call.answerCreate(discrepancies.resolveAsMerchant(call.merchant(), id(call), resolution));
+                body.text("reason", MAX_TEXT_CHARS),
+                body.has("merchant") ? new MerchantId(body.whole("merchant", 1, Long.MAX_VALUE)) : null);
     }
 
     private ApprovalNeed resolved(Call call) {
         long fee = call.body(RESOLUTION).signedAmount("provider_fee");
-        Discrepancy found = discrepancies.get(call.merchant(), id(call));
+        return need(call, call.merchant(), fee).about("discrepancies", Long.toString(id(call)));
+    }
+
+    private ApprovalNeed resolvedAsOperator(Call call) {
+        call.body(OPERATORS_RESOLUTION);
+        return need(call, OPERATOR, 0).about("discrepancies", "shared-" + id(call));
+    }
+
+    private ApprovalNeed need(Call call, MerchantId whose, long fee) {
+        Discrepancy found = discrepancies.get(whose, id(call));
         var amount = new Money(Math.abs(found.difference()) + Math.abs(fee), Currency.getInstance(found.currency()));
-        return ApprovalNeed.forAmount(call.merchant(), amount)
-                .numbered(call.path("id"))
-                .about("discrepancies", Long.toString(id(call)));
+        return ApprovalNeed.forAmount(whose, amount).numbered(call.path("id"));
     }
 
     private static long id(Call call) {

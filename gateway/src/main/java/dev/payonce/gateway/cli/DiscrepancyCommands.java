@@ -98,8 +98,10 @@ final class DiscrepancyCommands {
             @Option(
                             names = "--provider-fee",
                             paramLabel = "FEN",
-                            description = "For ours_only: the fee that no bill printed.")
-                    int providerFee,
+                            description =
+                                    "For ours_only: the fee that no bill printed. By default, the contracted one.")
+                    @Nullable
+                    Long providerFee,
             @Mixin Books books,
             @Mixin Output output)
             throws IOException {

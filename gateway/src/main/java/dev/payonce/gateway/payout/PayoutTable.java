@@ -6,22 +6,14 @@ import dev.payonce.gateway.database.Bulk;
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Row;
-import dev.payonce.gateway.database.Turns;
 import dev.payonce.gateway.database.Vault;
 import dev.payonce.gateway.instruction.InstructionTable;
-import dev.payonce.gateway.instruction.Route;
-import dev.payonce.gateway.ledger.Entry;
-import dev.payonce.gateway.ledger.HourSums;
 import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Recipient;
 import dev.payonce.gateway.value.Refusal;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +45,6 @@ public final class PayoutTable {
                     WHERE p.merchant_id = r.merchant_id AND p.payout_no = r.payout_no AND p.version = r.version - 1
                     RETURNING p.merchant_id, p.payout_no""");
 
-    /** What the merchant is owed, in minor units, once {@code draws} payouts have been taken from it. */
-    record Balance(long minor, long draws) {}
-
-    // Each sums a merchant's ledger, on the pool that settlements and reports share.
-    private final Turns balanceTurns = new Turns(4, Duration.ofSeconds(5), "reads of a balance");
     private final Database database;
     private final Vault vault;
 
@@ -92,43 +79,22 @@ public final class PayoutTable {
         return Page.of(rows, limit, payout -> payout.instruction().no().value());
     }
 
-    /** Loses to a payout of the same number, and to any that was drawn on the balance since it was read. */
-    Change insert(Payout payout, @Nullable Balance drawnOn) {
+    /** Loses to a payout of the same number, and one from a balance to another that takes its place in the count. */
+    Change insert(Payout payout) {
         String sealed = vault.seal(Json.write(payout.recipient()), owner(payout.id()));
-        return Change.guardedBy(INSERT, new Draft(payout, sealed, drawnOn == null ? null : drawnOn.draws() + 1));
+        Long draw = payout.funding() == Funding.BALANCE ? nextDraw(payout.id().merchant()) : null;
+        return Change.guardedBy(INSERT, new Draft(payout, sealed, draw));
+    }
+
+    private Long nextDraw(MerchantId merchant) {
+        return database.with(handle -> handle.select(
+                        "SELECT coalesce(max(draw), 0) + 1 FROM payout WHERE merchant_id = ?", merchant.value())
+                .mapTo(Long.class)
+                .one());
     }
 
     static Change update(Payout next) {
         return Change.guardedBy(UPDATE, next);
-    }
-
-    /** What is spent from stored-value accounts brings in no money, so until it is settled it is taken off. */
-    Balance balance(MerchantId merchant, Currency currency) {
-        return balanceTurns.take(() ->
-                database.keptSnapshot(handle -> handle.createQuery("""
-                        SELECT coalesce(sum(CASE 'merchant' WHEN credit THEN amount WHEN debit THEN -amount END), 0)
-                            - coalesce(sum(CASE kind WHEN 'payment' THEN amount WHEN 'refund' THEN -amount END)
-                                FILTER (WHERE :wallet IN (debit, credit)), 0)
-                            + (SELECT coalesce(sum(gross - refunds), 0) FROM settlement
-                               WHERE merchant_id = :merchant AND currency = :currency AND provider = 'wallet') AS minor,
-                            (SELECT coalesce(max(draw), 0) FROM payout WHERE merchant_id = :merchant) AS draws
-                        FROM %s WHERE currency = :currency""".formatted(HourSums.before("'infinity'")))
-                        .bind("merchant", merchant.value())
-                        .bind("currency", currency.getCurrencyCode())
-                        .bind("wallet", Entry.providerAccount(Provider.WALLET, merchant + "-" + currency))
-                        .map(Row.mapper(row -> new Balance(row.number("minor"), row.number("draws"))))
-                        .one()));
-    }
-
-    /** Whether any other merchant has a channel to the same provider account. */
-    boolean isShared(MerchantId merchant, Route route) {
-        return database.with(handle -> handle.select(
-                        "SELECT EXISTS (SELECT FROM channel WHERE provider = ? AND payee = ? AND merchant_id <> ?)",
-                        Names.of(route.provider()),
-                        route.payee(),
-                        merchant.value())
-                .mapTo(Boolean.class)
-                .one());
     }
 
     private Payout read(Row row) throws SQLException {

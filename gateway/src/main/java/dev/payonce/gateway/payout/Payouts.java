@@ -19,7 +19,6 @@ import dev.payonce.gateway.value.Refusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Currency;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -51,7 +50,7 @@ public final class Payouts {
 
     /** Call this while wiring, before any work is claimed. */
     public void settledBy(Settler settler) {
-        book.add(settler);
+        book.settledBy(settler);
     }
 
     /** Pays out of the merchant's own provider account, and waits for the outcome as long as the budget allows. */
@@ -60,45 +59,31 @@ public final class Payouts {
         try (Watch<Payout> watch = watchers.open(request.id())) {
             Created<Payout> created = once(request, Funding.OWN_ACCOUNT, () -> {
                 Payout payout = draft(request, Funding.OWN_ACCOUNT, merchant);
-                if (book.isCollected(merchant)
-                        || table.isShared(merchant, payout.instruction().route())) {
+                if (!book.settler()
+                        .isMerchantsAlone(merchant, payout.instruction().route())) {
                     throw Refusal.conflict(
                             "not_own_account",
                             "This merchant's " + Names.of(request.provider())
-                                    + " account is not its alone, so only settlement pays out of it.");
+                                    + " account is the operator's or is shared, so only settlement pays out of it.");
                 }
-                return book.issue(payout, null);
+                return book.issue(payout);
             });
             return created.map(payout -> watch.until(payout, Payout::ended, budget.leftFor(payout.instruction())));
         }
     }
 
     /**
-     * Pays the merchant out of its balance in the ledger, through a channel of {@code through}. It does not wait.
+     * Pays the merchant out of its balance, through a channel of {@code through}. It does not wait.
      *
-     * @param alongside adds rows to the commit that records the payout. It is called for each try, and not for a repeat
-     * @throws Refusal {@code exceeds_balance} if the amount is more than the {@link #balance}
+     * @param alongside takes the amount from the balance in the commit that records the payout, or refuses. It is called
+     *     for each try, and not for a repeat
      */
     public Created<Payout> payFromBalance(PayoutRequest request, MerchantId through, Consumer<Change> alongside) {
         return once(request, Funding.BALANCE, () -> {
-            Payout payout = draft(request, Funding.BALANCE, through);
-            PayoutTable.Balance balance =
-                    table.balance(request.id().merchant(), request.amount().currency());
-            // A copy of this request may be what has just emptied the balance. The change then loses to it.
-            if (request.amount().minor() > balance.minor()
-                    && table.find(request.id()).isEmpty()) {
-                throw Refusal.conflict(
-                        "exceeds_balance", "amount is more than the balance of " + balance.minor() + ".");
-            }
-            Pending<Payout> pending = book.issue(payout, balance);
+            Pending<Payout> pending = book.issue(draft(request, Funding.BALANCE, through));
             alongside.accept(pending.change());
             return pending;
         });
-    }
-
-    /** What the ledger owes the merchant, in minor units, less what open refunds and payouts have reserved. */
-    public long balance(MerchantId merchant, Currency currency) {
-        return table.balance(merchant, currency).minor();
     }
 
     /** The payout once it has ended, or as it stands after {@code wait}. */
@@ -119,7 +104,8 @@ public final class Payouts {
 
     private Payout draft(PayoutRequest request, Funding funding, MerchantId through) {
         request.requireSendable();
-        Channel channel = routing.primary(through, request.provider());
+        Channel primary = routing.primary(through, request.provider());
+        Channel channel = funding == Funding.BALANCE ? book.settler().payingChannel(through, primary) : primary;
         Instant now = clock.instant();
         var ask = new Ask.Payout(through, request.bounceWindow());
         Instruction instruction = Instruction.draft(

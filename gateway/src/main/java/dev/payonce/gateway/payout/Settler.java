@@ -1,12 +1,17 @@
 package dev.payonce.gateway.payout;
 
 import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.instruction.Route;
+import dev.payonce.gateway.provider.Channel;
 import dev.payonce.gateway.value.MerchantId;
 
 /** What pays merchants their balances, as payouts see it. */
 public interface Settler {
-    /** Whether the merchant's channels lead to the operator's accounts. It then cannot pay out of them itself. */
-    boolean collectsFor(MerchantId merchant);
+    /** Whether the account holds nobody's money but the merchant's. Only then may the merchant pay out of it. */
+    boolean isMerchantsAlone(MerchantId merchant, Route route);
+
+    /** The channel of {@code through} by which the operator pays, given the first that it has to the provider. */
+    Channel payingChannel(MerchantId through, Channel primary);
 
     /**
      * Adds rows to the commit in which a payout of a balance succeeds, fails or is returned. The change may lose its

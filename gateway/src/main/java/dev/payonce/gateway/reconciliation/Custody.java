@@ -4,6 +4,7 @@ import dev.payonce.gateway.database.Row;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Refusal;
+import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
@@ -21,17 +22,25 @@ final class Custody {
                 .set();
     }
 
+    /** The other merchants that have a channel to the account. */
+    static List<MerchantId> sharers(Handle handle, ProviderAccount account) {
+        return account.bind(
+                        handle.createQuery(
+                                "SELECT DISTINCT merchant_id FROM channel WHERE provider = :provider AND payee = :payee AND merchant_id <> :merchant"))
+                .map(Row.mapper(Row::merchant))
+                .list();
+    }
+
     /** A merchant that has become direct is refused too: corrections to its collected days are still paid out. */
     static void requireMerchants(Handle handle, ProviderAccount account) {
-        boolean collected = handle.select(
-                        "SELECT EXISTS (SELECT FROM settlement_terms WHERE merchant_id = ? AND arrangement = 'collected')",
-                        account.merchant().value())
-                .mapTo(Boolean.class)
-                .one();
+        boolean collected =
+                account.bind(handle.createQuery("""
+                        SELECT EXISTS (SELECT FROM settlement_terms WHERE merchant_id = :merchant AND arrangement = 'collected')
+                            OR EXISTS (SELECT FROM operator_account WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee)""")).mapTo(Boolean.class).one();
         if (collected) {
-            throw operatorsOnly("This merchant is or was collected");
+            throw operatorsOnly("This merchant is or was collected, or the account is the operator's");
         }
-        if (shared(handle, account.merchant()).contains(account)) {
+        if (!sharers(handle, account).isEmpty()) {
             throw operatorsOnly("Another merchant shares " + account);
         }
     }

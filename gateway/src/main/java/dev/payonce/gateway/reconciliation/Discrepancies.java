@@ -1,5 +1,6 @@
 package dev.payonce.gateway.reconciliation;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.database.Database;
@@ -18,6 +19,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Currency;
 import java.util.List;
 import java.util.Objects;
 import org.jdbi.v3.core.Handle;
@@ -28,7 +30,8 @@ public final class Discrepancies {
     private static final int MAX_NOTES = 100;
     private static final String SELECT = """
             SELECT d.*, (SELECT coalesce(json_agg(n ORDER BY n.id), '[]') FROM discrepancy_note n
-                WHERE n.merchant_id = d.merchant_id AND n.discrepancy_id = d.id) AS notes
+                WHERE n.merchant_id = d.merchant_id AND n.discrepancy_id = d.id) AS notes,
+                (SELECT assigned_to FROM resolution r WHERE r.merchant_id = d.merchant_id AND r.discrepancy_id = d.id)
             FROM discrepancy_status d WHERE merchant_id = :merchant AND\s""";
 
     /** Each part that is not null narrows the list. */
@@ -38,10 +41,12 @@ public final class Discrepancies {
             @Nullable String orderNo) {}
 
     private final Database database;
+    private final Accounts accounts;
     private final InstantSource clock;
 
-    public Discrepancies(Database database, InstantSource clock) {
+    public Discrepancies(Database database, Accounts accounts, InstantSource clock) {
         this.database = database;
+        this.accounts = accounts;
         this.clock = clock;
     }
 
@@ -87,7 +92,7 @@ public final class Discrepancies {
         Discrepancy found = get(merchant, id);
         // Only a message about no number of ours has no account, and it holds no money.
         if (found.provider() != null && found.account() != null) {
-            var account = new ProviderAccount(merchant, found.provider(), found.account());
+            ProviderAccount account = account(merchant, found);
             database.with(handle -> {
                 Custody.requireMerchants(handle, account);
                 return true;
@@ -100,14 +105,25 @@ public final class Discrepancies {
     public Created<Discrepancy> resolve(MerchantId merchant, long id, Resolution resolution) {
         Discrepancy found = get(merchant, id);
         if (found.provider() == Provider.PEER
-                && (resolution.outcome() == Resolution.Outcome.TO_MERCHANT || resolution.providerFee() != 0)) {
+                && (resolution.outcome() == Resolution.Outcome.TO_MERCHANT || resolution.statesFee())) {
             throw Refusal.invalid(
                     "outcome", "must be ours_stands or written_off, with no fee: a transfer is not settled");
         }
-        if (found.kind() != Kind.OURS_ONLY && resolution.providerFee() != 0) {
+        if (found.kind() != Kind.OURS_ONLY && resolution.statesFee()) {
             throw Refusal.invalid("provider_fee", "is only for an ours_only discrepancy: bills print the other fees");
         }
+        MerchantId assignedTo = resolution.assignedTo();
+        boolean assigns =
+                merchant.equals(MerchantId.INSTALLATION) && resolution.outcome() == Resolution.Outcome.TO_MERCHANT;
+        if (assigns != (assignedTo != null)) {
+            throw Refusal.invalid(
+                    "merchant", assigns ? "is required with to_merchant" : "goes only with the outcome to_merchant");
+        }
         Created<Discrepancy> result = database.longTransaction(handle -> {
+            if (assignedTo != null) {
+                // In the order in which an import takes them.
+                Suspense.lock(handle, assignedTo);
+            }
             Suspense.lock(handle, merchant);
             // Read before healing, so that an answer which comes between the two is not missed by both.
             boolean followed = followed(handle, merchant, id);
@@ -120,13 +136,14 @@ public final class Discrepancies {
                                 .formatted(id));
             }
             if (!closed) {
-                Suspense.resolve(handle, merchant, id, resolution, clock.instant());
+                close(handle, merchant, found, resolution);
             }
             return new Created<>(get(handle, merchant, id), closed);
         });
         Discrepancy now = result.resource();
         if (!Names.of(resolution.outcome()).equals(now.outcome())
-                || !resolution.resolvedBy().equals(now.resolvedBy())) {
+                || !resolution.resolvedBy().equals(now.resolvedBy())
+                || !Objects.equals(now.assignedTo(), assignedTo == null ? null : assignedTo.value())) {
             throw Refusal.conflict(
                     "already_resolved",
                     now.status() == Status.HEALED
@@ -135,6 +152,34 @@ public final class Discrepancies {
                                     .formatted(id, now.resolvedBy(), now.outcome()));
         }
         return result;
+    }
+
+    private void close(Handle handle, MerchantId merchant, Discrepancy found, Resolution resolution) {
+        Instant now = clock.instant();
+        Unbilled unbilled = found.kind() == Kind.OURS_ONLY
+                ? Unbilled.of(handle, merchant, found, resolution, accounts.feeRateBp(account(merchant, found)))
+                : Unbilled.NOTHING;
+        Suspense.resolve(handle, merchant, found.id(), resolution, unbilled, now);
+        MerchantId to = resolution.assignedTo();
+        if (to != null) {
+            var own = new Resolution(
+                    resolution.outcome(), null, resolution.resolvedBy(), resolution.credential(), resolution.reason());
+            Suspense.resolve(
+                    handle,
+                    to,
+                    SharedRows.copy(handle, found.id(), account(to, found), now),
+                    own,
+                    Unbilled.NOTHING,
+                    now);
+        }
+    }
+
+    private static ProviderAccount account(MerchantId merchant, Discrepancy found) {
+        return new ProviderAccount(
+                merchant,
+                requireNonNull(found.provider()),
+                requireNonNull(found.account()),
+                Currency.getInstance(found.currency()));
     }
 
     /** Whether the provider's answer may yet send the money back to the payer. */
@@ -189,6 +234,7 @@ public final class Discrepancies {
                 row.textOrNull("outcome"),
                 row.textOrNull("resolved_by"),
                 row.textOrNull("reason"),
-                resolvedAt);
+                resolvedAt,
+                row.numberOrNull("assigned_to"));
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param difference how much more the provider's balance has than our books explain, fees included
  * @param ageSeconds how long it has been, or was, in the queue
  * @param outcome {@code healed}, or a {@link Resolution.Outcome}
+ * @param assignedTo the merchant that the operator gave a shared account's row to
  */
 public record Discrepancy(
         long id,
@@ -40,7 +41,8 @@ public record Discrepancy(
         @Nullable String outcome,
         @Nullable String resolvedBy,
         @Nullable String reason,
-        @Nullable Instant resolvedAt) {
+        @Nullable Instant resolvedAt,
+        @Nullable Long assignedTo) {
 
     public enum Kind {
         /** A row for no instruction of ours. It is never refunded. */

@@ -7,6 +7,7 @@ import dev.payonce.gateway.bill.Bills;
 import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.reconciliation.Staging.Staged;
 import dev.payonce.gateway.value.Created;
+import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -171,7 +172,8 @@ public final class Importer {
         BillSummary summary = file.summary();
         Instant now = clock.instant();
         long id = BillTable.nextId(handle);
-        var matching = new Matching(handle, account, id, date, now);
+        var day = new BillDay(id, summary.kind(), date);
+        var matching = new Matching(handle, account, day, now);
         long confirmed = 0;
         long differing = 0;
         if (summary.rows() > 0) {
@@ -185,8 +187,9 @@ public final class Importer {
                 matching.noteFunding();
             }
             progress.accept(MATCHED);
-            differing = matching.queue(summary.kind());
-            matching.bookFees(file.fees());
+            long othersFees = new SharedRows(handle, account, day, now).leaveOthers();
+            differing = matching.queue();
+            matching.bookFees(file.fees() - othersFees);
         }
         var bill = new Bill(
                 id,
@@ -210,9 +213,10 @@ public final class Importer {
         BillTable.insert(handle, account, bill, file.fingerprint());
         Suspense.heal(handle, account.merchant(), now);
         if (summary.kind() == BillKind.TRADES) {
-            Sweep.of(handle, account).queueOverdue(id, now);
+            Sweep.of(handle, account).queueOverdue(day, now);
         }
         reviews.follow(handle, account.merchant(), id);
+        reviews.follow(handle, MerchantId.INSTALLATION, id);
         return bill;
     }
 }

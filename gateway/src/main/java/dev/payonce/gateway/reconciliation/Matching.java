@@ -3,7 +3,6 @@ package dev.payonce.gateway.reconciliation;
 import dev.payonce.gateway.bill.BillKind;
 import dev.payonce.gateway.ledger.Entry;
 import java.time.Instant;
-import java.time.LocalDate;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.Update;
@@ -126,15 +125,14 @@ final class Matching {
 
     private final Handle handle;
     private final ProviderAccount account;
-    private final long bill;
-    private final LocalDate date;
+    private final BillDay bill;
     private final Instant now;
 
-    Matching(Handle handle, ProviderAccount account, long bill, LocalDate date, Instant now) {
+    Matching(Handle handle, ProviderAccount account, BillDay bill, Instant now) {
         this.handle = handle;
         this.account = account;
         this.bill = bill;
-        this.date = date;
+
         this.now = now;
     }
 
@@ -179,8 +177,9 @@ final class Matching {
     }
 
     /** Returns how many rows went to the queue. A fund statement has only adjustments to add. */
-    long queue(BillKind kind) {
-        String rows = kind == BillKind.FUNDS ? QUEUE_ADJUSTMENTS : QUEUE_ROWS + " UNION ALL " + QUEUE_ADJUSTMENTS;
+    long queue() {
+        String rows =
+                bill.kind() == BillKind.FUNDS ? QUEUE_ADJUSTMENTS : QUEUE_ROWS + " UNION ALL " + QUEUE_ADJUSTMENTS;
         return Suspense.open(handle, account, bill, now, rows + " ORDER BY 2");
     }
 
@@ -193,9 +192,7 @@ final class Matching {
     }
 
     private Update statement(String sql) {
-        return account.bind(handle.createUpdate(account.withMovements(sql, NAMED_MOVEMENTS)))
-                .bind("bill", bill)
-                .bind("date", date)
+        return bill.bind(account.bind(handle.createUpdate(account.withMovements(sql, NAMED_MOVEMENTS))))
                 .bind("now", now);
     }
 }

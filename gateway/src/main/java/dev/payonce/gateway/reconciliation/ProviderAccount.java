@@ -26,6 +26,11 @@ record ProviderAccount(MerchantId merchant, Provider provider, String payee, Cur
                 merchant, channel.route().provider(), channel.route().payee());
     }
 
+    /** The same account, in another's books. */
+    ProviderAccount heldBy(MerchantId other) {
+        return new ProviderAccount(other, provider, payee, currency);
+    }
+
     /** The last business day whose bills every provider should have written by now. */
     static LocalDate lastBilledDay(Instant now) {
         return now.atZone(Beijing.ZONE)

@@ -26,7 +26,7 @@ import org.postgresql.copy.CopyIn;
  * coupon, are negative if it left the account.
  */
 final class Staging {
-    private static final short COLUMNS = 12;
+    private static final short COLUMNS = 13;
     private static final int BUFFER_BYTES = 1 << 18;
     private static final int MAX_TEXT_CHARS = 128;
     private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
@@ -65,7 +65,7 @@ final class Staging {
     static Staged load(Handle handle, Reader file, Predicate<BillRow> wanted) throws IOException {
         handle.execute("""
                 CREATE TEMP TABLE bill_row (line bigint, moved_at timestamptz, amount bigint, fee bigint, coupon bigint, pending boolean,
-                    kind text, no text COLLATE "C", provider_ref text, trace text COLLATE "C", fund_source text, fund_code text)""");
+                    kind text, no text COLLATE "C", provider_ref text, trace text COLLATE "C", fund_source text, fund_code text, original_no text COLLATE "C")""");
         try {
             return copy(handle.getConnection(), file, wanted);
         } catch (SQLException e) {
@@ -110,6 +110,8 @@ final class Staging {
         Fund fund = row.paidWith();
         putText(fund == null ? "" : Names.of(fund.source()));
         putText(fund == null ? "" : fund.providerCode());
+
+        putText(row.originalNo());
         earliest = row.time().isBefore(earliest) ? row.time() : earliest;
         latest = row.time().isAfter(latest) ? row.time() : latest;
         if (wanted.test(row)) {

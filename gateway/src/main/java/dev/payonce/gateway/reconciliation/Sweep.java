@@ -106,7 +106,7 @@ final class Sweep {
     }
 
     /** Queues what two bills have passed over, and notes where the next search has to start. */
-    void queueOverdue(long bill, Instant now) {
+    void queueOverdue(BillDay bill, Instant now) {
         Suspense.open(handle, account, bill, now, OVERDUE);
         for (String series : account.series()) {
             account.bind(handle.createUpdate("""

@@ -24,7 +24,13 @@ import org.jdbi.v3.core.Handle;
 
 /** The merchants' terms, with each recipient sealed. */
 public record Agreements(
-        Database database, Desk desk, Vault vault, Channels channels, Changes changes, InstantSource clock) {
+        Database database,
+        Desk desk,
+        Vault vault,
+        Channels channels,
+        AccountHolders holders,
+        Changes changes,
+        InstantSource clock) {
     public static final String RULE = "settlement_terms";
     private static final String COLLECTED = "AND arrangement = 'collected'";
 
@@ -71,18 +77,24 @@ public record Agreements(
                 throw Refusal.invalid("provider", "has no channel at merchant " + to.through());
             }
         }
-        desk.priced(
-                merchant,
-                handle -> changes.apply(handle, author, Rule.of(merchant, RULE), edit -> {
-                    edit.record(latest(handle, merchant, "").orElse(Terms.DEFAULT), terms);
-                    return handle.execute(
-                            "INSERT INTO settlement_terms (merchant_id, arrangement, cycle, destination, set_at) VALUES (?, ?, ?, ?, ?)",
-                            merchant.value(),
-                            Names.of(terms.arrangement()),
-                            Names.of(terms.cycle()),
-                            to == null ? null : vault.seal(Json.write(to), owner(merchant)),
-                            clock.instant());
-                }));
+        desk.priced(merchant, handle -> {
+            Terms before = latest(handle, merchant, "").orElse(Terms.DEFAULT);
+            if (before.arrangement() == Arrangement.COLLECTED && terms.arrangement() == Arrangement.DIRECT) {
+                holders.keepWithOperator(handle, merchant);
+            } else if (terms.arrangement() == Arrangement.COLLECTED && !AccountHolders.wasCollected(handle, merchant)) {
+                Balances.startAt(handle, merchant, clock.instant());
+            }
+            return changes.apply(handle, author, Rule.of(merchant, RULE), edit -> {
+                edit.record(before, terms);
+                return handle.execute(
+                        "INSERT INTO settlement_terms (merchant_id, arrangement, cycle, destination, set_at) VALUES (?, ?, ?, ?, ?)",
+                        merchant.value(),
+                        Names.of(terms.arrangement()),
+                        Names.of(terms.cycle()),
+                        to == null ? null : vault.seal(Json.write(to), owner(merchant)),
+                        clock.instant());
+            });
+        });
     }
 
     private Optional<Terms> latest(Handle handle, MerchantId merchant, String condition) {

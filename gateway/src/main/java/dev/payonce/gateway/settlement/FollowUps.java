@@ -6,10 +6,12 @@ import dev.payonce.gateway.database.Bulk;
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.database.Commits;
 import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.instruction.Route;
 import dev.payonce.gateway.payout.Payout;
 import dev.payonce.gateway.payout.PayoutId;
 import dev.payonce.gateway.payout.Payouts;
 import dev.payonce.gateway.payout.Settler;
+import dev.payonce.gateway.provider.Channel;
 import dev.payonce.gateway.settlement.Statement.Status;
 import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Money;
@@ -22,7 +24,6 @@ import dev.payonce.gateway.work.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,6 +59,8 @@ public final class FollowUps implements Settler {
             MOVE.sql("UPDATE settlement s SET payout_refused = true, status = r.status" + OF_ROWS
                     + " AND s.status = 'paying' AND NOT s.payout_recorded" + WON);
 
+    private static final Bulk<Move> SET_ASIDE =
+            MOVE.sql("UPDATE settlement s SET status = r.status" + OF_ROWS + " AND s.status = 'paying'" + WON);
     private static final Bulk<Move> PAYOUT_ENDED =
             MOVE.sql("UPDATE settlement s SET status = r.status, settled_at = r.settled_at" + OF_ROWS);
     private static final Bulk<Move> ANNOUNCED = MOVE.sql("UPDATE settlement s SET announced = r.status" + OF_ROWS
@@ -66,6 +69,7 @@ public final class FollowUps implements Settler {
     private final Database database;
     private final Statements statements;
     private final Agreements agreements;
+    private final Balances balances;
     private final Payouts payouts;
     private final Webhooks webhooks;
     private final Commits commits;
@@ -75,6 +79,7 @@ public final class FollowUps implements Settler {
     public FollowUps(
             Database database,
             Agreements agreements,
+            Balances balances,
             Payouts payouts,
             Webhooks webhooks,
             Commits commits,
@@ -82,6 +87,7 @@ public final class FollowUps implements Settler {
             InstantSource clock) {
         this.database = database;
         this.agreements = agreements;
+        this.balances = balances;
         this.payouts = payouts;
         this.webhooks = webhooks;
         this.commits = commits;
@@ -102,8 +108,13 @@ public final class FollowUps implements Settler {
     }
 
     @Override
-    public boolean collectsFor(MerchantId merchant) {
-        return agreements.of(merchant).arrangement() == Arrangement.COLLECTED;
+    public boolean isMerchantsAlone(MerchantId merchant, Route route) {
+        return agreements.holders().isMerchantsAlone(merchant, route);
+    }
+
+    @Override
+    public Channel payingChannel(MerchantId through, Channel primary) {
+        return agreements.holders().payingChannel(through, primary);
     }
 
     @Override
@@ -156,16 +167,21 @@ public final class FollowUps implements Settler {
         return commits.commit(change);
     }
 
-    /** False if the payout was shed, and must be tried again. */
+    /** False if it was shed or lost a race, and must be tried again. */
     private boolean pay(MerchantId merchant, Statement statement) {
         String id = statement.id();
-        Terms.Destination to = database.with(handle -> agreements.destination(handle, merchant));
-        var net = new Money(statement.net(), Currency.getInstance(statement.currency()));
         try {
+            if (statement.arrangement() == Arrangement.REMITTED) {
+                return setAside(merchant, statement);
+            }
+            Terms.Destination to = database.with(handle -> agreements.destination(handle, merchant));
             payouts.payFromBalance(
-                    to.payout(new PayoutId(merchant, id), net, "结算 " + statement.date()),
+                    to.payout(new PayoutId(merchant, id), Money.fen(statement.net()), "结算 " + statement.date()),
                     new MerchantId(to.through()),
-                    change -> change.add(PAYOUT_RECORDED, new Move(merchant, id, Status.PAYING, null)));
+                    change -> balances.payOut(
+                            change.add(PAYOUT_RECORDED, new Move(merchant, id, Status.PAYING, null)),
+                            merchant,
+                            statement));
         } catch (Refusal refusal) {
             if (refusal.kind() == Refusal.Kind.SHED) {
                 return false;
@@ -179,6 +195,15 @@ public final class FollowUps implements Settler {
             commits.commit(change);
         }
         return true;
+    }
+
+    /** The operator may send a payable net at any moment, so from now on it pays for no refund. */
+    private boolean setAside(MerchantId merchant, Statement statement) {
+        var payable = new Move(merchant, statement.id(), Status.PAYABLE, null);
+        Change change = Change.guardedBy(SET_ASIDE, payable);
+        balances.payOut(change, merchant, statement);
+        followUp(change, payable);
+        return commits.commit(change);
     }
 
     private Change announcement(MerchantId merchant, Statement statement) {

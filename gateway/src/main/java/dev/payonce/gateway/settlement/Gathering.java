@@ -5,6 +5,7 @@ import dev.payonce.gateway.ledger.Entry;
 import dev.payonce.gateway.payout.PayoutRequest;
 import dev.payonce.gateway.settlement.Statement.Status;
 import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Tokens;
 import dev.payonce.gateway.work.DueWork;
@@ -39,7 +40,7 @@ record Gathering(Handle handle, MerchantId merchant, Agreements agreements, Inst
                 SELECT 'direct' AS arrangement, provider, payee, currency, max(date) AS date FROM fund_credit
                 WHERE merchant_id = :merchant AND date <= :date GROUP BY provider, payee, currency
                 UNION ALL
-                SELECT arrangement, NULL, NULL, currency, CASE arrangement WHEN 'remitted' THEN :date ELSE CAST(:collected AS date) END FROM (
+                SELECT arrangement, NULL, NULL, currency, CASE currency WHEN 'CNY' THEN CAST(:collected AS date) ELSE :date END FROM (
                     SELECT arrangement, currency FROM settlement_lot WHERE %s AND arrangement <> 'direct'
                     UNION SELECT arrangement, currency FROM settlement WHERE %s) owed
                 WHERE CAST(:collected AS date) IS NOT NULL) due
@@ -145,6 +146,9 @@ record Gathering(Handle handle, MerchantId merchant, Agreements agreements, Inst
         if (due.stream().anyMatch(Scope::disputes)) {
             Lots.setAsideDisputed(handle, merchant);
         }
+        if (due.stream().anyMatch(scope -> scope.arrangement() == Arrangement.COLLECTED)) {
+            Balances.passOverPriced(handle, merchant, now);
+        }
         List<Statement> made =
                 due.stream().map(this::make).flatMap(Optional::stream).toList();
         made.forEach(statement -> DueWork.scheduleClaimed(handle, FollowUps.firstJob(merchant, statement)));
@@ -158,8 +162,10 @@ record Gathering(Handle handle, MerchantId merchant, Agreements agreements, Inst
             case COLLECTED ->
                 owed(
                         Status.PAYING,
-                        PayoutRequest.leastFen(
-                                agreements.destination(handle, merchant).provider()));
+                        scope.currency().equals(Money.CNY.getCurrencyCode())
+                                ? PayoutRequest.leastFen(
+                                        agreements.destination(handle, merchant).provider())
+                                : 1);
         };
         return query.bind("merchant", merchant.value())
                 .bind("id", Statements.ID_PREFIX + Tokens.ordered(now))

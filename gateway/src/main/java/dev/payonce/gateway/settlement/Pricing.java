@@ -29,33 +29,29 @@ final class Pricing {
             FROM marked, LATERAL (SELECT * FROM bill WHERE merchant_id = :merchant AND id = marked.bill_id OFFSET 0) b ORDER BY id""";
 
     // OFFSET 0, here and below, keeps a look-up on its key however stale the statistics are.
-    private static final String HAS_ITEM =
+    static final String HAS_ITEM =
             "EXISTS (SELECT FROM settlement_item WHERE merchant_id = :merchant AND source = %s OFFSET 0)";
 
-    // The merchant had the money behind a wallet payment when the account was topped up, so it is never paid out.
-    private static final String ARRANGEMENT_AT = """
-            coalesce(CASE WHEN :provider <> 'wallet' AND EXISTS (SELECT FROM settlement_terms WHERE merchant_id = :merchant) THEN (
-                SELECT arrangement FROM settlement_terms WHERE merchant_id = :merchant AND set_at <= %s ORDER BY id DESC LIMIT 1)
-            END, 'direct')""";
+    private static final String ARRANGEMENT_AT = Arrangement.at(":merchant", ":provider", "%s");
 
-    private static final String PAYMENT_TIME =
-            "(SELECT recorded_at FROM instruction WHERE merchant_id = :merchant AND no = confirmation.instruction_no)";
+    private static final String RECORDED_AT =
+            "(SELECT recorded_at FROM instruction WHERE merchant_id = :merchant AND no = %s)";
 
     // A correction follows its payment. One that concerns no payment of ours goes by the time of its row.
-    private static final String CORRECTION_TIME = """
+    static final String CORRECTION_TIME = """
             coalesce((
                 SELECT charge.recorded_at FROM instruction named
                 JOIN instruction charge ON charge.merchant_id = :merchant AND charge.no = coalesce(named.charge_no, named.no)
                 WHERE named.merchant_id = :merchant AND named.no = d.number), d.moved_at)""";
 
     // A bill prints one fee, so a merchant who bears the instalments bears that, whatever its price.
-    private static final String PAYMENTS = Lots.storing(
-            """
+    private static final String PAYMENTS = Lots.storing("""
             rate AS MATERIALIZED (
                 SELECT rate_bp FROM price WHERE merchant_id = :merchant AND provider = :provider AND effective_from <= :date
                 ORDER BY effective_from DESC LIMIT 1),
             priced AS (
-                SELECT currency, CASE WHEN charged IS NULL THEN %s ELSE 'remitted' END AS arrangement, moved_at,
+                SELECT currency, CASE WHEN %s = 'collected' THEN 'collected' WHEN charged IS NULL THEN 'direct' ELSE 'remitted' END AS arrangement,
+                    moved_at,
                     reference AS order_no, store, kind, instruction_no AS source, NULL AS refund_no, amount, provider_fee,
                     rate_bp, coalesce(fee_at(amount, rate_bp), provider_fee) AS fee, charged, coupon
                 FROM confirmed_worth confirmation, LATERAL (SELECT CASE
@@ -63,13 +59,16 @@ final class Pricing {
                         SELECT bears_instalments(extras) FROM payment WHERE merchant_id = :merchant AND order_no = reference)
                     THEN NULL ELSE (TABLE rate) END AS rate_bp) own
                 WHERE merchant_id = :merchant AND bill_id = :bill AND kind = 'payment' AND NOT (
-                    EXISTS (SELECT FROM settlement_lot WHERE merchant_id = :merchant AND bill_date = :date AND bill_id = :bill) AND %s))""".formatted(ARRANGEMENT_AT.formatted(PAYMENT_TIME), HAS_ITEM.formatted("confirmation.instruction_no")));
+                    EXISTS (SELECT FROM settlement_lot WHERE merchant_id = :merchant AND bill_date = :date AND bill_id = :bill) AND %s))""".formatted(
+                    ARRANGEMENT_AT.formatted(RECORDED_AT.formatted("confirmation.instruction_no")),
+                    HAS_ITEM.formatted("confirmation.instruction_no")));
 
     // A refund follows its payment's price and arrangement. If that payment is still in no bill, the refund waits for
-    // it, and its own bill stays unpriced.
+    // it, and its own bill stays unpriced. Release 0.1.0 stored collected sales as remitted too.
     private static final String REFUNDS = Lots.storing("""
             refund AS MATERIALIZED (
-                SELECT c.*, i.refund_no, i.charge_no, paid.amount AS gross, paid.fee, paid.rate_bp, paid.arrangement, (
+                SELECT c.*, i.refund_no, i.charge_no, paid.amount AS gross, paid.fee, paid.rate_bp,
+                    CASE WHEN paid.arrangement = 'remitted' AND %s = 'collected' THEN 'collected' ELSE paid.arrangement END AS arrangement, (
                     SELECT coalesce(sum((SELECT -amount FROM settlement_item WHERE merchant_id = :merchant AND source = other.no)), 0)
                     FROM instruction other
                     WHERE other.merchant_id = :merchant AND other.reference = c.reference AND other.charge_no = i.charge_no
@@ -86,7 +85,8 @@ final class Pricing {
                     -amount AS amount, provider_fee, rate_bp, CASE WHEN rate_bp IS NULL THEN provider_fee ELSE -fee_returned(fee, gross,
                         (priced_before + sum(amount) OVER (PARTITION BY charge_no ORDER BY instruction_no) - amount)::bigint, amount) END AS fee,
                     NULL::bigint AS charged, -coupon AS coupon
-                FROM refund WHERE gross IS NOT NULL)""".formatted(HAS_ITEM.formatted("c.instruction_no")));
+                FROM refund WHERE gross IS NOT NULL)""".formatted(
+            ARRANGEMENT_AT.formatted(RECORDED_AT.formatted("i.charge_no")), HAS_ITEM.formatted("c.instruction_no")));
 
     private static final String CORRECTIONS = Lots.storing(
             """

@@ -31,8 +31,12 @@ public record Remittances(Database database, Commits commits, DueWork work) {
     public record Remittance(
             long merchant, String settlement, String reference, long cost, String recordedBy, Instant recordedAt) {}
 
-    /** Unless the merchant is {@code collected}, the yuan are in its own account and the operator must pay nothing. */
-    public record Payable(long merchant, boolean collected, Statement settlement) {}
+    /**
+     * Unless its sales were {@code collected}, the yuan are in the merchant's own account.
+     *
+     * @param collectedNet what the operator owes: the net or nothing, or a part if release 0.1.0 settled both kinds together
+     */
+    public record Payable(long merchant, boolean collected, long collectedNet, Statement settlement) {}
 
     private static final Bulk<Remittance> SETTLE = Bulk.of(Remittance.class)
             .bigint("merchant_id", Remittance::merchant)
@@ -91,13 +95,11 @@ public record Remittances(Database database, Commits commits, DueWork work) {
     /** What has yet to be remitted, for all merchants, oldest first. */
     public Page<Payable> payable(@Nullable String cursor, int limit) {
         List<Payable> rows = database.with(handle -> handle.select("""
-                        SELECT s.*, coalesce((
-                            SELECT t.arrangement = 'collected' FROM settlement_terms t
-                            WHERE t.merchant_id = s.merchant_id AND t.set_at < (s.date + 1)::timestamp AT TIME ZONE 'Asia/Shanghai'
-                            ORDER BY t.id DESC LIMIT 1), false) AS collected
+                        SELECT s.*, arrangement = 'collected' AS collected,
+                            CASE arrangement WHEN 'collected' THEN net ELSE coalesce(collected_net, 0) END AS owed
                         FROM settlement s WHERE status = 'payable' AND id > ? ORDER BY id LIMIT ?""", requireNonNullElse(cursor, ""), limit + 1)
-                .map(Row.mapper(
-                        row -> new Payable(row.number("merchant_id"), row.flag("collected"), Statements.read(row))))
+                .map(Row.mapper(row -> new Payable(
+                        row.number("merchant_id"), row.flag("collected"), row.number("owed"), Statements.read(row))))
                 .list());
         return Page.of(rows, limit, payable -> payable.settlement().id());
     }

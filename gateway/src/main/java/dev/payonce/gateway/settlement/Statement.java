@@ -35,7 +35,7 @@ public record Statement(
         @Nullable Instant settledAt) {
 
     public enum Status {
-        /** Its payout is under way. */
+        /** Its payout is under way, or its net is about to be set aside for a remittance. */
         PAYING,
         /** Its net is in a foreign currency, and waits for the operator's remittance. */
         PAYABLE,

@@ -6,6 +6,7 @@ import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.database.Row;
 import dev.payonce.gateway.value.Beijing;
 import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Money;
 import dev.payonce.gateway.value.Page;
 import dev.payonce.gateway.value.Provider;
 import dev.payonce.gateway.value.Refusal;
@@ -62,7 +63,10 @@ public record Statements(Database database) {
     }
 
     static Statement read(Row row) throws SQLException {
-        Arrangement arrangement = row.constant("arrangement", Arrangement.class);
+        Arrangement stored = row.constant("arrangement", Arrangement.class);
+        boolean converted =
+                stored == Arrangement.COLLECTED && !row.text("currency").equals(Money.CNY.getCurrencyCode());
+        Arrangement arrangement = converted ? Arrangement.REMITTED : stored;
         boolean direct = arrangement == Arrangement.DIRECT;
         return new Statement(
                 row.text("id"),

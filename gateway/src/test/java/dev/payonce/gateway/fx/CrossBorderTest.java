@@ -282,6 +282,10 @@ class CrossBorderTest {
                     .as("the provider's fee, in yen")
                     .isEqualTo("10000 0 60 0 0 9940");
 
+            assertThat(office.shop.refund("late", "yen", 5000).expect(409).get("code"))
+                    .as("it may be on its way")
+                    .isEqualTo("refund_exceeds_balance");
+            office.advance(5000, "JPY");
             office.refund("late", "yen", 5000);
             Answer carried = office.endDay("carried");
             office.shop.paid("more", ALIPAY, priced(10_000, "JPY"));

@@ -179,7 +179,7 @@ class ImportTest {
                     .findFirst()
                     .orElseThrow());
             other.paid("theirs", WECHAT);
-            LocalDate date = office.endDay(WECHAT, Office.plant("theirs_only", null));
+            LocalDate date = office.endDay(WECHAT, Office.plant("duplicate", office.paid("ours", WECHAT)));
             byte[] file = office.download(WECHAT, date);
 
             assertThat(office.upload(file, date).expect(403).get("detail")).contains("shares");

@@ -69,6 +69,7 @@ class CollectedSettlementTest {
             assertThat(totals(office.endDay("settled"))).isEqualTo("1850 0 11 0 9 1848");
             assertThat(office.settledAt("sweet")).isNotNull();
 
+            office.advance(1850, "CNY");
             office.refund("r1", "tea", 1850);
             assertThat(totals(office.endDay("carried"))).isEqualTo("0 1850 -11 0 0 -1839");
             office.shop.paid("dinner", ALIPAY, "amount", 5000);
@@ -174,7 +175,7 @@ class CollectedSettlementTest {
             office.shop.services.discrepancies.resolve(
                     office.shop.id,
                     id,
-                    new Resolution(Resolution.Outcome.TO_MERCHANT, 0, "Operator", "test", "Checked"));
+                    new Resolution(Resolution.Outcome.TO_MERCHANT, null, "Operator", "test", "Checked"));
 
             assertThat(Office.lines(office.settle(date), "arrangement", "corrections", "net"))
                     .containsExactly("collected 50 895");

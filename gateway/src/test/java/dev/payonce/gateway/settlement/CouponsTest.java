@@ -8,16 +8,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.payonce.gateway.audit.Damage;
 import dev.payonce.gateway.fx.Border;
 import dev.payonce.gateway.ledger.Entry;
+import dev.payonce.gateway.reconciliation.Resolution;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
+import dev.payonce.gateway.value.Names;
 import dev.payonce.gateway.value.Provider;
+import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The merchant's own coupon takes 10.00 off a sale of 100.00, and the provider credits the rest. */
 @Audited
@@ -112,6 +117,64 @@ class CouponsTest {
             assertThat(Office.lines(office.settle(office.reconcile()), "currency", "gross", "fees"))
                     .containsExactly("JPY 9000 54");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ours_stands, 9000 0 54 0 0 8946, 8946",
+        "written_off, 9000 0 0 0 0 9000, 0",
+        "to_merchant, 10000 0 0 -10000 0 0, 0"
+    })
+    void aSaleThatNoBillShowsLosesItsRecordedCouponAndBearsTheContractedFee(String outcome, String totals, long held) {
+        try (var office = new Office(WECHAT, ALIPAY).collect("t1")) {
+            office.shop.contractFees();
+            sell(office, WECHAT);
+            LocalDate date = confirmUnbilled(office, office.shop.payment("tea").get("/attempts/0/number"), outcome);
+
+            assertThat(Office.lines(
+                            office.settle(date), "gross", "refunds", "fees", "corrections", "carried_in", "net"))
+                    .containsExactly(totals);
+            assertThat(held(office, WECHAT)).isEqualTo(held);
+            assertThat(office.balance("suspense")).isZero();
+            if (held > 0) {
+                Damage.isFound(
+                        Stage.jdbcUrl(),
+                        "has lost the coupon",
+                        "UPDATE confirmation SET coupon = 0 WHERE merchant_id = " + office.shop.id);
+            }
+        }
+    }
+
+    @Test
+    void aRefundThatNoBillShowsGetsItsShareOfTheCouponAndTheFee() {
+        try (var office = new Office(WECHAT, ALIPAY).collect("t1")) {
+            office.shop.contractFees();
+            sell(office, WECHAT);
+            office.refund("half", "tea", 5000);
+            LocalDate date = confirmUnbilled(
+                    office, office.shop.api.get("/v1/refunds/half").get("number"), "ours_stands");
+
+            assertThat(Office.lines(office.settle(date), "gross", "refunds", "fees"))
+                    .containsExactly("9000 4500 27");
+        }
+    }
+
+    /** Two bills pass the movement over, and the operator resolves that with no fee given. Returns the second's date. */
+    private static LocalDate confirmUnbilled(Office office, String number, String outcome) {
+        office.reconcile(fields("kind", "theirs_only"), fields("kind", "next_day", "number", number));
+        LocalDate date = office.reconcile(fields("kind", "next_day", "number", number));
+        resolve(office, "theirs_only", "ours_stands");
+        resolve(office, "ours_only", outcome);
+        return date;
+    }
+
+    private static void resolve(Office office, String kind, String outcome) {
+        long id = Long.parseLong(
+                office.shop.api.get("/v1/discrepancies?kind=" + kind).get("/data/0/id"));
+        office.shop.services.discrepancies.resolve(
+                office.shop.id,
+                id,
+                new Resolution(Names.parse(Resolution.Outcome.class, outcome), null, "Operator", "test", "Checked"));
     }
 
     private static void sell(Office office, Provider provider) {

@@ -12,7 +12,6 @@ import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.value.Beijing;
-import dev.payonce.gateway.value.Money;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -169,9 +168,13 @@ class EveryMerchantTest {
         try (var node = Stage.Node.start(url, Stage.LOOPBACK, _ -> _ -> {});
                 var office = new Office(node, WECHAT);
                 Handle blocker = Jdbi.open(url)) {
-            blocker.begin().execute("LOCK ledger_hour");
+            blocker.begin().execute("LOCK refund_advance");
             List<CompletableFuture<Long>> balances = Stream.generate(() -> CompletableFuture.supplyAsync(
-                            () -> node.services().payouts.balance(office.shop.id, Money.CNY),
+                            () -> node.services()
+                                    .balances
+                                    .of(office.shop.id)
+                                    .getFirst()
+                                    .balance(),
                             Thread::startVirtualThread))
                     .limit(20)
                     .toList();

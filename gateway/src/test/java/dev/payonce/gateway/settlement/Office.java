@@ -70,6 +70,16 @@ public final class Office implements AutoCloseable {
         return this;
     }
 
+    public Office direct() {
+        put(path("settlement-terms"), "arrangement", "direct").expect(200);
+        return this;
+    }
+
+    public Answer advance(long amount, String currency) {
+        return put(path("refund-advance"), "amount", amount, "currency", currency, "reason", "Agreed")
+                .expect(200);
+    }
+
     public Answer price(Provider provider, Object from, Integer rateBp) {
         return admin.post(
                 path("prices"),

@@ -1,0 +1,74 @@
+package dev.payonce.gateway.api;
+
+import static dev.payonce.gateway.merchant.Scope.ADMIN;
+import static dev.payonce.gateway.merchant.Scope.READ;
+
+import dev.payonce.gateway.merchant.Merchants;
+import dev.payonce.gateway.settlement.AccountHolders;
+import dev.payonce.gateway.settlement.Advances;
+import dev.payonce.gateway.settlement.Balances;
+import dev.payonce.gateway.staff.ApprovalNeed;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Page;
+import dev.payonce.gateway.value.Provider;
+import io.helidon.webserver.http.HttpRouting;
+import java.util.function.Supplier;
+
+/** Who holds a merchant's money: its balances, the operator's advance for refunds, and whose each account is. */
+public record BalanceRoutes(Balances balances, Advances advances, AccountHolders holders, Merchants merchants) {
+    private static final String MERCHANT = "/v1/admin/merchants/{merchant}";
+    private static final long MAX_ADVANCE = 1_000_000_000_000_000L;
+
+    public void register(HttpRouting.Builder routing, Guard guard) {
+        routing.get("/v1/balances", guard.allow(call -> listBalances(call, call::merchant), READ))
+                .get(
+                        MERCHANT + "/balances",
+                        guard.allow(call -> listBalances(call, () -> call.merchantIn(merchants)), ADMIN))
+                .put(MERCHANT + "/refund-advance", guard.allow(this::setAdvance, this::raisesAdvance, ADMIN))
+                .get(MERCHANT + "/account-holders", guard.allow(this::listHolders, ADMIN))
+                .put(
+                        MERCHANT + "/account-holders",
+                        guard.allow(this::setHolder, _ -> ApprovalNeed.forChange(true), ADMIN));
+    }
+
+    private void listBalances(Call call, Supplier<MerchantId> whose) {
+        call.query();
+        call.answer(new Page<>(balances.of(whose.get()), null));
+    }
+
+    private void setAdvance(Call call) {
+        Advances.Advance advance = advance(call);
+        advances.set(call.author(), call.merchantIn(merchants), advance);
+        call.answer(advance);
+    }
+
+    private ApprovalNeed raisesAdvance(Call call) {
+        Advances.Advance advance = advance(call);
+        return ApprovalNeed.forChange(advances.wouldRaise(call.merchantIn(merchants), advance));
+    }
+
+    private static Advances.Advance advance(Call call) {
+        Body body = call.ruleBody("amount", "currency");
+        return new Advances.Advance(
+                body.whole("amount", 0, MAX_ADVANCE), body.currency("currency").getCurrencyCode());
+    }
+
+    private void listHolders(Call call) {
+        call.query();
+        call.answer(new Page<>(holders.of(call.merchantIn(merchants)), null));
+    }
+
+    private void setHolder(Call call) {
+        AccountHolders.Account account = account(call);
+        holders.set(call.author(), call.merchantIn(merchants), account);
+        call.answer(account);
+    }
+
+    private static AccountHolders.Account account(Call call) {
+        Body body = call.ruleBody("provider", "account", "holder");
+        return new AccountHolders.Account(
+                body.choice("provider", Provider.class),
+                body.text("account", 64),
+                body.choice("holder", AccountHolders.Holder.class));
+    }
+}

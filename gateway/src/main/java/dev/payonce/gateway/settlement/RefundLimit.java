@@ -1,0 +1,87 @@
+package dev.payonce.gateway.settlement;
+
+import dev.payonce.gateway.database.Bulk;
+import dev.payonce.gateway.database.Change;
+import dev.payonce.gateway.database.Database;
+import dev.payonce.gateway.database.Lookup;
+import dev.payonce.gateway.instruction.Instruction;
+import dev.payonce.gateway.instruction.InstructionNo;
+import dev.payonce.gateway.payment.Payment;
+import dev.payonce.gateway.payment.Rider;
+import dev.payonce.gateway.payment.Status;
+import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.value.Refusal;
+import java.time.Instant;
+import java.util.Map;
+
+/** Refuses a merchant's refund that would be paid with others' money. A return of unwanted money is never refused. */
+public final class RefundLimit implements Rider {
+    /** {@code paidOutSince} says that the merchant has made a payout of its own since, from whichever account. */
+    private record Charge(boolean collected, long worth, boolean paidOutSince) {}
+
+    // A payout's number sorts by time, as a charge's does.
+    private static final Bulk<InstructionNo> SELECT = Bulk.of(InstructionNo.class)
+            .bigint("merchant_id", InstructionNo::merchant)
+            .text("no", no -> no)
+            .sql("""
+                    SELECT no, %s AS collected, %s AS worth, EXISTS (
+                        SELECT FROM payout p WHERE p.merchant_id = c.merchant_id AND draw IS NULL
+                            AND instruction_no > 'T' || substr(c.no, 2, 15)) AS paid_out_since
+                    FROM :rows JOIN instruction c USING (merchant_id, no)""".formatted(Balances.isCollected("c.merchant_id"), Balances.worth("c.merchant_id")));
+
+    private final Lookup<InstructionNo, Charge> charges;
+    private final Balances balances;
+    private final AccountHolders holders;
+
+    public RefundLimit(Database database, Balances balances, AccountHolders holders) {
+        this.balances = balances;
+        this.holders = holders;
+        charges = new Lookup<>(
+                database,
+                SELECT,
+                row -> new InstructionNo(row.text("no")),
+                row -> new Charge(row.flag("collected"), row.number("worth"), row.flag("paid_out_since")));
+    }
+
+    @Override
+    public void follow(Change change, Payment before, Payment after, Instant now) {
+        if (before.status() != Status.PAID) {
+            return;
+        }
+        for (Instruction refund : after.refunds()) {
+            if (refund.route().provider() != Provider.WALLET
+                    && before.instruction(refund.no()).isEmpty()) {
+                admit(change, before, refund);
+            }
+        }
+    }
+
+    private void admit(Change change, Payment payment, Instruction refund) {
+        MerchantId merchant = payment.id().merchant();
+        Instruction paid = payment.paidAttempt().orElseThrow();
+        Charge charge = charges.rows(paid.no()).getFirst();
+        if (charge.collected()) {
+            Money price = payment.sale().amount();
+            long cost = Money.proRata(charge.worth(), refund.statedAmount().minor(), price.minor());
+            draw(change, balances.collected(merchant, price.currency(), read -> read.available() >= cost), cost);
+        } else if (charge.paidOutSince() && !holders.isMerchantsAlone(merchant, paid.route())) {
+            balances.leftInAccount(paid)
+                    .ifPresent(left -> draw(change, left, refund.amount().minor()));
+        }
+    }
+
+    private static void draw(Change change, Balance balance, long cost) {
+        if (cost > balance.available()) {
+            long available = Math.max(0, balance.available());
+            throw new Refusal(
+                    Refusal.Kind.CONFLICT,
+                    "refund_exceeds_balance",
+                    "The merchant's balance and advance cover refunds of only " + available
+                            + ". Wait for new sales, or ask the operator for an advance.",
+                    Map.of("field", "amount", "available", Long.toString(available)));
+        }
+        balance.draw(change, cost);
+    }
+}
