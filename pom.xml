@@ -23,6 +23,10 @@
     <wechatpay.version>0.2.17</wechatpay.version>
     <junit.version>5.14.5</junit.version>
     <jte.version>3.2.5</jte.version>
+    <!-- ./payonce test runs the gateway's tests and the other modules' side by side, each with one of these set. -->
+    <skip.gateway.tests>false</skip.gateway.tests>
+    <skip.other.tests>false</skip.other.tests>
+    <skipTests>${skip.other.tests}</skipTests>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
 
@@ -151,6 +155,7 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <environmentVariables>
               <!-- In the C locale the JVM cannot name a file with Chinese in its path. -->
               <LC_ALL>C.UTF-8</LC_ALL>

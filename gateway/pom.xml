@@ -12,6 +12,7 @@
 
   <properties>
     <main.class>dev.payonce.gateway.cli.Main</main.class>
+    <skipTests>${skip.gateway.tests}</skipTests>
   </properties>
 
   <dependencies>

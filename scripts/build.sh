@@ -28,6 +28,14 @@ ensure_built() {
   [[ -d $build ]] || build_jars
 }
 
+# Usage: build_from_classes CHECKSUM
+# As ensure_built, for a checkout in which Maven has just compiled the sources that had this checksum.
+build_from_classes() {
+  build=$builds/$1
+  [[ -d $build ]] || build_jars compiled
+}
+
+# Usage: build_jars [compiled]
 build_jars() (
   mkdir -p "$builds"
   # The lock only saves work: without it, two launchers each build in a draft of their own.
@@ -43,7 +51,8 @@ build_jars() (
   with_sources tar -cf - | tar -xf - -C "$draft"
   cd "$draft" || exit
   [[ $(root=$draft with_sources checksum) == "${build##*/}" ]] || fail "the sources changed while being read; try again"
-  quietly maven --quiet -Dquick -Dprograms.only -Dmaven.test.skip package || fail "the build failed"
+  if [[ $# -gt 0 ]]; then tar -cf - -C "$root" {client,sandbox,gateway,drill}/target/classes | tar -xf -; fi
+  quietly maven --quiet -Dquick -Dprograms.only -Dmaven.test.skip ${1:+-Dmaven.main.skip} package || fail "the build failed"
 
   for target in */target; do
     mkdir -p "jars/${target%/*}"
