@@ -10,6 +10,7 @@ import { toFen } from "/assets/till/money.js";
 import { payerFields } from "/assets/till/payer.js";
 import { newOrderNo } from "/assets/till/sale.js";
 import { TEXTS } from "/assets/till/texts.js";
+import { chosenVoucher } from "/assets/till/voucher.js";
 import { drawDay, endDay, followDay } from "./dayend.js";
 import { cut, isCut, reconnect, signedCode } from "./offline.js";
 import { drawStory, followStory } from "./story.js";
@@ -30,7 +31,7 @@ function choices(id) {
 
 function build() {
   const wallets = ["wechat", "alipay", "unionpay", "wallet"].map((name) => worded("button", `wallet.${name}`, { value: name }));
-  const books = ["charged", "returned"].flatMap((side) => [worded("dt", side), element("dd", { id: side })]);
+  const books = ["charged", "couponed", "returned"].flatMap((side) => [worded("dt", side), element("dd", { id: side })]);
   const screen = element(
     "div",
     { id: "screen" },
@@ -125,7 +126,7 @@ async function openWindow(address, path, body) {
 function orderOnline() {
   const { currency } = settings;
   const amount = toFen(snapshot().typed, currency) || MILK_TEA_FEN;
-  const order = { order_no: newOrderNo(), amount, currency, subject: say("onlineOrder"), store: STORE, ...payerFields() };
+  const order = { order_no: newOrderNo(), amount, currency, subject: say("onlineOrder"), store: STORE, voucher_code: chosenVoucher(), ...payerFields() };
   openWindow((payment) => payment.checkout_url, "/v1/payments", order);
 }
 

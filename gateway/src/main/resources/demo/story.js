@@ -16,7 +16,11 @@ let looksLeft = 0;
 
 export function drawStory() {
   const trades = story?.trades ?? [];
-  for (const side of ["charged", "returned"]) write(side, price(trades.reduce((sum, trade) => sum + trade[side], 0)));
+  // The bank's books are gross. A coupon's part never left the payer, so it does not go back either.
+  const total = (part) => trades.filter(({ charged }) => charged).reduce((sum, trade) => sum + part(trade), 0);
+  write("charged", price(total(({ charged, coupon }) => charged - coupon)));
+  write("couponed", price(total(({ coupon }) => coupon)));
+  write("returned", price(total(({ charged, coupon, returned }) => returned - Math.floor((coupon * returned) / charged))));
   const scrolled = byId("scroller")?.scrollLeft ?? 0;
   const parts = story ? swimlanes(story.log, trades, say) : [element("p", { class: "muted" }, say("noTimeline"))];
   byId("timeline").replaceChildren(element("h2", { class: "caption" }, say("timeline")), ...parts);

@@ -18,6 +18,7 @@ Object.assign(TEXTS, LANE_TEXTS, {
   onlineOrder: ["Online order", "在线订单"],
   bankBooks: ["What the bank really did", "银行的真实账目"],
   charged: ["Charged", "已扣款"],
+  couponed: ["Coupon", "优惠抵扣"],
   returned: ["Returned", "已退回"],
   phoneFailed: ["The pretend phone could not do that.", "模拟手机未能完成操作。"],
 

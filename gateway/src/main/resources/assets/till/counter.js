@@ -2,19 +2,21 @@
 
 import { CODE_DIGITS } from "/assets/offline/code.js";
 import { call, paymentPath } from "./api.js";
-import { chosenCredit, clearCredit } from "./credit.js";
+import { chosenCredit, showCredit } from "./credit.js";
 import { byId } from "./dom.js";
 import { news, onScreen, putOnScreen, recall, remember, sales, settings, tell } from "./memory.js";
 import { toFen, withKey } from "./money.js";
-import { clearPayer, payerFields } from "./payer.js";
+import { payerFields, showPayer } from "./payer.js";
 import { recordOf, Sale } from "./sale.js";
 import { say } from "./language.js";
-import { isPayCode } from "./wedge.js";
+import { isPayCode } from "./scans.js";
+import { chosenVoucher, lookingUp, offerVoucher, voucherOff } from "./voucher.js";
 
 /** `typed` is the amount, `armed` is whether Charge was pressed, and `code` is a pay code being keyed in by hand. */
 const state = { typed: "", armed: false, code: "", sale: null };
 /** The sales that this page is following, on screen or not. */
 const followed = new Map();
+let termsShown = false;
 
 /** A sale that is over stays on screen until the next amount is begun. */
 export const shownSale = () => (state.sale?.isOver && state.typed ? null : state.sale);
@@ -47,17 +49,23 @@ function onChange(sale) {
   if (sale.record.status === "accepted") followed.set(sale.record.order_no, sale);
   else followed.delete(sale.record.order_no);
   // The next customer must not pay under this one's name.
-  if (sale === state.sale && sale.isOver) clearPayer();
+  if (sale === state.sale && sale.isOver && termsShown) showTerms(null);
   if (sale === state.sale) tell("counter");
 }
 
+/** The fields show the terms of the sale that is open, and are cleared for the next. */
+function showTerms(record) {
+  if (record || termsShown) showPayer(record?.extras);
+  byId("subject").value = record?.subject ?? "";
+  showCredit(record?.credit);
+  termsShown = Boolean(record);
+}
+
 function show(sale) {
-  if (openSale()) clearPayer();
+  showTerms(sale && !sale.isOver ? sale.record : null);
   if (state.sale) state.sale.onScreen = false;
   if (sale) sale.onScreen = true;
   putOnScreen(sale?.record.order_no ?? "");
-  byId("subject").value = "";
-  clearCredit();
   tell("notice", { text: "" });
   update({ typed: "", armed: false, code: "", sale });
 }
@@ -68,43 +76,63 @@ function hasAmount() {
   return false;
 }
 
+/** A voucher that has just been scanned belongs to this sale, so the payment waits to hear of it. */
+async function afterVoucher(act) {
+  const { typed, sale } = state;
+  if (lookingUp()) await lookingUp();
+  if (typed === state.typed && sale === state.sale) act();
+  else notify("scanAgain");
+}
+
 function pay(means) {
+  const extras = { voucher_code: chosenVoucher(), ...payerFields(openSale()?.record.currency) };
+  const shown = { extras, discounts: { voucher: voucherOff() } };
   if (!openSale()) {
     if (!hasAmount()) return;
     const subject = byId("subject").value.replace(/\p{Cc}|\p{Cs}/gu, " ").trim() || say("defaultSubject");
-    const sale = Sale.ringUp(toFen(state.typed, settings.currency), subject, onChange);
-    sale.record.credit = chosenCredit();
+    const sale = Sale.ringUp(toFen(state.typed, settings.currency), subject, chosenCredit(), onChange);
+    Object.assign(sale.record, shown);
     show(sale);
   }
   state.code = "";
-  state.sale.pay({ ...means, voucher_code: byId("voucher").value.trim() || undefined, ...payerFields() });
+  state.sale.pay(means, shown);
 }
 
-const refuseWhileOpen = () => notify(openSale().phase === "qr" ? "qrIsOpen" : "locked");
+const refuseWhileOpen = () => notify(openSale().lostItsTerms ? "lostTerms" : openSale().phase === "qr" ? "qrIsOpen" : "locked");
 
 export function scan(payCode) {
-  if (byId("settings").open) notify("closeSettings");
-  else if (openSale() && !wantsCode()) refuseWhileOpen();
-  else pay({ pay_code: payCode });
+  afterVoucher(() => {
+    if (byId("settings").open) notify("closeSettings");
+    else if (openSale() && !wantsCode()) refuseWhileOpen();
+    else pay({ pay_code: payCode });
+  });
 }
 
-/** Part of a broken scan may have passed for typing, so an amount that is not locked in is not to be trusted. */
-export function misread() {
-  const doubtful = state.typed !== "" && !state.armed;
-  update(doubtful ? { typed: "" } : { code: "" });
-  notify(doubtful ? "misreadAmount" : "misread");
+/** Takes whatever the scanner has read. A pay code with no Enter may have been cut short. */
+export function read(code, { entered, doubtful, field }) {
+  if (isPayCode(code)) return entered ? scan(code) : notify("noEnter");
+  // A key is no code, but a password manager types it as fast.
+  if (field?.name === "key") return field.setRangeText(code, field.selectionStart, field.selectionEnd, "end");
+  if (byId("settings").open) return notify("closeSettings");
+  if (!doubtful) return offerVoucher(code, field);
+  update({ typed: "" });
+  notify("misreadAmount");
 }
 
 export function showQr(provider) {
-  if (openSale() && !openSale().takesQr) notify("finishFirst");
-  else pay({ provider });
+  afterVoucher(() => (openSale() && !openSale().takesQr ? notify("finishFirst") : pay({ provider })));
+}
+
+function mistyped() {
+  update({ code: "" });
+  notify("misread");
 }
 
 export function charge() {
   if (openSale() && !wantsCode()) refuseWhileOpen();
   else if (!wantsCode()) update({ armed: hasAmount() });
   else if (isPayCode(state.code)) scan(state.code);
-  else if (state.code) misread();
+  else if (state.code) mistyped();
   else notify("scanNow");
 }
 
@@ -166,16 +194,16 @@ export function resumeSales() {
 
 export const keypad = {
   /** While a code is wanted the amount is locked, and every digit belongs to the code. */
-  isScan: (text) => !wantsCode() && (text.length > 9 || /\d{7}/.test(text)),
+  place: () => (wantsCode() ? "code" : "amount"),
   save() {
-    const { typed } = state;
-    return () => typed === state.typed || update({ typed });
+    const { typed, code } = state;
+    return () => update({ typed, code });
   },
   type(text) {
     if (byId("settings").open) return;
     if (wantsCode()) update({ code: (state.code + text).slice(0, CODE_DIGITS + 1) });
     else if (openSale()) refuseWhileOpen();
-    else update({ typed: [...text.replace(/。/g, ".")].reduce((typed, key) => withKey(typed, key, settings.currency), state.typed) });
+    else update({ typed: [...text].reduce((typed, key) => withKey(typed, key, settings.currency), state.typed) });
   },
   press(key) {
     if (key === "Enter") {

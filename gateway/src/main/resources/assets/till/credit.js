@@ -19,8 +19,10 @@ export function drawCredit() {
 /** The terms that are chosen, if any. They are for one sale only. */
 export const chosenCredit = () => (byId("credit").value ? JSON.parse(byId("credit").value) : undefined);
 
-export function clearCredit() {
-  byId("credit").value = "";
+/** With no terms it clears the choice. */
+export function showCredit(terms) {
+  const same = (value) => Object.entries(JSON.parse(value)).every(([name, each]) => terms?.[name] === each);
+  byId("credit").value = [...byId("credit").options].find(({ value }) => value && same(value))?.value ?? "";
 }
 
 /** How the payer paid, such as "Credit line × 3 + Coupon". */

@@ -2,6 +2,7 @@
 
 import * as counter from "./counter.js";
 import { drawCredit } from "./credit.js";
+import { describeDiscounts, learnDiscounts, net } from "./discounts.js";
 import { byId } from "./dom.js";
 import { followStore } from "./feed.js";
 import { say, translate } from "./language.js";
@@ -9,10 +10,11 @@ import { followLevel } from "./level.js";
 import { configure, news, settings } from "./memory.js";
 import { price } from "./money.js";
 import { prepareForOffline } from "./offline.js";
+import { recordOf } from "./sale.js";
 import { setUp } from "./settings.js";
 import { announce, wake } from "./sound.js";
 import { describe, drawCounter, drawHeader, drawNotice, drawSales } from "./view.js";
-import { takeVouchers } from "./voucher.js";
+import { resumeRedemption, takeVouchers } from "./voucher.js";
 import { listen } from "./wedge.js";
 
 const on = (name, listener) => news.addEventListener(name, (event) => listener(event.detail));
@@ -21,12 +23,15 @@ function onButton(id, listener) {
   byId(id).onclick = ({ target }) => target.closest("button") && listener(target.closest("button"));
 }
 
+// First, so that the counter is drawn with the voucher of the sale that is now on it.
+takeVouchers();
 on("settings", () => {
   translate();
   drawCredit();
   drawCounter();
   drawSales();
   followStore();
+  learnDiscounts();
 });
 on("counter", drawCounter);
 on("sales", drawSales);
@@ -35,9 +40,11 @@ on("sound", drawHeader);
 on("notice", drawNotice);
 on("iou-decided", counter.hearOfIou);
 on("paid", (payment) => {
-  announce(payment);
-  if (payment.order_no === counter.shownSale()?.record.order_no) return;
-  const slots = { price: price(payment.amount, payment.currency), provider: say(payment.provider), what: describe(payment) };
+  const record = recordOf(payment);
+  announce(record);
+  if (record.order_no === counter.shownSale()?.record.order_no) return;
+  const what = [describeDiscounts(record), describe(record)].filter(Boolean).join(" · ");
+  const slots = { price: price(net(record), record.currency), provider: say(record.provider), what };
   drawNotice({ text: say("received", slots), status: "paid" });
 });
 
@@ -59,9 +66,9 @@ addEventListener("click", ({ detail, target }) => detail > 0 && target.closest("
 // The buttons under a sale change as it moves on, so the second half of a double click would land on another.
 byId("actions").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 
-listen(counter.keypad, counter.scan, counter.misread);
-takeVouchers();
+listen(counter.keypad, counter.read);
 followLevel();
 prepareForOffline();
 setUp();
 counter.resumeSales();
+resumeRedemption();

@@ -1,6 +1,9 @@
 // What this browser remembers: the settings, the latest sales, and which of them is on screen. Never a pay code.
 
+export const SALES_LISTED = 20;
 const MOST_SALES = 200;
+/** An order has long expired by then. */
+const RETRY_FOR_MS = 24 * 3600_000;
 
 const read = (storage, name) => JSON.parse(storage.getItem(`payonce.${name}`));
 const write = (storage, name, value) => storage.setItem(`payonce.${name}`, JSON.stringify(value));
@@ -39,6 +42,7 @@ const others = (orderNo) => sales().filter((record) => record.order_no !== order
 
 export function remember(record) {
   const all = [record, ...others(record.order_no)].sort((a, b) => b.at - a.at);
+  all.filter((each) => !isOpen(each) && Date.now() - each.at > RETRY_FOR_MS).forEach((each) => delete each.extras);
   write(localStorage, "sales", all.filter((each, index) => index < MOST_SALES || isOpen(each)));
   tell("sales");
 }
@@ -55,6 +59,10 @@ export function putOnScreen(orderNo) {
   write(sessionStorage, "sale", orderNo);
   write(localStorage, "sale", orderNo);
 }
+
+/** A voucher's redemption that has had no answer. */
+export const redemption = () => read(sessionStorage, "redemption");
+export const keepRedemption = (question) => write(sessionStorage, "redemption", question);
 
 /** Kept for the tab alone, so that a till opened in the morning does not announce the night's payments. */
 export const cursor = (store) => read(sessionStorage, `cursor.${store}`);

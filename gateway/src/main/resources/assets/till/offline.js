@@ -59,6 +59,7 @@ async function accept(record, { pay_code, voucher_code, another_sale }) {
   const terms = await fetchKept("terms");
   if (!terms) return "offline_too_long";
   if (voucher_code) return "offline_voucher";
+  if (record.credit) return "credit_needs_alipay";
   const unknown = sales().find((other) => isOpen(other) && other.amount === record.amount && Date.now() - other.at < SAME_SALE_MS);
   if (unknown && !another_sale) return { code: "sale_open", order_no: unknown.order_no };
   return takeIou(record, pay_code, terms);

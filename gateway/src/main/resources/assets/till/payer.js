@@ -1,4 +1,4 @@
-// Who pays, where the price is not in yuan. It goes with the request and is never stored in this browser.
+// Who pays, where the price is not in yuan. This browser stores it only until the gateway has recorded the sale.
 
 import { byId } from "./dom.js";
 import { settings } from "./memory.js";
@@ -7,18 +7,19 @@ import { YUAN } from "./money.js";
 const FIELDS = ["payer-name", "payer-country", "payer-ref"];
 
 /** The fields that a payment's request gains. */
-export function payerFields() {
+export function payerFields(currency = settings.currency) {
   const [name, country, ref] = FIELDS.map((id) => byId(id).value.trim() || undefined);
-  if (settings.currency === YUAN) return {};
+  if (currency === YUAN) return {};
   return { payer_ref: ref, payer: name || country ? { name, country: country?.toUpperCase() } : undefined };
 }
 
-export function clearPayer() {
-  for (const id of FIELDS) byId(id).value = "";
+/** With no fields it clears them. */
+export function showPayer({ payer, payer_ref } = {}) {
+  [payer?.name, payer?.country, payer_ref].forEach((text, index) => (byId(FIELDS[index]).value = text ?? ""));
 }
 
 /** They stay open to correction until the gateway has recorded the sale. */
 export function drawPayer(open) {
-  byId("payer").hidden = settings.currency === YUAN;
+  byId("payer").hidden = ((open?.record ?? settings).currency ?? YUAN) === YUAN;
   byId("payer").disabled = Boolean(open?.record.status);
 }

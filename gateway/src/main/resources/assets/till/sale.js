@@ -1,4 +1,5 @@
 import { call, pause, paymentPath } from "./api.js";
+import { discountsOf } from "./discounts.js";
 import { forget, randomText, recall, remember, settings, tell } from "./memory.js";
 import { mayBeOffline, tryOffline } from "./offline.js";
 
@@ -14,9 +15,11 @@ const UNSENT = ["checking", "refused"];
 
 export const newOrderNo = () => `T${new Date().toISOString().slice(2, 10).replaceAll("-", "")}-${randomText(10)}`;
 
-export function recordOf({ order_no, amount, currency, subject, terminal, store, status, provider, paid_at, accepted_at }) {
+export function recordOf(payment) {
+  const { order_no, amount, currency, subject, credit, terminal, store, status, provider, paid_at, accepted_at } = payment;
   const at = Date.parse(paid_at ?? accepted_at);
-  return { order_no, amount, currency, subject, terminal, store, status, provider, at, attemptsExpected: 0 };
+  const discounts = discountsOf(payment);
+  return { order_no, amount, currency, subject, credit, discounts, terminal, store, status, provider, at, attemptsExpected: 0 };
 }
 
 /**
@@ -30,6 +33,10 @@ export function recordOf({ order_no, amount, currency, subject, terminal, store,
  *   held, cleared            nothing was sent: a person is checking the payer, or has let the sale go on
  *   refused                  the gateway turned the request away; `problem` says why
  *   paid, failed, closed     on the gateway's word alone
+ *
+ * The record's `extras` are the request's `voucher_code`, `payer`, `payer_ref` and `another_sale`. Every request under the
+ * number must have the same, so they are stored with it, and dropped as soon as no request needs them. A sale from
+ * elsewhere has none, and nor has one that a till of release 0.1.0 left here.
  */
 export class Sale {
   /** The gateway's latest word, if it has given one. */
@@ -42,6 +49,8 @@ export class Sale {
 
   #job = new AbortController();
   #onChange;
+  /** Why the latest request was turned away, if an earlier one may still arrive. */
+  #refusal = null;
 
   constructor(record, onChange) {
     this.record = record;
@@ -50,9 +59,9 @@ export class Sale {
     this.#onChange = onChange;
   }
 
-  static ringUp(amount, subject, onChange) {
+  static ringUp(amount, subject, credit, onChange) {
     const { terminal, store, currency } = settings;
-    const record = { order_no: newOrderNo(), amount, currency, subject, terminal, store: store || null, at: Date.now() };
+    const record = { order_no: newOrderNo(), amount, currency, subject, credit, terminal, store: store || null, at: Date.now() };
     return new Sale(record, onChange);
   }
 
@@ -62,7 +71,17 @@ export class Sale {
 
   /** A code is safe in these phases because it goes under the same number, which is charged once at most. */
   get takesCode() {
-    return ["failed", "refused", "unrecorded", "cleared"].includes(this.phase);
+    return ["failed", "refused", "unrecorded", "cleared"].includes(this.phase) && !this.lostItsTerms;
+  }
+
+  /** Neither this browser nor the gateway knows whether it had a voucher, so a scan might charge more than was shown. */
+  get lostItsTerms() {
+    return this.phase === "unrecorded" && !this.record.extras && !this.payment;
+  }
+
+  /** Once a request may have arrived, the next must be like it. */
+  get isFixed() {
+    return Boolean(this.record.status && this.record.extras);
   }
 
   /** Only while the gateway has sent nothing under this number. */
@@ -70,8 +89,13 @@ export class Sale {
     return this.phase === "cleared" || (!this.record.status && this.phase !== "checking");
   }
 
-  /** `means` holds `pay_code` or `provider`, and any `voucher_code`. It is never put in the record, so a reload forgets it. */
-  async pay(means) {
+  /** `means` holds `pay_code` or `provider`, and is never stored. `shown` has the `extras` and `discounts` on screen. */
+  async pay(means, shown) {
+    if (!this.record.status) Object.assign(this.record, shown);
+    return this.#start({ ...(this.record.extras ?? shown.extras), ...means });
+  }
+
+  async #start(means) {
     // Once anything may have reached the gateway under this number, only the gateway can end the sale.
     if (this.record.status || !mayBeOffline(means)) return this.#send(means);
     this.#newJob();
@@ -96,6 +120,8 @@ export class Sale {
     const attemptsBefore = this.payment?.attempts.length ?? 0;
     const { terminal, store } = this.record;
     let mayHaveArrived = this.phase === "unrecorded";
+    this.#refusal = null;
+    if (means.another_sale && this.record.extras) this.record.extras.another_sale = true;
     this.record.attemptsExpected = attemptsBefore + 1;
     this.record.provider = means.provider;
     this.record.showsQr = Boolean(means.provider);
@@ -113,6 +139,7 @@ export class Sale {
       if (problem) {
         const open = problem.code === "attempt_open";
         if (!mayHaveArrived && !open) return this.#refuse(problem, means);
+        this.#refusal = open ? null : problem;
         this.#enter("confirming", { problem: open ? problem : null });
         break;
       }
@@ -154,6 +181,9 @@ export class Sale {
     const isNews = payment.status === "paid" && !payment.iou && recall(payment.order_no)?.status !== "paid";
     this.payment = payment;
     this.record.provider = payment.provider;
+    this.record.discounts = discountsOf(payment);
+    // The gateway has the payer now.
+    for (const name of ["payer", "payer_ref"]) delete this.record.extras?.[name];
     if (payment.status !== "accepted") this.#job.abort();
     this.#enter(this.#phaseOf(payment), { problem });
     if (isNews) tell("paid", payment);
@@ -187,7 +217,7 @@ export class Sale {
         this.payment = value ?? null;
         const unrecorded = ++misses >= LOOKS_BEFORE_UNRECORDED;
         if (unrecorded && !this.onScreen) return this.cancel();
-        this.#enter(unrecorded ? "unrecorded" : "confirming");
+        this.#enter(unrecorded ? "unrecorded" : "confirming", { problem: unrecorded ? this.#refusal : null });
       } else {
         this.#enter(this.record.cancelled ? "cancelling" : "confirming", { unreachable: true });
       }
@@ -209,7 +239,7 @@ export class Sale {
 
   #refuse(problem, means) {
     this.record.attemptsExpected = 0;
-    if (problem.code === "sale_open") this.insist = () => this.pay({ ...means, another_sale: true });
+    if (problem.code === "sale_open") this.insist = () => this.#start({ ...means, another_sale: true });
     this.#enter("refused", { problem });
   }
 
@@ -229,6 +259,7 @@ export class Sale {
   #enter(phase, { problem = null, unreachable = false } = {}) {
     Object.assign(this, { phase, problem, unreachable });
     this.record.status = UNSENT.includes(phase) ? this.payment?.status : (STATUS_OF_PHASE[phase] ?? "accepted");
+    if (this.isOver) delete this.record.extras;
     if (this.record.status) remember(this.record);
     else forget(this.record.order_no);
     this.#onChange(this);

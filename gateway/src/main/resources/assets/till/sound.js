@@ -1,3 +1,4 @@
+import { net } from "./discounts.js";
 import { locale, say } from "./language.js";
 import { settings, tell } from "./memory.js";
 import { toYuan, YUAN } from "./money.js";
@@ -29,11 +30,12 @@ function chime() {
   });
 }
 
-export function announce({ amount, currency, provider, voucher }) {
+export function announce(record) {
+  const { currency, provider } = record;
   // A note that waited for a touch would ring in the middle of some later sale.
   if (audio && navigator.userActivation?.hasBeenActive !== false) chime();
   if (settings.voice && window.speechSynthesis) {
-    const number = Number(toYuan(amount - (voucher?.amount ?? 0), currency));
+    const number = Number(toYuan(net(record), currency));
     const name = new Intl.DisplayNames(locale(), { type: "currency" }).of(currency);
     const slots = { provider: say(provider), number, name };
     const words = new SpeechSynthesisUtterance(say(currency === YUAN ? "spoken" : "spokenForeign", slots));

@@ -3,16 +3,17 @@
 import { call, pause, paymentPath } from "./api.js";
 import { snapshot } from "./counter.js";
 import { describeFunding } from "./credit.js";
+import { describeDiscounts, lacksDiscounts, net, waived } from "./discounts.js";
 import { byId, element, write } from "./dom.js";
 import { feed } from "./feed.js";
 import { locale, say } from "./language.js";
-import { isOpen, sales, settings } from "./memory.js";
+import { isOpen, sales, SALES_LISTED, settings } from "./memory.js";
 import { price, toFen, toYuan, unit } from "./money.js";
 import { drawPayer } from "./payer.js";
 import { isAsleep } from "./sound.js";
 import { REASONS, TEXTS } from "./texts.js";
+import { voucherOff } from "./voucher.js";
 
-const SALES_LISTED = 20;
 const NOTICE_MS = 5000;
 const QR_RETRY_MS = 1000;
 const MOST_DOTS = 30;
@@ -40,8 +41,10 @@ export const explain = (problem) =>
 
 const isQueued = ({ phase, payment }) => Boolean(payment?.queue) && (phase === "confirming" || phase === "sending");
 
-function advice({ phase, problem, unreachable, payment, record }, provider) {
+function advice({ phase, problem, unreachable, payment, record, lostItsTerms }, provider) {
   if (unreachable) return say("offline");
+  if (lostItsTerms) return say("lostTerms");
+  if (problem && phase === "unrecorded") return `${explain(problem)} ${say("orCancel")}`;
   if (problem?.field?.startsWith("payer") && problem.code === "invalid_field") return say("payerNeeded");
   if (problem) return explain(problem);
   if (payment?.review === "refused") return say("reviewRefused");
@@ -67,6 +70,13 @@ async function drawQr(orderNo) {
   }
 }
 
+/** The terms of a sale are the screen's until a request may have arrived. */
+function termsOf(sale, typed) {
+  if (sale?.record.status) return sale.record;
+  const { amount = toFen(typed, settings.currency), currency } = sale?.record ?? settings;
+  return { amount, currency, discounts: { voucher: voucherOff() } };
+}
+
 function drawEntry({ typed, open, wantsCode, codeLength }) {
   const locked = Boolean(open) && !wantsCode;
   const { currency } = open?.record ?? settings;
@@ -76,7 +86,8 @@ function drawEntry({ typed, open, wantsCode, codeLength }) {
   byId("amount").classList.toggle("muted", !typed || wantsCode);
   byId("subject").disabled = byId("credit").disabled = Boolean(open);
   const label = locked ? "chargeLocked" : wantsCode && !codeLength ? "chargeWaiting" : "charge";
-  write("charge", say(label, { price: fen ? price(fen, currency) : "" }).trim());
+  const due = net(termsOf(open, typed));
+  write("charge", say(label, { price: due ? price(due, currency) : "" }).trim());
   // Locked buttons still take a press, so that they can say why nothing happens.
   for (const button of [byId("charge"), ...byId("pad").children]) button.ariaDisabled = locked;
   for (const button of byId("providers").children) button.ariaDisabled = Boolean(open) && !open.takesQr;
@@ -88,12 +99,12 @@ function drawSale({ sale, typed, wantsCode, codeLength }) {
   const provider = record?.provider ? say(record.provider) : "";
   Object.assign(byId("sale").dataset, { phase, status: TONES[phase] ?? "" });
   write("headline", say(`headline.${sale && isQueued(sale) ? "queued" : phase}`, { provider }));
-  const { currency } = record ?? settings;
-  write("sum", phase === "idle" ? "" : price(record?.amount ?? toFen(typed, currency), currency));
-  const off = sale?.payment?.voucher?.amount;
-  write("discount", off ? say("voucherOff", { off: price(off, currency), left: price(record.amount - off, currency) }) : "");
+  const terms = termsOf(sale, typed);
+  const { currency } = terms;
+  write("sum", phase === "idle" ? "" : price(net(terms), currency));
+  write("discount", phase === "idle" ? "" : lacksDiscounts(terms) ? say("beforeDiscounts") : describeDiscounts(terms));
   const { fx, payer_amount } = sale?.payment ?? {};
-  write("converted", fx ? say("converted", { yuan: toYuan(payer_amount), currency, rate: fx.payer_rate }) : "");
+  write("converted", fx ? say("converted", { yuan: toYuan(payer_amount - waived(sale.payment)), currency, rate: fx.payer_rate }) : "");
   write("advice", sale ? advice(sale, provider) : say(`advice.${phase}`));
   write("masked", "•".repeat(Math.min(codeLength, MOST_DOTS)));
   const failureCode = phase === "failed" ? sale.payment.failure_code : record?.rejection;
@@ -118,12 +129,14 @@ export function describe({ terminal, subject }) {
 
 function row(record) {
   const { order_no, at, amount, currency, status } = record;
+  const off = amount - net(record);
+  const remark = lacksDiscounts(record) ? say("beforeDiscounts") : off > 0 && say("off", { off: price(off, currency) });
   const today = new Date(at).toDateString() === new Date().toDateString();
   const when = new Date(at).toLocaleString(locale(), today ? { timeStyle: "short" } : { month: "short", day: "numeric" });
   const cells = [
     element("time", { class: "muted" }, when),
     element("bdi", {}, describe(record)),
-    element("b", {}, price(amount, currency)),
+    element("span", { class: "takings" }, element("b", {}, price(net(record), currency)), element("small", { class: "muted" }, remark || "")),
     element("span", { class: "badge", "data-status": status }, say(record.iou && status === "accepted" ? "status.iou" : `status.${status}`)),
   ];
   return element("li", {}, element("button", { value: order_no }, ...cells));

@@ -2,7 +2,7 @@ package dev.payonce.gateway.support;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
-import com.google.gson.JsonObject;
+import com.google.gson.Gson;
 import com.microsoft.playwright.Browser.NewContextOptions;
 import com.microsoft.playwright.CDPSession;
 import com.microsoft.playwright.Locator;
@@ -10,14 +10,19 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ReducedMotion;
 import dev.payonce.gateway.merchant.Scope;
 import java.net.URI;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** A cashier at a shop's till page. Keys carry scripted times, so a busy machine cannot turn a scan into typing. */
 public final class Till {
     public static final int SCANNER_GAP_MS = 8;
 
     private static final int FINGER_GAP_MS = 400;
+    private static final int SHIFT = 8;
     private static final String EARS = """
             window.notes = 0;
             window.spoken = [];
@@ -28,6 +33,7 @@ public final class Till {
 
     public final Page page;
 
+    private final Browser browser;
     private final CDPSession keyboard;
     private long clockMs;
 
@@ -37,6 +43,7 @@ public final class Till {
     }
 
     public Till(Browser browser, Shop shop, String locale, URI gateway) {
+        this.browser = browser;
         // Without a graphics card, a spinner takes much of a core.
         page = browser.open(new NewContextOptions().setLocale(locale).setReducedMotion(ReducedMotion.REDUCE));
         page.addInitScript(EARS);
@@ -61,13 +68,75 @@ public final class Till {
         clockMs = (clockMs == 0 ? System.currentTimeMillis() : clockMs) + afterMs - gapMs;
         keys.chars().mapToObj(Character::toString).forEach(key -> {
             clockMs += gapMs;
-            var event = new JsonObject();
-            event.addProperty("type", "keyDown");
-            event.addProperty("key", key.equals("\n") ? "Enter" : key);
-            event.addProperty("text", key.equals("\n") ? "\r" : key);
-            event.addProperty("timestamp", clockMs / 1000.0);
-            keyboard.send("Input.dispatchKeyEvent", event);
+            switch (key) {
+                case "\n" -> keyDown(Map.of("key", "Enter", "text", "\r"));
+                case "\t" -> keyDown(Map.of("key", "Tab", "windowsVirtualKeyCode", 9));
+                default -> keyDown(Map.of("key", key, "text", key));
+            }
         });
+        return this;
+    }
+
+    /** As on Windows: while a text field has the focus, the input method takes each key and composes with it. */
+    public Till scanThroughIme(String code) {
+        clockMs = Math.max(clockMs, System.currentTimeMillis()) + FINGER_GAP_MS * 2;
+        int sent = 0;
+        while (sent < code.length() && isInAField()) {
+            char key = code.charAt(sent++);
+            clockMs += SCANNER_GAP_MS;
+            keyDown(Map.of(
+                    "key",
+                    "Process",
+                    "windowsVirtualKeyCode",
+                    229,
+                    "code",
+                    (Character.isDigit(key) ? "Digit" : "Key") + Character.toUpperCase(key),
+                    "modifiers",
+                    Character.isUpperCase(key) ? SHIFT : 0));
+            send(
+                    "Input.imeSetComposition",
+                    Map.of("text", "拼".repeat(sent), "selectionStart", sent, "selectionEnd", sent));
+        }
+        return keys(code.substring(sent) + "\n", SCANNER_GAP_MS, SCANNER_GAP_MS);
+    }
+
+    private boolean isInAField() {
+        return (boolean) page.evaluate("document.activeElement.matches('input')");
+    }
+
+    private void keyDown(Map<String, Object> key) {
+        var event = new HashMap<>(key);
+        event.putAll(Map.of("type", "keyDown", "timestamp", clockMs / 1000.0));
+        send("Input.dispatchKeyEvent", event);
+    }
+
+    private void send(String method, Map<String, Object> parameters) {
+        keyboard.send(method, new Gson().toJsonTree(parameters).getAsJsonObject());
+    }
+
+    /** Loses the request that {@code send} makes, and reloads the page. Returns the request. */
+    public String reloadWhileSending(Consumer<Till> send) {
+        browser.tolerate("status of 404", "ERR_FAILED");
+        var lost = new ArrayList<String>();
+        page.route("**/v1/payments", route -> {
+            lost.add(route.request().postData());
+            route.abort();
+        });
+        send.accept(this);
+        assertThat(the("sale")).hasAttribute("data-phase", "confirming");
+        page.reload();
+        assertThat(the("sale")).hasAttribute("data-phase", "unrecorded");
+        page.unroute("**/v1/payments");
+        return lost.getFirst();
+    }
+
+    /** All that the browser keeps of the till, apart from offline sales. */
+    public String stored() {
+        return (String) page.evaluate("JSON.stringify([localStorage, sessionStorage])");
+    }
+
+    public Till holds(String id, String value) {
+        assertThat(the(id)).hasValue(value);
         return this;
     }
 

@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -54,9 +53,7 @@ class TillTest {
         assertThat(till.chimes()).isOne();
         assertThat(till.spoken()).containsExactly("19.9 yuan received by WeChat Pay");
         assertThat(till.page.url()).endsWith("/till");
-        assertThat(till.page.content() + till.page.evaluate("JSON.stringify([localStorage, sessionStorage])"))
-                .contains("Tea no. 7")
-                .doesNotContain(code.substring(0, 8));
+        assertThat(till.page.content() + till.stored()).contains("Tea no. 7").doesNotContain(code.substring(0, 8));
         assertThat(till.the("phone")).hasCount(0);
 
         till.page.reload();
@@ -92,13 +89,22 @@ class TillTest {
     @Test
     void noScanEndsUpInTheAmount() {
         till.type("0.079").reads("amount", "¥0.07");
-        till.scan("wxp://f2f0123").mentions("notice", "not a pay code").reads("amount", "¥0.00");
-        till.type("3").scan("96385074").reads("amount", "¥0.00");
-        String stalled = payCode(WECHAT, "pay");
-        till.type("3").keys(stalled.substring(0, 2), 900, SCANNER_GAP_MS).scan("00" + stalled.substring(4));
+        till.page.keyboard().press("Escape");
+        // A keypad's key for two zeros, and fingers that roll over two keys.
+        till.type("1").keys("00", 900, 1).keys("38", 2000, 20).reads("amount", "¥10038");
+        // Nobody can tell whether this 5 was typed, or began the code.
+        till.keys("5", 2000, 0)
+                .keys("OFF\n", 150, SCANNER_GAP_MS)
+                .mentions("notice", "Enter the amount and scan again");
         till.reads("amount", "¥0.00").shows("Ready");
         assertThat(payments()).isEmpty();
 
+        String stalled = payCode(WECHAT, "pay");
+        till.type("3").keys(stalled.substring(0, 2), 900, SCANNER_GAP_MS).scan(stalled.substring(2));
+        till.shows("Paid").reads("sum", "¥3.00");
+        // With these two digits in front, the scan would be one of Alipay's codes.
+        till.keys("28", 900, 90).keys(payCode(WECHAT, "pay") + "\n", 100, SCANNER_GAP_MS);
+        till.reads("sum", "¥28.00").shows("Paid");
         till.keys("12.3", 900, 90)
                 .keys(payCode(WECHAT, "pay") + "\n", 100, SCANNER_GAP_MS)
                 .shows("Paid");
@@ -108,7 +114,45 @@ class TillTest {
                 .reads("masked", "•".repeat(18))
                 .type("\n")
                 .shows("Paid");
-        assertThat(shop.kept()).isEqualTo(1230 + 400 + 500);
+        assertThat(shop.kept()).isEqualTo(300 + 2800 + 1230 + 400 + 500);
+    }
+
+    @Test
+    void noScanChangesWhatWasTypedWhereverTheFocusIs() {
+        BROWSER.tolerate("status of 404");
+        till.set("currency", "jpy");
+        till.type("38").page.selectOption("#credit", "Alipay, no credit");
+        var typed = Map.of(
+                "subject", "奶茶 7", "voucher", "MINE", "payer-name", "Li", "payer-country", "C", "payer-ref", "9");
+        typed.forEach((id, text) -> till.the(id).fill(text));
+        String form = "[amount.value, ...[...entry.querySelectorAll('input, select')].map((field) => field.value)]";
+        till.reads("amount", "JPY 38");
+        Object before = till.page.evaluate(form);
+
+        for (String focus : List.of("", "subject", "voucher", "payer-country", "credit")) {
+            for (String code : List.of("TEA5\n", "12\n", "7788\t", "96385074\n", "wxp://f2f0 1\n", "5OFF", "2027")) {
+                till.page.evaluate(
+                        "id => id ? document.getElementById(id).focus() : document.activeElement.blur()", focus);
+                // The click ends a code that has no Enter.
+                till.keys(code, 2000, SCANNER_GAP_MS).page.dispatchEvent("h1", "pointerdown");
+                till.page.evaluate("import('/assets/till/voucher.js').then(({ lookingUp }) => lookingUp())");
+                assertThat(till.page.evaluate(form)).as("%s in %s", code, focus).isEqualTo(before);
+            }
+        }
+        till.press("subject").scanThroughIme("ABCD1234").holds("subject", "奶茶 7");
+        till.press("terminal").keys("TEA5\n", 2000, 120).keys("6901234567892\n", 2000, 120);
+        assertThat(till.page.evaluate(form)).isEqualTo(before);
+        till.shows("Ready").press("subject").keys(" hot", 2000, 90).holds("subject", "奶茶 7 hot");
+        assertThat(payments()).isEmpty();
+    }
+
+    @Test
+    void aShopsOwnCouponIsNotCountedAsReceived() {
+        till.type("50").scan(payCode(WECHAT, "merchant_coupon")).shows("Paid").reads("sum", "¥45.00");
+        till.reads("discount", "Price ¥50.00 · Shop’s coupon −¥5.00").mentions("sales", "¥45.00¥5.00 off");
+        till.type("50").scan(payCode(WECHAT, "coupon")).reads("sum", "¥50.00").shows("Paid");
+
+        assertThat(till.spoken()).map(words -> words.split(" ", 2)[0]).containsExactly("45", "50");
     }
 
     @Test
@@ -150,7 +194,7 @@ class TillTest {
     @Test
     void aRequestStillInFlightAcrossAReloadIsFoundWhenItLands() {
         till.type("18.5").scan(payCode(WECHAT, "decline")).shows("Not paid");
-        String late = reloadWhileSending(it -> it.scan(payCode(WECHAT, "pay")));
+        String late = till.reloadWhileSending(it -> it.scan(payCode(WECHAT, "pay")));
 
         shop.api.post("/v1/payments", late).expect(201);
         till.shows("Paid");
@@ -161,7 +205,7 @@ class TillTest {
     void aRescanThatLosesToTheFirstRequestIsNotUsedAndTheSaleCanBeSetAside() {
         BROWSER.tolerate("status of 409");
         keepOutcomesUnknown();
-        String late = reloadWhileSending(it -> it.type("18.5").scan(payCode(WECHAT, "charge_then_error")));
+        String late = till.reloadWhileSending(it -> it.type("18.5").scan(payCode(WECHAT, "charge_then_error")));
         till.page.route(PAYMENTS, route -> {
             shop.api.post("/v1/payments", late);
             route.resume();
@@ -176,7 +220,7 @@ class TillTest {
 
     @Test
     void cancellingAnUnseenRequestStopsItFromChargingLater() {
-        String late = reloadWhileSending(it -> it.type("18.5").scan(payCode(WECHAT, "pay")));
+        String late = till.reloadWhileSending(it -> it.type("18.5").scan(payCode(WECHAT, "pay")));
         till.press("cancel").shows(CLOSED);
 
         assertThat(shop.api.post("/v1/payments", late).expect(409).get("code")).isEqualTo("order_closed");
@@ -324,20 +368,6 @@ class TillTest {
                 .orElseThrow();
         shop.put(new ChannelSpec(WECHAT, main.name(), main.url(), main.credentials(), 1, true, patient));
         shop.fault(WECHAT, "query", "error", -1);
-    }
-
-    /** Returns the request that the gateway has not seen. */
-    private String reloadWhileSending(Consumer<Till> send) {
-        BROWSER.tolerate("status of 404", "ERR_FAILED");
-        var lost = new ArrayList<String>();
-        till.page.route(PAYMENTS, route -> {
-            lost.add(route.request().postData());
-            route.abort();
-        });
-        send.accept(till);
-        till.shows(CONFIRMING).page.reload();
-        till.shows("Not confirmed yet").page.unroute(PAYMENTS);
-        return lost.getFirst();
     }
 
     private List<JsonNode> payments() {

@@ -37,6 +37,10 @@ public final class Amounts {
         return String.format(Locale.ROOT, "%,." + major.scale() + "f", major);
     }
 
+    static String withUnit(Money amount) {
+        return (amount.currency().equals(Money.CNY) ? "¥" : amount.currency().getCurrencyCode() + " ") + format(amount);
+    }
+
     /** Only a sale that is wholly in yuan has the sign, since the yen's is the same. */
     static String unit(Sale sale) {
         return sale.amount().currency().equals(Money.CNY)

@@ -1,12 +1,16 @@
 package dev.payonce.gateway.web.checkout;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.payonce.gateway.fx.Conversion;
 import dev.payonce.gateway.payment.Payment;
 import dev.payonce.gateway.payment.Sale;
 import dev.payonce.gateway.store.Directory;
 import dev.payonce.gateway.store.Place;
 import dev.payonce.gateway.value.Beijing;
+import dev.payonce.gateway.value.Fund;
 import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.voucher.Applied;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.regex.Pattern;
@@ -22,12 +26,29 @@ public final class Models {
     /** A foreign price, and the yuan that the payer gives for one unit of it. */
     public record Converted(String currency, String price, String rate) {}
 
-    /** Who is paid how much, and for what. */
+    /** What a voucher and the shop's own coupon have taken off the price. Both are written with their unit. */
+    public record Discount(String price, String amount) {
+        /** {@code net} is in the payer's currency, so a foreign price loses the coupon's share of what was due. */
+        static @Nullable Discount of(Sale sale, Money net) {
+            Money price = sale.amount();
+            long left = price.minor()
+                    - sale.extras().get(Applied.KEY).map(Applied::amount).orElse(0L);
+            long coupon = Money.proRata(
+                    left, sale.due().minor() - net.minor(), sale.due().minor());
+            long off = price.minor() - left + coupon;
+            return off == 0
+                    ? null
+                    : new Discount(Amounts.withUnit(price), Amounts.withUnit(new Money(off, price.currency())));
+        }
+    }
+
+    /** Who is paid how much, and for what. The {@code amount} is after any discount. */
     public record Bill(
             String payee,
             String subject,
             String unit,
             String amount,
+            @Nullable Discount discount,
             @Nullable Converted converted) {
         /** The subject, without the payee's name that a printed code's sale starts with. */
         public String detail() {
@@ -46,7 +67,19 @@ public final class Models {
                             Amounts.format(new Money(fx.amount(), sale.amount().currency())),
                             fx.payerRate()))
                     .orElse(null);
-            return new Bill(payee, sale.subject(), Amounts.unit(sale), Amounts.format(sale.due()), converted);
+            Money net = new Money(
+                    sale.due().minor() - merchantCoupons(payment), sale.due().currency());
+            return new Bill(
+                    payee, sale.subject(), Amounts.unit(sale), Amounts.format(net), Discount.of(sale, net), converted);
+        }
+
+        private static long merchantCoupons(Payment payment) {
+            long sum = payment.paidAttempt().stream()
+                    .flatMap(paid -> paid.progress().funding().stream())
+                    .filter(fund -> fund.source() == Fund.Source.MERCHANT_COUPON)
+                    .mapToLong(fund -> requireNonNullElse(fund.amount(), 0L))
+                    .sum();
+            return Math.clamp(sum, 0, payment.sale().due().minor());
         }
     }
 

@@ -38,6 +38,7 @@ public enum Phrase {
     HELD("订单正在审核", "This order is being checked"),
     HELD_HINT("尚未扣款。审核完成后本页会自动更新。", "Nothing has been charged. This page updates by itself once the check is done."),
     PRICE("标价 %s", "Price %s"),
+    DISCOUNT("原价 %s，已优惠 %s", "Was %s, less %s"),
     RATE("汇率 %s（含加点）", "Rate %s, margin included"),
     PAID("支付成功", "Paid"),
     PAID_AT("北京时间 %s", "%s Beijing time"),
