@@ -57,6 +57,8 @@ const IN_CHINESE = {
   handed_over: "本班已有交接单被签收，请重新查看。",
   name_taken: "该名称已被使用。",
   own_access: "不能修改自己的权限，请联系另一位管理员。",
+  too_many_secrets: "仍在使用的旧签名密钥过多，请等待其到期后再更换。",
+  rotation_under_way: "密钥已更换，旧密钥仍在有效期内。请取消并查看新的公钥。",
   key_ended: "该密钥已吊销或已过期。",
   account_differs: "同名通道属于另一个商户号，请换一个名称。",
   too_many_endpoints: "数量已达上限，请先删除不用的地址。",

@@ -23,7 +23,7 @@ public final class Peers {
         return api.send(Call.of("PUT", ALL, peerNo, "link").body(link), Peer.class);
     }
 
-    /** A lost answer is not tried again, since that would end the key in use. {@link #get} tells the new one. */
+    /** A lost answer is not tried again. {@link #get} tells the new key. */
     public Result<Peer> rotateKey(String peerNo, Peer.Rotation rotation) {
         return api.send(Call.post(ALL, peerNo, "rotate-key").body(rotation).unrepeatable(), Peer.class);
     }

@@ -25,10 +25,15 @@ class PayOnceEvents {
 
     PayOnceEvents(Orders orders, PayOnce payOnce, @Value("${restaurant.url}") String ownUrl) {
         this.orders = orders;
-        // Adding the same URL again gives the same endpoint and secret.
         Endpoint endpoint = payOnce.webhooks()
                 .addEndpoint(new Endpoint.Request(ownUrl + PATH))
                 .orThrow();
+        if (endpoint.secret() == null) {
+            // A secret is shown once. A real shop stores it; this one takes a new one at each start.
+            endpoint = payOnce.webhooks()
+                    .rotateSecret(endpoint.id(), new Endpoint.Rotation().overlapSeconds(0))
+                    .orThrow();
+        }
         verifier = new WebhookVerifier(requireNonNull(endpoint.secret()).reveal());
     }
 

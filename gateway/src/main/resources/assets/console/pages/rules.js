@@ -69,12 +69,14 @@ const KINDS = {
   sanctions_list: t("Sanctions list", "制裁名单"),
   "account-limits": t("Account’s limits", "账户限额"),
   peer: t("Peer’s link", "对端连接"),
+  redaction: t("URLs masked by the upgrade", "升级时隐藏的通知地址"),
   peer_key: t("Peer’s key", "对端密钥"),
 };
 
 const FIELDS = {
   enabled: t("Enabled", "启用"),
   name: t("Name", "名称"),
+  merchant_no: t("Merchant number", "商户编号"),
   role: t("Role", "角色"),
   rate: t("Rate", "汇率"),
   priority: t("Priority", "优先级"),

@@ -33,7 +33,7 @@ const actions = (user) => user.name !== session.user.name && [
     title: user.name,
     submit: t("Save", "保存"),
     fields: [...accessFields(user), { name: "enabled", label: t("May sign in", "允许登录"), type: "flag", value: user.enabled }, REASON],
-    send: (values) => send("PATCH", path`/v1/admin/users/${user.name}`, { ...access(values), if_version: user.version }),
+    send: (values) => send("PATCH", path`/v1/admin/users/${user.name}`, { ...access(values), all_merchants: values.merchant === "all", if_version: user.version }),
   }, "small"),
   action({
     title: t("Reset sign-in", "重置登录"),

@@ -57,7 +57,7 @@ final class Onboarding implements AutoCloseable {
             throws IOException, InterruptedException {
         try (var caller = new Caller()) {
             Access admin = installation.admin();
-            long id = caller.post(admin, "/v1/admin/merchants", Map.of("name", name))
+            long id = caller.post(admin, "/v1/admin/merchants", Map.of("merchant_no", name, "name", name))
                     .required("id")
                     .asLong();
             var payees = new EnumMap<Provider, String>(Provider.class);
@@ -77,11 +77,19 @@ final class Onboarding implements AutoCloseable {
             var access = new Access(installation, newKey(caller, admin, id));
             var endpoint = new WebhookEndpoint(history::heard);
             endpoints.add(endpoint);
-            endpoint.trust(caller.post(access, "/v1/webhook-endpoints", Map.of("url", endpoint.url()))
-                    .required("secret")
-                    .asString());
+            endpoint.trust(subscribe(caller, access, endpoint));
             return new Merchant(name, id, access, payees);
         }
+    }
+
+    /** A secret is shown only once, so it is rotated if the first answer was lost. */
+    private static String subscribe(Caller caller, Access access, WebhookEndpoint endpoint)
+            throws IOException, InterruptedException {
+        JsonNode added = caller.post(access, "/v1/webhook-endpoints", Map.of("url", endpoint.url()));
+        String rotate = "/v1/webhook-endpoints/" + added.required("id").asString() + "/rotate-secret";
+        return (added.has("secret") ? added : caller.post(access, rotate, Map.of()))
+                .required("secret")
+                .asString();
     }
 
     /** A key is shown only once, so one whose first answer was lost is of no use. */

@@ -106,7 +106,7 @@ public final class Accounts {
                         "credit_in_use", "credit_limit is less than the " + drawn + " that is used or held.");
             }
             AccountTable.setLimits(edit.handle(), id, limits);
-            edit.record(account.limits(), limits);
+            edit.recordFields(account.limits(), limits);
             return AccountTable.lock(edit.handle(), id);
         });
     }

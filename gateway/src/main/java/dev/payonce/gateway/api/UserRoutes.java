@@ -9,6 +9,7 @@ import dev.payonce.gateway.staff.Role;
 import dev.payonce.gateway.staff.User;
 import dev.payonce.gateway.staff.Users;
 import dev.payonce.gateway.value.MerchantId;
+import dev.payonce.gateway.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Instant;
 import java.util.function.UnaryOperator;
@@ -93,14 +94,18 @@ public record UserRoutes(Users users, Merchants merchants) {
         return user.credential().equals(call.credential());
     }
 
-    /** The role and the merchant are set together, so a role with no merchant frees the user of theirs. */
+    /** A user stays held to their merchant, unless the call frees them or their new role cannot be held to one. */
     private UnaryOperator<Users.Access> edit(Call call) {
-        Body body = call.ruleBody("role", "merchant", "enabled");
+        Body body = call.ruleBody("role", "merchant", "all_merchants", "enabled");
         Long merchant = merchant(body);
-        Role role = body.has("role") || merchant != null ? body.choice("role", Role.class) : null;
+        Role role = body.has("role") ? body.choice("role", Role.class) : null;
+        if (merchant != null && body.flag("all_merchants")) {
+            throw Refusal.invalid("all_merchants", "cannot go with merchant");
+        }
+        boolean moved = merchant != null || body.flag("all_merchants") || role == Role.ADMIN || role == Role.OPERATOR;
         return old -> new Users.Access(
                 role == null ? old.role() : role,
-                role == null ? old.merchant() : merchant,
+                moved ? merchant : old.merchant(),
                 body.has("enabled") ? body.flag("enabled") : old.enabled());
     }
 

@@ -92,7 +92,7 @@ public final class Changes {
         transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", "rule/" + rule);
         RuleState state = RuleState.of(transaction, rule);
         state.requireVersion(author.ifVersion());
-        var edit = new Edit(transaction);
+        var edit = new Edit(transaction, author);
         T result = change.apply(edit);
         if (!edit.steps().isEmpty()) {
             record(transaction, author, state, edit.steps());

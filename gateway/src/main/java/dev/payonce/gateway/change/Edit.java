@@ -8,6 +8,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A rule, locked in a transaction, and what has been done to it there. */
 public final class Edit {
@@ -18,9 +20,11 @@ public final class Edit {
             @Nullable UnaryOperator<String> onLasting) {}
 
     private final Handle handle;
+    private final Author author;
     private final List<Step> steps = new ArrayList<>();
 
-    Edit(Handle handle) {
+    Edit(Handle handle, Author author) {
+        this.author = author;
         this.handle = handle;
     }
 
@@ -47,6 +51,30 @@ public final class Edit {
                 json -> Json.MAPPER.writeValueAsString(onLasting
                         .apply(Optional.ofNullable(Json.MAPPER.readValue(json, type)))
                         .orElse(null))));
+    }
+
+    /**
+     * For a record that is always sent whole. A caller who names the version that it read has changed only the fields
+     * that differ, so that change is {@link #recordPartial partial}.
+     */
+    public <V extends Record> void recordFields(@Nullable V from, V to) {
+        if (from == null || author.ifVersion() == null || author.undoes() != null) {
+            record(from, to);
+            return;
+        }
+        JsonNode before = Json.MAPPER.valueToTree(from);
+        ObjectNode changed = Json.MAPPER.valueToTree(to);
+        before.forEachEntry((name, value) -> {
+            if (value.equals(changed.get(name))) {
+                changed.remove(name);
+            }
+        });
+        steps.add(new Step(
+                from,
+                to,
+                json -> Json.MAPPER.readTree(json) instanceof ObjectNode lasting
+                        ? lasting.setAll(changed).toString()
+                        : json));
     }
 
     List<Step> steps() {

@@ -36,7 +36,10 @@ final class UserCommands {
                             required = true,
                             description = "admin, operator, finance, merchant or read_only.")
                     Role role,
-            @Option(names = "--merchant", paramLabel = "NAME", description = "Hold the user to this merchant.")
+            @Option(
+                            names = "--merchant",
+                            paramLabel = "NAME",
+                            description = "Hold the user to this merchant." + MerchantCommands.WHICH)
                     @Nullable
                     String merchant,
             @Mixin Location location,

@@ -20,6 +20,13 @@ public record ChannelPatch(
     }
 
     ChannelSpec applyTo(ChannelSpec old) {
+        requireRemovable(old.credentials(), credentials);
+        requireRemovable(old.tuning(), tuning);
+        return layOver(old);
+    }
+
+    /** As {@link #applyTo}, but what it removes need not be there. */
+    ChannelSpec layOver(ChannelSpec old) {
         return new ChannelSpec(
                 old.provider(),
                 old.name(),
@@ -32,14 +39,17 @@ public record ChannelPatch(
 
     private static Map<String, String> overlay(Map<String, String> old, Map<String, String> changes) {
         var values = new TreeMap<>(old);
+        values.putAll(changes);
+        values.values().removeIf(String::isEmpty);
+        return values;
+    }
+
+    private static void requireRemovable(Map<String, String> old, Map<String, String> changes) {
         changes.forEach((name, value) -> {
-            if (!value.isEmpty()) {
-                values.put(name, value);
-            } else if (values.remove(name) == null) {
+            if (value.isEmpty() && !old.containsKey(name)) {
                 throw Refusal.invalid(name, "is empty, and the channel has no such value to remove");
             }
         });
-        return values;
     }
 
     @Override

@@ -163,7 +163,7 @@ public final class Channels {
     /** Adds the channel, or finds that an earlier call with the same terms did. */
     public Created<Channel> create(Author author, ChannelId id, ChannelPatch patch) {
         ChannelSpec wanted = patch.applyTo(id.blank());
-        return edit(author, id, stored -> {
+        return edit(author, id, null, stored -> {
             if (stored.isPresent() && !stored.get().equals(wanted.at(url(wanted)))) {
                 throw new Refusal(
                         Refusal.Kind.UNPROCESSABLE,
@@ -176,19 +176,19 @@ public final class Channels {
     }
 
     public Channel change(Author author, ChannelId id, ChannelPatch patch) {
-        return edit(author, id, stored -> patch.applyTo(stored.orElseThrow(id::notFound)))
+        return edit(author, id, patch, stored -> patch.applyTo(stored.orElseThrow(id::notFound)))
                 .resource();
     }
 
     /** Adds the channel, or changes the one that there is. */
     public Channel put(Author author, ChannelId id, ChannelPatch patch) {
-        return edit(author, id, stored -> patch.applyTo(stored.orElseGet(id::blank)))
+        return edit(author, id, patch, stored -> patch.applyTo(stored.orElseGet(id::blank)))
                 .resource();
     }
 
     /** Adds the channel, or replaces all the settings of the one of that provider and name. */
     public Channel put(Author author, MerchantId merchant, ChannelSpec spec) {
-        return edit(author, new ChannelId(merchant, spec.provider(), spec.name()), _ -> spec)
+        return edit(author, new ChannelId(merchant, spec.provider(), spec.name()), null, _ -> spec)
                 .resource();
     }
 
@@ -199,7 +199,12 @@ public final class Channels {
                 : put(author, rule.owner(), spec);
     }
 
-    private Created<Channel> edit(Author author, ChannelId id, Function<Optional<ChannelSpec>, ChannelSpec> change) {
+    /** {@code patch} is null if the change states every setting. */
+    private Created<Channel> edit(
+            Author author,
+            ChannelId id,
+            @Nullable ChannelPatch patch,
+            Function<Optional<ChannelSpec>, ChannelSpec> change) {
         MerchantId merchant = id.merchant();
         boolean existed = cache.update(
                 merchant.toString(),
@@ -213,7 +218,16 @@ public final class Channels {
                             .findOne();
                     ChannelSpec spec = change.apply(stored);
                     store(handle, merchant, spec);
-                    edit.record(stored.orElse(null), spec.at(url(spec)));
+                    if (patch == null || stored.isEmpty() || author.undoes() != null) {
+                        edit.record(stored.orElse(null), spec.at(url(spec)));
+                    } else {
+                        ChannelSpec disabled = ChannelPatch.enabled(false).applyTo(stored.get());
+                        edit.recordPartial(
+                                stored.get(),
+                                spec,
+                                ChannelSpec.class,
+                                lasting -> Optional.of(patch.layOver(lasting.orElse(disabled))));
+                    }
                     return stored.isPresent();
                 }));
         return new Created<>(get(id), existed);

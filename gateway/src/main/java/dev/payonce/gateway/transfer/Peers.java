@@ -101,7 +101,7 @@ public final class Peers {
     public PeerView link(Author author, PeerId id, Peer.Link link) {
         SigningKey.requirePublicKey(link.publicKey());
         change(author, id, LINK_RULE, (edit, peer) -> {
-            edit.record(peer.link(), link);
+            edit.recordFields(peer.link(), link);
             edit.handle()
                     .execute(
                             """
@@ -117,10 +117,17 @@ public final class Peers {
         return view(id);
     }
 
-    /** Makes a new key of ours. The old one signs beside it for {@code overlap}. */
+    /** Makes a new key of ours. The old one signs beside it for {@code overlap}, which no retry cuts short. */
     public PeerView rotateKey(Author author, PeerId id, Duration overlap) {
         SigningKey next = SigningKey.generate();
         change(author, id, KEY_RULE, (edit, peer) -> {
+            Peer.Retiring retiring = peer.retiring();
+            if (retiring != null && retiring.until().isAfter(clock.instant()) && !overlap.isZero()) {
+                throw Refusal.conflict(
+                        "rotation_under_way",
+                        "The key has been rotated, and the old one signs until " + retiring.until()
+                                + ". Read the peer for the new key, or end both with overlap_seconds 0.");
+            }
             edit.record(peer.key().publicKey(), next.publicKey());
             edit.handle()
                     .execute(

@@ -128,9 +128,31 @@ class EveryRuleTest {
                 .expect(409);
         eventually(() -> assertThat(enabledAtSecondNode()).isFalse());
 
-        OnCall.expire(Stage.FIRST, disabled.get("version"));
+        Answer edited = send(
+                        admin, "PATCH", channel, "priority", 7, "if_version", Long.valueOf(disabled.get("version")))
+                .expect(200);
+        OnCall.expire(Stage.FIRST, edited.get("version"));
 
         eventually(() -> assertThat(enabledAtSecondNode()).isTrue());
+        assertThat(admin.get(channel).get("priority")).isEqualTo("7");
+    }
+
+    @Test
+    void anEditOfOneLimitLeavesAnotherTemporary() {
+        String limits = "/v1/accounts/a/limits";
+        shop.api
+                .post("/v1/accounts", fields("account_no", "a", "currency", "CNY"))
+                .expect(201);
+        send(shop.api, "PUT", limits, "credit_limit", 500, "revert_at", OnCall.inAnHour())
+                .expect(200);
+        Long version = Long.valueOf(latest().get("id"));
+
+        send(shop.api, "PUT", limits, "credit_limit", 500, "daily_limit", 90, "if_version", version)
+                .expect(200);
+        OnCall.expire(Stage.FIRST, latest().get("id"));
+
+        eventually(() -> assertThat(Stream.of("credit_limit", "daily_limit").map(shop.api.get(limits)::get))
+                .containsExactly("0", "90"));
     }
 
     @Test

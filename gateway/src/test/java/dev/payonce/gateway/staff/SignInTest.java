@@ -116,6 +116,19 @@ class SignInTest {
     }
 
     @Test
+    void aChangeOfRoleLeavesAUserHeldToTheirMerchant() {
+        Http admin = OnCall.adminAt(Stage.FIRST);
+        String path = "/v1/admin/users/" + Person.at(SHOP, Role.MERCHANT).name();
+
+        assertThat(OnCall.send(admin, "PATCH", path, "role", "read_only").get("merchant"))
+                .isEqualTo(SHOP.id.toString());
+        assertThat(OnCall.send(admin, "PATCH", path, "all_merchants", true)
+                        .expect(200)
+                        .get("merchant"))
+                .isNull();
+    }
+
+    @Test
     void signingOutDisablingAndAChangeOfRoleHoldAtOnceOnEveryNode() {
         Person admin = Person.at(SHOP, Role.ADMIN);
         Person user = Person.at(SHOP, Role.FINANCE).through(Stage.SECOND);

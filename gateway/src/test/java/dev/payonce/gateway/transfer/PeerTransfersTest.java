@@ -210,6 +210,7 @@ class PeerTransfersTest {
         String rotate = "/v1/peers/other/rotate-key";
         String next =
                 a.api().post(rotate, fields("reason", "yearly")).expect(200).get("our_public_key");
+        assertThat(a.api().post(rotate, "").expect(409).get("code")).isEqualTo("rotation_under_way");
         a.send("old", "alice", "bob", 1).expect(201);
         assertThat(a.ending("old")).isEqualTo("succeeded");
         b.link("public_key", next).expect(200);
