@@ -118,7 +118,7 @@ async function links({ status }, own) {
   }, "small");
   const revoke = (each) => !each.revoked_at && action({
     title: t("Revoke", "作废"),
-    about: t(`The link ${each.link_no} stops working for good.`, `链接 ${each.link_no} 将永久失效。`),
+    about: t(`The link ${each.link_no} stops working for good, with its pay codes and offline devices.`, `链接 ${each.link_no} 及其付款码、离线设备将永久失效。`),
     danger: true,
     send: () => post(own + path`/links/${each.link_no}/revoke`),
   }, "small");

@@ -4,7 +4,7 @@ import { actor, differences, inWords, isSwitch, owner, ruleCell, ruleName, summa
 const title = t("Changes", "变更记录");
 
 /** The kinds of rule that the API never takes back. */
-const FINAL = /^(key|merchant|user|credentials|exchange_rates|sanctions_list|peer_key|redaction)(\/|$)/;
+const FINAL = /^(key|merchant|user|credentials|exchange_rates|sanctions_list|peer_key|master_key|offline_key|redaction)(\/|$)/;
 
 const address = (change) => href("changes", change.id);
 

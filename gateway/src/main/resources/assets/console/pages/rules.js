@@ -55,6 +55,8 @@ const KINDS = {
   merchant: t("Merchant", "商户"),
   channel: t("Provider account", "支付通道"),
   key: t("API key", "API 密钥"),
+  master_key: t("Master key", "主密钥"),
+  offline_key: t("Offline signing key", "离线签名密钥"),
   user: t("User", "用户"),
   credentials: t("Sign-in", "登录凭据"),
   store: t("Store", "门店"),

@@ -7,6 +7,8 @@ import dev.payonce.gateway.change.Switch;
 import dev.payonce.gateway.change.Switches;
 import dev.payonce.gateway.merchant.Merchants;
 import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.settlement.AccountHolders;
+import dev.payonce.gateway.settlement.Advances;
 import dev.payonce.gateway.settlement.Agreements;
 import dev.payonce.gateway.staff.ApprovalNeed;
 import dev.payonce.gateway.staff.Staff;
@@ -27,7 +29,9 @@ public record ChangeRoutes(Changes changes, Switches switches, Merchants merchan
             Staff.APPROVAL_DAILY_TOTAL.name(),
             Accounts.LIMITS_RULE,
             Peers.LINK_RULE,
-            Agreements.RULE);
+            Agreements.RULE,
+            Advances.RULE,
+            AccountHolders.RULE);
 
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.get("/v1/admin/changes", guard.allow(this::list, Scope.ADMIN))

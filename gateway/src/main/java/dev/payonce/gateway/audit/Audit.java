@@ -29,7 +29,17 @@ public final class Audit {
     private static final String SETTINGS = "SET work_mem = '128MB'; SET random_page_cost = 8; SET jit = off";
 
     private static final List<String> FILES = List.of(
-            "core", "account", "wallet", "transfer", "voucher", "fx", "compliance", "offline", "change", "staff");
+            "core",
+            "account",
+            "wallet",
+            "transfer",
+            "voucher",
+            "fx",
+            "compliance",
+            "offline",
+            "change",
+            "staff",
+            "keys");
 
     /** {@code examples} name a few of the violations, each as the merchant's id and a number. */
     public record Finding(String check, long violations, List<String> examples) {

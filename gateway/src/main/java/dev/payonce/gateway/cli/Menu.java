@@ -35,7 +35,8 @@ final class Menu {
                             DiscrepancyCommands.class,
                             AuditCommand.class,
                             BackupCommand.class,
-                            RestoreCommand.class)),
+                            RestoreCommand.class,
+                            MasterKeyCommands.class)),
             new Group("Others", List.of(BillCommand.class, CompletionCommand.class)));
 
     /** The launcher runs these itself. They close the last group. */

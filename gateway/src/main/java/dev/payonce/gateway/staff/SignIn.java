@@ -59,7 +59,7 @@ public final class SignIn {
 
     /** The authenticator that a user who has none is offered. It is the same for as long as the session lasts. */
     public Totp offer(Session session) {
-        return Totp.of(HexFormat.of().parseHex(vault.fingerprint("authenticator " + session.token())));
+        return Totp.of(HexFormat.of().parseHex(vault.mac("authenticator " + session.token())));
     }
 
     /** Sets a new password, and takes up the offered authenticator if the user has none. Every old session ends. */

@@ -24,7 +24,7 @@ class DistributionTest {
                         activity alert_destination alert_notice api_key calendar_day channel exchange_rate
                         flyway_schema_history handover handover_signature installation merchant node_reading place
                         rule_change rule_change_head rule_state sanctions_file sign_in_tries staff_session staff_user
-                        restore switch webhook_endpoint""".split("\\s+"));
+                        restore retired_key switch webhook_endpoint""".split("\\s+"));
     }
 
     @Test
