@@ -24,7 +24,7 @@ public record BalanceRoutes(Balances balances, Advances advances, AccountHolders
                 .get(
                         MERCHANT + "/balances",
                         guard.allow(call -> listBalances(call, () -> call.merchantIn(merchants)), ADMIN))
-                .put(MERCHANT + "/refund-advance", guard.allow(this::setAdvance, this::raisesAdvance, ADMIN))
+                .put(MERCHANT + "/refund-advance", guard.allow(this::setAdvance, BalanceRoutes::grantsAdvance, ADMIN))
                 .get(MERCHANT + "/account-holders", guard.allow(this::listHolders, ADMIN))
                 .put(
                         MERCHANT + "/account-holders",
@@ -42,9 +42,9 @@ public record BalanceRoutes(Balances balances, Advances advances, AccountHolders
         call.answer(advance);
     }
 
-    private ApprovalNeed raisesAdvance(Call call) {
-        Advances.Advance advance = advance(call);
-        return ApprovalNeed.forChange(advances.wouldRaise(call.merchantIn(merchants), advance));
+    /** Even a lower amount can be more than before: it may replace one that was about to expire. */
+    private static ApprovalNeed grantsAdvance(Call call) {
+        return ApprovalNeed.forChange(advance(call).amount() > 0);
     }
 
     private static Advances.Advance advance(Call call) {

@@ -142,9 +142,8 @@ public record AccountHolders(Database database, Channels channels, Changes chang
     }
 
     static boolean wasCollected(Handle handle, MerchantId merchant) {
-        return handle.select(
-                        "SELECT EXISTS (SELECT FROM settlement_terms WHERE merchant_id = ? AND arrangement = 'collected')",
-                        merchant.value())
+        return handle.createQuery("SELECT " + Balances.WAS_COLLECTED)
+                .bind("merchant", merchant.value())
                 .mapTo(Boolean.class)
                 .one();
     }

@@ -33,10 +33,6 @@ public record Advances(Database database, Changes changes) {
         });
     }
 
-    public boolean wouldRaise(MerchantId merchant, Advance advance) {
-        return advance.amount() > database.<Long>with(handle -> amount(handle, merchant, advance.currency()));
-    }
-
     private static long amount(Handle handle, MerchantId merchant, String currency) {
         return handle.select(
                         "SELECT amount FROM refund_advance WHERE merchant_id = ? AND currency = ?",

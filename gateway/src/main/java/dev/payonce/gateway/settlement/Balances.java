@@ -33,8 +33,13 @@ public final class Balances {
     /** Longer than a number can exist before it is committed. */
     private static final Duration SAFETY = Duration.ofMinutes(5);
 
-    private static final String UNPRICED_FROM =
-            "coalesce((SELECT first_no FROM unpriced_start WHERE merchant_id = :merchant AND series = %1$s), %1$s)";
+    static final String WAS_COLLECTED =
+            "EXISTS (SELECT FROM settlement_terms WHERE merchant_id = :merchant AND arrangement = 'collected')";
+
+    // With nothing noted yet, everything is read, unless the merchant has always been direct.
+    private static final String UNPRICED_FROM = """
+            coalesce((SELECT first_no FROM unpriced_start WHERE merchant_id = :merchant AND series = %1$s),
+                CASE WHEN\s""" + WAS_COLLECTED + " THEN %1$s ELSE '~' END)";
 
     private static final String WORTH_OF_LOTS = """
             SELECT currency, gross - refunds + corrections AS held FROM settlement_lot

@@ -26,7 +26,8 @@ record Gathering(Handle handle, MerchantId merchant, Agreements agreements, Inst
             @Nullable String payee,
             String currency,
             LocalDate date,
-            boolean disputes) {}
+            boolean disputes,
+            boolean wasCollected) {}
 
     static final String IS_WAITING = "settlement_id IS NULL AND items > 0";
     static final String IS_UNPAID = "status IN ('carried', 'failed') AND carried_to IS NULL";
@@ -36,7 +37,7 @@ record Gathering(Handle handle, MerchantId merchant, Agreements agreements, Inst
 
     // Dates only go forward, so a repeat finds nothing to do, and what comes late waits for the next day.
     private static final String DUE = """
-            SELECT *, EXISTS (SELECT 1 FROM disputed_payment WHERE merchant_id = :merchant) AS disputes FROM (
+            SELECT *, EXISTS (SELECT 1 FROM disputed_payment WHERE merchant_id = :merchant) AS disputes, %s AS was_collected FROM (
                 SELECT 'direct' AS arrangement, provider, payee, currency, max(date) AS date FROM fund_credit
                 WHERE merchant_id = :merchant AND date <= :date GROUP BY provider, payee, currency
                 UNION ALL
@@ -47,7 +48,7 @@ record Gathering(Handle handle, MerchantId merchant, Agreements agreements, Inst
             WHERE NOT EXISTS (
                 SELECT FROM settlement s WHERE s.merchant_id = :merchant AND (s.arrangement, s.currency) = (due.arrangement, due.currency)
                     AND s.date >= due.date AND (s.provider, s.payee) IS NOT DISTINCT FROM (due.provider, due.payee) OFFSET 0)
-            ORDER BY arrangement = 'collected', provider, payee, currency""".formatted(WAITING, UNPAID);
+            ORDER BY arrangement = 'collected', provider, payee, currency""".formatted(Balances.WAS_COLLECTED, WAITING, UNPAID);
 
     private static final String READY = WAITING + """
              AND arrangement = :arrangement AND currency = :currency AND bill_date <= :date
@@ -141,12 +142,13 @@ record Gathering(Handle handle, MerchantId merchant, Agreements agreements, Inst
                         row.textOrNull("payee"),
                         row.text("currency"),
                         row.date("date"),
-                        row.flag("disputes"))))
+                        row.flag("disputes"),
+                        row.flag("was_collected"))))
                 .list();
         if (due.stream().anyMatch(Scope::disputes)) {
             Lots.setAsideDisputed(handle, merchant);
         }
-        if (due.stream().anyMatch(scope -> scope.arrangement() == Arrangement.COLLECTED)) {
+        if (due.stream().anyMatch(Scope::wasCollected)) {
             Balances.passOverPriced(handle, merchant, now);
         }
         List<Statement> made =

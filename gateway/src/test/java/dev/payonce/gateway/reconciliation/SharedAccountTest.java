@@ -5,6 +5,7 @@ import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.value.Provider.UNIONPAY;
 import static dev.payonce.gateway.value.Provider.WECHAT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.audit.Damage;
@@ -14,11 +15,17 @@ import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.value.Provider;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import tools.jackson.databind.JsonNode;
@@ -94,6 +101,22 @@ class SharedAccountTest {
         assertThat(third.shop.api.get("/v1/reports/daily?date=" + date).get("/totals/0/corrections"))
                 .isEqualTo("994");
         Damage.isFound(Stage.jdbcUrl(), "in one queue", "DELETE FROM resolution WHERE discrepancy_id = " + id);
+    }
+
+    @Test
+    void aRefundThatWasMadeAtThePortalGoesToItsPaymentsMerchant(@TempDir Path folder) throws IOException {
+        second.paid("tea", WECHAT);
+        String number = second.refunded("r1", "tea", 1000);
+        LocalDate date = first.endDay(WECHAT);
+        byte[] fetched = new GZIPInputStream(new ByteArrayInputStream(first.download(WECHAT, date))).readAllBytes();
+        Path file = Files.writeString(folder.resolve("bill"), new String(fetched, UTF_8).replace(number, "PORTAL-1"));
+
+        for (Office office : all) {
+            office.shop.services.importer.take(new Arrival(office.shop.id, file, "bill", "test", null, date), _ -> {});
+        }
+
+        assertThat(all).map(Office::queue).containsExactly(List.of(), List.of("open theirs_only -994"), List.of());
+        assertThat(operators(WECHAT)).isEmpty();
     }
 
     private Answer give(String id, Long merchant) {

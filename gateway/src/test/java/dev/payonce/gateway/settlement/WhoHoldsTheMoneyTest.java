@@ -241,6 +241,28 @@ class WhoHoldsTheMoneyTest {
         }
     }
 
+    @Test
+    void aLongDayIsReadWholeOnlyIfItsNewestSalesAreNotEnough() {
+        try (var node = Stage.Node.start(Stage.newDatabase(), Stage.LOOPBACK, _ -> _ -> {});
+                var office = new Office(node, ALIPAY).collect("t1")) {
+            Shop shop = office.shop;
+            shop.paid("sofa", ALIPAY, "amount", 5000);
+            String tea = shop.paid("tea", ALIPAY, "amount", 100).get("/attempts/0/number");
+            // Attempts that failed push the older sale out of the newest thousand.
+            shop.services.database.with(handle -> handle.execute("""
+                    INSERT INTO instruction (merchant_id, no, reference, ask, amount, currency, channel_id, provider, payee, recorded_at, state, since)
+                    SELECT merchant_id, no || n, 'filler', ask, amount, currency, channel_id, provider, payee, recorded_at, 'failed', since
+                    FROM instruction, generate_series(1, 999) n WHERE merchant_id = ? AND no = ?""", shop.id.value(), tea));
+
+            assertThat(Stream.of(100, 101)
+                            .map(wanted -> shop.services
+                                    .balances
+                                    .collected(shop.id, Money.CNY, read -> read.held() >= wanted)
+                                    .held()))
+                    .containsExactly(100L, 5100L);
+        }
+    }
+
     private static long available(Answer refusal) {
         assertThat(refusal.expect(409).get("code")).isEqualTo("refund_exceeds_balance");
         return refusal.json().required("available").asLong();
