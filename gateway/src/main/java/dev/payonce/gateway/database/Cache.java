@@ -60,7 +60,7 @@ public final class Cache<V> {
         invalidations.register(topic, this);
     }
 
-    /** @throws DatabaseFailure rather than give a value that may have been changed */
+    /** Throws {@link DatabaseFailure} rather than give a value that may have been changed. */
     public @Nullable V get(String key) {
         return current(key, invalidations.isHearing() ? null : invalidations.unheardVersion());
     }
