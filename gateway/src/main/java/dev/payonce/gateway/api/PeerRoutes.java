@@ -61,6 +61,9 @@ public record PeerRoutes(Peers peers, SettleUps settleUps, PeerBills bills) {
         PeerView peer = peers.view(id(call));
         boolean repointed = peer.url() != null
                 && !(link.url().equals(peer.url()) && link.publicKey().equals(peer.publicKey()));
+        // A temporary link ends by itself. Only a change that names its version, and sets no limit, leaves that so.
+        boolean madeToLast = peers.isTemporary(peer)
+                && (call.author().ifVersion() == null || link.exposureLimit() != peer.exposureLimit());
         boolean narrowed = peer.url() != null
                 && !repointed
                 && link.exposureLimit() <= peer.exposureLimit()
@@ -68,7 +71,7 @@ public record PeerRoutes(Peers peers, SettleUps settleUps, PeerBills bills) {
         return ApprovalNeed.forAmount(
                         call.merchant(),
                         new Money(narrowed ? 0 : link.exposureLimit(), Currency.getInstance(peer.currency())))
-                .alwaysIf(repointed)
+                .alwaysIf(repointed || madeToLast)
                 .about("peers", peer.peerNo());
     }
 

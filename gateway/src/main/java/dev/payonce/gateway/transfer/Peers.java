@@ -172,6 +172,11 @@ public final class Peers {
                 .orElseThrow(Peers::unknown);
     }
 
+    /** Whether the link, as it was read, goes back to an earlier one at some time. */
+    public boolean isTemporary(PeerView peer) {
+        return peer.version() > 0 && changes.get(peer.version()).revertAt() != null;
+    }
+
     /** In the order of their names, starting above {@code cursor}. */
     public Page<PeerView> list(MerchantId merchant, @Nullable String cursor, int limit) {
         List<PeerView> rows = database.with(handle -> handle.select(

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.payonce.gateway.audit.Damage;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
@@ -218,6 +219,19 @@ class ApprovalsTest {
                         .get("public_key"))
                 .isEqualTo(otherKey);
         awaitStatus(id, "done");
+    }
+
+    @Test
+    void onePersonCannotMakeATemporaryLinkLast() {
+        Teller teller = Teller.of(shop);
+        Answer peer = teller.addPeer();
+        String url = peer.get("our_url");
+        String key = peer.get("our_public_key");
+        teller.link("url", url, "public_key", key, "exposure_limit", 1).expect(200);
+        teller.link("url", url, "public_key", key, "exposure_limit", LARGE, "revert_at", OnCall.inAnHour())
+                .expect(200);
+
+        link(url, key, LARGE - 1, true).expect(403);
     }
 
     @Test
