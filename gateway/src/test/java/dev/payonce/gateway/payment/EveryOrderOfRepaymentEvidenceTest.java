@@ -171,7 +171,7 @@ class EveryOrderOfRepaymentEvidenceTest {
                 TIMING);
         Consequences result = Consequences.of(payment, decision);
         var paid = new HashSet<>(world.paid());
-        if (outcome == SUCCEEDED
+        if (outcome.equals(SUCCEEDED)
                 && !no.equals(CHARGE)
                 && paid.add(no)
                 && paid.size() > 1
