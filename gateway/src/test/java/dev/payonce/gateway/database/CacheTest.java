@@ -37,6 +37,7 @@ class CacheTest {
     private static final String URL = Stage.newDatabase();
     private static final Node NEAR = Node.start(URL, Stage.LOOPBACK, _ -> _ -> {});
     private static final Database DATABASE = NEAR.services().database;
+    private static final AtomicInteger RATES = new AtomicInteger();
     private static final Http ADMIN = new Http(
             NEAR.url(),
             NEAR.services()
@@ -90,7 +91,7 @@ class CacheTest {
             assertThat(there.post("/v1/payments", Shop.sale("open", "terminal", "t"))
                             .get("store"))
                     .isEqualTo("s");
-            String rate = "0.047" + (fault.ordinal() + 1);
+            String rate = "0.047" + RATES.incrementAndGet();
             put("/v1/admin/rates/JPY", "{\"rate\": \"" + rate + "\"}");
             assertThat(far.services().exchange.rates.all().getFirst().rate()).isEqualByComparingTo(rate);
 
