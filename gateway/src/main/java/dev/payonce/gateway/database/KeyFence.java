@@ -15,12 +15,6 @@ public final class KeyFence {
     private static final String ROTATIONS = "SELECT count(*) FROM retired_key";
     private static final String BUSY = "The master key is being replaced. Try again when that has ended.";
 
-    private static final String SESSION = """
-            ; DO $$ BEGIN
-                IF NOT %s THEN RAISE '%s'; END IF;
-                IF (%s) <> %d THEN RAISE 'The master key has been replaced. Restart this node with the new one.'; END IF;
-            END $$""";
-
     /** The server takes a moment to end a connection that has just been closed. */
     private static final Duration PAUSE = Duration.ofMillis(100);
 
@@ -30,11 +24,12 @@ public final class KeyFence {
 
     /** The statement that each of a process's connections runs first. It fails once the present key is replaced. */
     static String session(Handle handle) {
-        return SESSION.formatted(
-                SHARE,
-                BUSY,
-                ROTATIONS,
-                handle.select(ROTATIONS).mapTo(Long.class).one());
+        long rotations = handle.select(ROTATIONS).mapTo(Long.class).one();
+        return """
+                ; DO $$ BEGIN
+                    IF NOT %s THEN RAISE '%s'; END IF;
+                    IF (%s) <> %d THEN RAISE 'The master key has been replaced. Restart this node with the new one.'; END IF;
+                END $$""".formatted(SHARE, BUSY, ROTATIONS, rotations);
     }
 
     /** Keeps the master key as it is until the connection ends. The schema may be of any release. */
