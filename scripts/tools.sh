@@ -125,10 +125,10 @@ need_postgres() {
     fail "install the PostgreSQL server, 15 or newer, or set PAYONCE_POSTGRES_BIN to the folder of its programs"
 }
 
-# Exports PAYONCE_CHROMIUM.
+# Exports PAYONCE_CHROMIUM. The headless shell is the same engine without the browser's own windows, and takes less CPU.
 find_chromium() {
   local name
-  for name in "${PAYONCE_CHROMIUM:-chromium}" chromium-browser google-chrome \
+  for name in "${PAYONCE_CHROMIUM:-chromium-headless-shell}" chromium chromium-browser google-chrome \
     /Applications/{Chromium.app/Contents/MacOS/Chromium,"Google Chrome.app/Contents/MacOS/Google Chrome"}; do
     has "$name" && PAYONCE_CHROMIUM=$(command -v "$name") && export PAYONCE_CHROMIUM && return
   done
@@ -137,6 +137,7 @@ find_chromium() {
 need_browser() {
   export PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD=1
   find_chromium ||
+    { apt_install chromium-headless-shell && find_chromium; } ||
     { apt_install chromium && find_chromium; } ||
     fail "install Chromium for the browser tests, or set PAYONCE_CHROMIUM to its path"
   [[ $OSTYPE == darwin* || -n $(fc-list :lang=zh 2>/dev/null) ]] ||
