@@ -187,6 +187,13 @@ final class Sales {
         return shop.site.visitor().withKey(second);
     }
 
+    /** Alipay's decline is followed by a reversal 15 s later. After that, nothing here changes by itself. */
+    void awaitRest() {
+        eventually(() -> assertThat(
+                        api.get("/v1/payments/declined").at("/attempts/0/state").asString())
+                .isEqualTo("reversed"));
+    }
+
     /** A sale that needs the signed key, the channel's credentials and the webhook's secrets. */
     void useCredentials(String orderNo) {
         signed.post("/v1/payments", """

@@ -74,6 +74,7 @@ class UpgradeTest {
         business = Business.run(released, Business.Shops.add(site, "first"), asker, approver);
         site.keepLists(site.admin());
         site.keep(site.admin(), "/health", "/ready", "/metrics", "/v1/admin/switches/fx_margin");
+        business.sales().awaitRest();
         business.cards().handOutCodes();
         snapshot = new Snapshot(site.kept());
         released.start("backup", "backup.zip").exits(0);
