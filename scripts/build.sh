@@ -3,7 +3,7 @@
 # so neither a rebuild nor Maven run by hand can pull a jar from under a running program.
 
 builds=${root:?}/.tools/builds
-[[ -w $root && (-w $builds || ! -e $root/.tools) ]] || builds=~/.cache/payonce/builds
+[[ -w $root && (-w $builds || ! -e $root/.tools || (-w $root/.tools && ! -e $builds)) ]] || builds=~/.cache/payonce/builds
 
 maven() {
   need_maven
