@@ -28,7 +28,10 @@ const FIELDS = {
   remark: [t("Remark", "备注")],
   outcome: [t("Outcome", "处理方式")],
   provider: [t("Provider", "支付渠道")],
-  bonus: [t("Of which bonus", "其中赠送金"), money],
+  amount: [t("Amount", "金额"), money],
+  currency: [t("Currency", "币种")],
+  bonus: [t("Bonus", "赠送金"), money],
+  all_merchants: [t("All merchants", "全部商户"), yesOrNo],
   credit_limit: [t("Credit limit", "授信额度"), money],
   exposure_limit: [t("Exposure limit", "敞口限额"), money],
   name: [t("Name", "名称")],
@@ -92,7 +95,9 @@ const showLink = (approval) => action({
   title: t("Show the link", "查看链接"),
   repeats: true,
   send: () => post(approval.path, { link_no: approval.number }),
-  done: ({ url }) => secret(t("The payer’s page", "付款页链接"), url) ?? notice("bad", t("The link has been revoked.", "该链接已作废。")),
+  done: ({ url, created_at }) => (url && Date.parse(created_at) >= Date.parse(approval.requested_at)
+    ? secret(t("The payer’s page", "付款页链接"), url)
+    : notice("bad", t("This name was already in use, or its link has been revoked. Make a link with another name.", "该名称此前已被使用，或链接已作废。请换一个名称重新生成。"))),
 }, "primary");
 
 function decisions(approval, own) {
@@ -107,7 +112,7 @@ function decisions(approval, own) {
     !(waiting && own) && action({
       title: waiting ? t("Approve", "通过") : t("Send again", "重新发送"),
       about: t(`${heading(approval)}. It is carried out now, and only once.`, `${heading(approval)}。将立即执行，且只执行一次。`),
-      repeats: true,
+      repeats: !waiting,
       done: (result) => newSecrets(approval, result),
       ...resend(approval),
     }, "primary"),
@@ -115,8 +120,10 @@ function decisions(approval, own) {
 }
 
 /** Every field is shown, known or not: the approver answers for all of them. */
-function requestFacts({ body, currency, method, path: requested, number: own }) {
-  const shown = Object.entries(JSON.parse(body || "{}")).filter(([name, value]) => name !== "amount" && name !== "if_version" && !(value === own && !FIELDS[name] && name.endsWith("_no"))).map(([name, value]) => {
+function requestFacts({ body, amount, currency: approvalCurrency, method, path: requested, number: own }) {
+  const request = JSON.parse(body || "{}");
+  const currency = request.currency ?? approvalCurrency;
+  const shown = Object.entries(request).filter(([name, value]) => !(name === "amount" && value === amount) && name !== "if_version" && !(value === own && !FIELDS[name] && name.endsWith("_no"))).map(([name, value]) => {
     const [label, draw = () => (typeof value === "string" ? value : JSON.stringify(value))] = FIELDS[name] ?? [code(name)];
     return [label, value !== null && draw(value, currency)];
   });

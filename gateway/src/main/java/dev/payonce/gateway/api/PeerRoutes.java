@@ -61,9 +61,12 @@ public record PeerRoutes(Peers peers, SettleUps settleUps, PeerBills bills) {
         PeerView peer = peers.view(id(call));
         boolean repointed = peer.url() != null
                 && !(link.url().equals(peer.url()) && link.publicKey().equals(peer.publicKey()));
-        // A temporary link ends by itself. Only a change that names its version, and sets no limit, leaves that so.
+        // A temporary link ends by itself. Only a change that names its version, and sets no limit or time, leaves that
+        // so.
         boolean madeToLast = peers.isTemporary(peer)
-                && (call.author().ifVersion() == null || link.exposureLimit() != peer.exposureLimit());
+                && (call.author().ifVersion() == null
+                        || call.author().revertAt() != null
+                        || link.exposureLimit() != peer.exposureLimit());
         boolean narrowed = peer.url() != null
                 && !repointed
                 && link.exposureLimit() <= peer.exposureLimit()

@@ -12,6 +12,7 @@ import dev.payonce.gateway.value.MerchantId;
 import dev.payonce.gateway.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -72,18 +73,17 @@ public record UserRoutes(Users users, Merchants merchants) {
         call.answer(view(users.change(call.author(), call.path("name"), edit(call))));
     }
 
-    /** Taking access away needs nobody else, unless it removes the last admin who could have refused. */
+    /** Taking access away needs nobody else, unless it is from an admin, who could have refused the next request. */
     private ApprovalNeed changed(Call call) {
         UnaryOperator<Users.Access> edit = edit(call);
         User user = users.get(call.path("name"));
         Users.Access before = Users.Access.of(user);
         Users.Access after = edit.apply(before);
-        boolean grants = after.enabled() && after.role() != Role.READ_ONLY;
-        boolean lastOther = user.role() == Role.ADMIN
-                && users.othersThan(user.name()).stream()
-                        .noneMatch(other -> other.role() == Role.ADMIN
-                                && !other.credential().equals(call.credential()));
-        return ApprovalNeed.forChange(!isOwn(call, user) && !after.equals(before) && (grants || lastOther));
+        boolean narrows = (after.role() == before.role() || after.role() == Role.READ_ONLY)
+                && Objects.equals(after.merchant(), before.merchant())
+                && (before.enabled() || !after.enabled());
+        return ApprovalNeed.forChange(
+                !isOwn(call, user) && !after.equals(before) && (!narrows || before.role() == Role.ADMIN));
     }
 
     private ApprovalNeed wasReset(Call call) {

@@ -1,5 +1,7 @@
 package dev.payonce.gateway.staff;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,12 @@ public record Approval(
 
     public boolean isOpen() {
         return status == Status.WAITING || status == Status.APPROVED;
+    }
+
+    /** Only a business number makes a second send harmless. Without one, it is for whoever carried it out, and not for ever. */
+    boolean canBeSentBy(User user, Instant now) {
+        return movement.need().number() != null
+                || (requireNonNullElse(decidedBy, requestedBy).equals(user.credential()) && now.isBefore(expiresAt));
     }
 
     /** Names both people in a record of who did what. */

@@ -68,7 +68,7 @@ public final class Approvals {
                     "One person may not do this alone. It is waiting for a second.",
                     Map.of("approval", approval.id()));
         }
-        run(approval, carryOut);
+        run(user, approval, carryOut);
     }
 
     /** Carries out a waiting movement on a second person's word, or sends again one whose answer was lost. */
@@ -80,7 +80,7 @@ public final class Approvals {
         if (waiting.status() == Status.WAITING && waiting.requestedBy().equals(user.credential())) {
             throw new Refusal(Refusal.Kind.FORBIDDEN, "forbidden", "Someone else must approve your request.");
         }
-        run(decide(waiting, Status.APPROVED, user.credential(), null), carryOut);
+        run(user, decide(waiting, Status.APPROVED, user.credential(), null), carryOut);
     }
 
     /** Whoever could approve a movement can reject it, and so can the person who asked. */
@@ -108,8 +108,9 @@ public final class Approvals {
      * Repeating one's own create is a replay. Repeating a call that has no business number would do it again, and the
      * answer to someone else's may be worth money, as a wallet link is. So those are new movements.
      */
-    private static boolean stands(Approval earlier, User user, Movement movement) {
-        return earlier.isOpen()
+    private boolean stands(Approval earlier, User user, Movement movement) {
+        return (earlier.isOpen()
+                        && (movement.need().number() != null || clock.instant().isBefore(earlier.expiresAt())))
                 || (earlier.status() == Status.DONE
                         && movement.need().number() != null
                         && earlier.requestedBy().equals(user.credential()));
@@ -163,7 +164,12 @@ public final class Approvals {
     }
 
     /** After any other failure the outcome is unknown, and the approval stays open to be sent again. */
-    private void run(Approval approval, Consumer<Approval> carryOut) {
+    private void run(User user, Approval approval, Consumer<Approval> carryOut) {
+        if (!approval.canBeSentBy(user, clock.instant())) {
+            throw Refusal.conflict(
+                    "already_decided",
+                    "This request is approved. Only its approver can send it again, within its day.");
+        }
         try {
             carryOut.accept(approval);
         } catch (Refusal refusal) {

@@ -15,6 +15,7 @@ import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.support.Teller;
 import dev.payonce.gateway.value.Json;
 import dev.payonce.gateway.wallet.Holder;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
@@ -231,7 +232,27 @@ class ApprovalsTest {
         teller.link("url", url, "public_key", key, "exposure_limit", LARGE, "revert_at", OnCall.inAnHour())
                 .expect(200);
 
-        link(url, key, LARGE - 1, true).expect(403);
+        approver.post(
+                        "/v1/approvals/"
+                                + link(url, key, LARGE - 1, true).expect(403).get("approval") + "/rejection",
+                        fields("reason", "no"))
+                .expect(200);
+        long version = Long.parseLong(asker.get("/v1/peers/" + Teller.PEER).get("version"));
+        asker.send(
+                        "PUT",
+                        "/v1/peers/" + Teller.PEER + "/link",
+                        fields(
+                                "url",
+                                url,
+                                "public_key",
+                                key,
+                                "exposure_limit",
+                                LARGE,
+                                "if_version",
+                                version,
+                                "revert_at",
+                                Instant.now().plusSeconds(86_400).toString()))
+                .expect(403);
     }
 
     @Test

@@ -67,6 +67,8 @@ class SensitiveChangesTest {
         Person reader = Person.at(shop, Role.READ_ONLY);
         waits(edit(reader, "role", "finance"));
         edit(reader, "enabled", false).expect(200);
+        waits(edit(reader, "role", "admin"));
+        waits(edit(reader, "enabled", true));
         waits(edit(other, "enabled", false));
         waits(edit(other, "role", "read_only"));
 
@@ -74,10 +76,20 @@ class SensitiveChangesTest {
         String reset = "/v1/admin/users/" + reader.name() + "/reset";
         assertThat(approve(other, waits(admin.post(reset, fields()))).get("temporary_password"))
                 .isNotNull();
-        waits(admin.post(reset, fields()));
+        String again = waits(admin.post(reset, fields()));
+
+        // While the approver's send is under way, or its answer is lost, whoever asked cannot send it too.
+        DESK.execute(
+                "UPDATE approval SET state = 'approved', decided_by = ?, decided_at = now() WHERE id = ?",
+                "user " + other.name(),
+                again);
+        approve(admin, again).expect(409);
+        admin.post(reset, fields()).expect(409);
+        approve(other, again).expect(200);
 
         Person third = Person.at(shop, Role.ADMIN);
-        edit(other, "enabled", false).expect(200);
+        waits(edit(third, "enabled", false));
+        approve(third, waits(edit(other, "enabled", false))).expect(200);
         DESK.admin.post("/v1/admin/users/" + third.name() + "/reset", fields()).expect(200);
         waits(admin.post("/v1/admin/keys", key("meanwhile", "payout")));
     }

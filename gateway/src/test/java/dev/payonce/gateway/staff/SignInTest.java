@@ -141,7 +141,7 @@ class SignInTest {
         admin.send("PATCH", path, fields("enabled", false, "if_version", Long.valueOf(version)))
                 .expect(409);
         admin.send("PATCH", path, fields("enabled", false)).expect(200);
-        admin.send("PATCH", path, fields("enabled", true)).expect(200);
+        OnCall.send(OnCall.adminAt(Stage.FIRST), "PATCH", path, "enabled", true).expect(200);
         user.get("/v1/payments").expect(401);
 
         admin.send("PATCH", "/v1/admin/users/" + admin.name(), fields("enabled", false))
