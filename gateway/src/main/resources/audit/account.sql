@@ -78,8 +78,8 @@ JOIN account_line l ON l.merchant_id = p.merchant_id AND l.reference = p.order_n
 WHERE p.bonus > 0 AND (l.subject LIKE 'top_up_refund/%' OR l.subject LIKE 'bonus/top_up_refund/%')
 GROUP BY p.merchant_id, p.order_no, p.amount, p.bonus
 -- A refund that fails among others can leave the rounding out by one.
-HAVING abs(sum(l.amount) FILTER (WHERE l.kind LIKE 'top_up%') * p.bonus / p.amount
-    - coalesce(sum(l.amount) FILTER (WHERE l.kind LIKE 'bonus%'), 0)) >= 1 + count(*) FILTER (WHERE l.kind = 'top_up_restored');
+HAVING coalesce(sum(l.amount) FILTER (WHERE l.kind LIKE 'bonus%'), 0)
+    - sum(l.amount) FILTER (WHERE l.kind LIKE 'top_up%') * p.bonus / p.amount >= 1 + count(*) FILTER (WHERE l.kind = 'top_up_restored');
 
 -- check: Every open hold will expire, and every merchant's accounts will be billed
 SELECT merchant_id, 'hold-expiry/' || hold_no FROM account_hold WHERE status = 'held'

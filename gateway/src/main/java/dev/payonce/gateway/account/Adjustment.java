@@ -76,6 +76,7 @@ public record Adjustment(Request request, Currency currency, Instant createdAt) 
                             .addTo(change);
                 }
                 if (request.bonus() > 0) {
+                    Bonuses.requireNoCreditInUse(account);
                     Bonuses.given(account.id(), account.money(request.bonus()), request.subject(), number, createdAt)
                             .noted(request.note())
                             .addTo(change);

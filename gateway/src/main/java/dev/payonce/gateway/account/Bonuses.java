@@ -3,6 +3,7 @@ package dev.payonce.gateway.account;
 import dev.payonce.gateway.database.Change;
 import dev.payonce.gateway.ledger.Entry;
 import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.value.Refusal;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -27,11 +28,24 @@ public final class Bonuses {
      */
     public static void forfeit(
             Change change, Account account, long leaving, String cause, String reference, Instant now) {
-        long share =
-                leaving >= account.balance() ? account.bonus() : shareUp(account.bonus(), leaving, account.balance());
+        long share = goingWith(account, leaving);
         if (share > 0) {
             Entry entry = account.entry(Entry.Kind.BONUS_TAKEN_BACK, subject(cause), share, now);
             Movement.takeBonus(account.id(), entry, reference).addTo(change);
+        }
+    }
+
+    /** The share of the account's bonus that goes with this much of its balance. */
+    static long goingWith(Account account, long leaving) {
+        return leaving >= account.balance() ? account.bonus() : shareUp(account.bonus(), leaving, account.balance());
+    }
+
+    /** Money that repays credit leaves no balance for its bonus to be spent beside. */
+    static void requireNoCreditInUse(Account account) {
+        if (account.creditUsed() > 0) {
+            throw Refusal.conflict(
+                    "credit_in_use",
+                    "The account owes " + account.creditUsed() + ". Repay that with a top-up that has no bonus.");
         }
     }
 

@@ -45,7 +45,7 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
             if (!account.currency().equals(sale.amount().currency())) {
                 throw Decline.CURRENCY_MISMATCH.refusal();
             }
-            account.requireOpen();
+            requireTakes(account, target);
         });
         return sale;
     }
@@ -64,7 +64,7 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
         var id = new AccountId(after.id().merchant(), target.accountNo());
         String orderNo = after.id().orderNo().value();
         if (after.attempts().size() > before.attempts().size()) {
-            admitAttempt(id, after.attempts().getLast());
+            admitAttempt(id, target, after.attempts().getLast());
         }
         if (after.status() == Status.PAID && before.status() != Status.PAID) {
             Entry entry = id.entry(
@@ -88,18 +88,19 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
             if (refund.state() == State.FAILED && was != State.FAILED) {
                 Entry entry = id.entry(Entry.Kind.TOP_UP_RESTORED, subject, refund.statedAmount(), now);
                 Movement.credit(id, entry, orderNo).addTo(change);
-                if (target.bonus() != null) {
-                    restoreBonus(change, id, subject, orderNo, now);
-                }
+                restoreBonus(change, id, subject, orderNo, now);
             }
         }
     }
 
-    /** Bonus that has already been spent is made good from the balance, so a refund leaves no purchase unpaid for. */
+    /**
+     * Takes the top-up's own bonus, or the share that a withdrawal would take if that is more. Bonus that has already been
+     * spent is made good from the balance, so a refund leaves no purchase unpaid for.
+     */
     private static void takeBack(
             Change change, Account account, String subject, String orderNo, long amount, long bonus, Instant now) {
-        long unspent = Math.min(bonus, account.bonus());
-        long spent = bonus - unspent;
+        long unspent = Math.clamp(bonus, Bonuses.goingWith(account, amount), account.bonus());
+        long spent = Math.max(bonus - account.bonus(), 0);
         if (amount + spent > account.available(Draw.RETURN)) {
             throw Refusal.conflict(
                     Decline.INSUFFICIENT_FUNDS.code(),
@@ -141,11 +142,18 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
     }
 
     /** Paid from an account, a top-up would turn credit into balance, or repay a statement with more credit. */
-    private void admitAttempt(AccountId id, Instruction attempt) {
+    private void admitAttempt(AccountId id, Target target, Instruction attempt) {
         if (attempt.route().provider() == Provider.WALLET) {
             throw Refusal.conflict("top_up_from_account", "A top-up cannot be paid from an account.");
         }
-        accounts.get(id).requireOpen();
+        requireTakes(accounts.get(id), target);
+    }
+
+    private static void requireTakes(Account account, Target target) {
+        account.requireOpen();
+        if (target.bonus() != null) {
+            Bonuses.requireNoCreditInUse(account);
+        }
     }
 
     private static String describe(Sale sale) {

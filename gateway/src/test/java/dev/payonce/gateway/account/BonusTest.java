@@ -68,6 +68,26 @@ class BonusTest {
     }
 
     @Test
+    void refundingATopUpThatHadNoBonusStillTakesTheShareThatGoesWithItsMoney() {
+        shop.paid("plain", WECHAT, "amount", 50_000, "top_up", fields("account_no", "A"));
+        cards.withdraw("out", "A", 50_000).expect(201);
+        topUp500With100();
+
+        shop.refund("R", "plain", 50_000).expect(201);
+
+        assertThat(pots()).isEqualTo("0 0");
+    }
+
+    @Test
+    void moneyThatRepaysCreditEarnsNone() {
+        cards.limit("A", "credit_limit", 50_000).expect(200);
+        holder.pay("sofa", "amount", 50_000).expect(201);
+
+        refused(cards.topUp("in", "A", 50_000, "bonus", 10_000), 409, "credit_in_use");
+        refused(shop.pay("P", "top_up", WITH_100), 409, "credit_in_use");
+    }
+
+    @Test
     void itNeverLeavesAsMoneyAndIsTakenBackWithTheMoneyThatDoes() {
         cards.open("B").expect(201);
         cards.topUp("in", "A", 50_000, "bonus", 10_000).expect(201);
