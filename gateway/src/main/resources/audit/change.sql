@@ -27,14 +27,17 @@ WHERE version IS DISTINCT FROM latest;
 
 -- check: Every switch, key and channel is as the record of changes last left it
 WITH latest AS (
-    SELECT r.merchant_id, r.rule, c.to_value::jsonb AS value FROM rule_state r JOIN rule_change c ON c.id = r.version)
+    SELECT r.merchant_id, r.rule, c.id, c.to_value::jsonb AS value FROM rule_state r JOIN rule_change c ON c.id = r.version)
 SELECT s.merchant_id, s.name FROM switch s LEFT JOIN latest l ON (l.merchant_id, l.rule) = (s.merchant_id, s.name)
 WHERE s.value IS NOT NULL AND s.value::jsonb IS DISTINCT FROM l.value
 UNION ALL
+-- The upgrade from schema V15 gave stored_value to each key that had manage.
 SELECT coalesce(k.merchant_id, 0), k.id FROM api_key k
-LEFT JOIN latest l ON (l.merchant_id, l.rule) = (coalesce(k.merchant_id, 0), 'key/' || k.id)
-WHERE (k.revoked, to_jsonb(string_to_array(k.scopes, ' ')))
-    IS DISTINCT FROM (l.value ->> 'status' = 'revoked', l.value -> 'scopes')
+LEFT JOIN latest l ON (l.merchant_id, l.rule) = (coalesce(k.merchant_id, 0), 'key/' || k.id),
+    LATERAL (SELECT to_jsonb(string_to_array(k.scopes, ' ')), (l.value -> 'scopes') || CAST(CASE
+        WHEN l.id <= (SELECT last_of_v15 FROM rule_change_head) AND l.value -> 'scopes' @> '"manage"' THEN '["stored_value"]'
+        ELSE '[]' END AS jsonb)) scopes (held, recorded)
+WHERE (k.revoked = (l.value ->> 'status' = 'revoked') AND held @> recorded AND held <@ recorded) IS NOT TRUE
 UNION ALL
 SELECT c.merchant_id, c.provider || '/' || c.name FROM channel c
 LEFT JOIN latest l ON (l.merchant_id, l.rule) = (c.merchant_id, 'channel/' || c.provider || '/' || c.name)
