@@ -198,6 +198,7 @@ public final class Services implements AutoCloseable {
             throw e;
         }
         Broadcasts broadcasts = owned(new Broadcasts(database), Broadcasts::close);
+        metrics.gauge("hearing", "1 while this node hears the others' changes", () -> broadcasts.isHearing() ? 1 : 0);
         Commits commits = owned(new Commits(database), Commits::close);
         Outbound toProviders = owned(new Outbound(_ -> true), Outbound::close);
         Outbound toMerchants = owned(new Outbound(webhookTargets::allows), Outbound::close);
