@@ -50,22 +50,30 @@ ALTER TABLE resolution ADD assigned_to bigint;
 -- stored it as 'remitted', together with direct ones. This is how much of such a settlement's net was collected.
 ALTER TABLE settlement ADD collected_net bigint;
 
-CREATE TEMP TABLE collected_charge ON COMMIT DROP AS
-SELECT i.merchant_id, i.provider, i.payee, max(i.recorded_at) AS last FROM instruction i
+-- The operator's are the accounts that took collected charges. So are those behind the channels that a merchant had
+-- when its collected terms ended, unless they had taken its direct sales before.
+INSERT INTO operator_account
+SELECT i.merchant_id, i.provider, i.payee, now() FROM instruction i
 WHERE i.merchant_id IN (SELECT merchant_id FROM settlement_terms WHERE arrangement = 'collected')
     AND i.no LIKE 'P%' AND i.provider <> 'wallet' AND 'collected' = (
         SELECT arrangement FROM settlement_terms t
         WHERE t.merchant_id = i.merchant_id AND t.set_at <= i.recorded_at ORDER BY t.id DESC LIMIT 1)
 GROUP BY i.merchant_id, i.provider, i.payee;
 
-INSERT INTO operator_account
-SELECT merchant_id, provider, payee, now() FROM collected_charge
-UNION
-SELECT c.merchant_id, c.provider, c.payee, now() FROM channel c
-JOIN (SELECT merchant_id, max(last) AS last FROM collected_charge GROUP BY merchant_id) charged USING (merchant_id)
-WHERE c.enabled AND c.provider <> 'wallet' AND charged.last >= (
+CREATE TEMP TABLE collected_channel ON COMMIT DROP AS
+SELECT c.merchant_id, c.provider, c.payee, began FROM channel c JOIN (
+    SELECT merchant_id, min(set_at) AS began, max(ended) AS ended FROM (
+        SELECT *, lead(set_at) OVER (PARTITION BY merchant_id ORDER BY id) AS ended FROM settlement_terms) t
+    WHERE arrangement = 'collected' GROUP BY merchant_id) terms USING (merchant_id)
+WHERE c.provider <> 'wallet' AND ended >= (
     SELECT coalesce(min(at), '-infinity') FROM rule_change r
     WHERE r.merchant_id = c.merchant_id AND r.rule = 'channel/' || c.provider || '/' || c.name);
+
+INSERT INTO operator_account
+SELECT DISTINCT merchant_id, provider, payee, now() FROM collected_channel c WHERE NOT EXISTS (
+    SELECT FROM instruction i WHERE (i.merchant_id, i.provider, i.payee) = (c.merchant_id, c.provider, c.payee)
+        AND i.no LIKE 'P%' AND i.state = 'succeeded' AND i.recorded_at < c.began)
+ON CONFLICT DO NOTHING;
 
 -- Converted items that are in no settlement yet are priced again, each under its own charge's arrangement.
 DELETE FROM priced_bill p USING settlement_lot l

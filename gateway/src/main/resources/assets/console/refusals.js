@@ -12,7 +12,7 @@ const OWN_WORDS = {
   already_requested: t("A request for this amount is already waiting for a second person. Have that one decided first.", "已有一笔相同金额的申请在等待复核，请先处理该申请。"),
   exceeds_payment: t("That is more than is left to refund.", "超出剩余可退金额。"),
   exceeds_balance: t("That is more than the merchant’s balance.", "超出商户的可用余额。"),
-  refund_exceeds_balance: t("The merchant’s balance does not cover this refund. Wait for new sales, or ask the operator for an advance.", "商户余额不足以退款。请等待新的收款入账，或请运营方提供垫资额度。"),
+  refund_exceeds_balance: t("The merchant’s balance does not cover this refund. For a sale that the operator collected, wait for new sales or ask for an advance.", "商户余额不足以退款。如为代收订单，请等待新的收款入账，或请运营方提供垫资额度。"),
   balance_differs: t("The balance has changed. Cancel, and look at it again.", "余额已有变动，请取消并重新查看。"),
   credit_in_use: t("The credit that is in use must be repaid first.", "请先还清已用的授信额度。"),
   money_held: t("Some of the account’s money is held. Close it once that has ended.", "账户仍有资金被占用，解除后才能销户。"),

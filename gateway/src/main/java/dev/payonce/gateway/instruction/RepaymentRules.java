@@ -21,9 +21,17 @@ record RepaymentRules(Instruction refund, List<Instruction> all) {
         if (!next.awaits(Look.Step.SEND) || !exceedsCharge()) {
             return next;
         }
-        return outcome instanceof Outcome.NotFound && evidence.source() == Evidence.Source.QUERY
+        if (!(outcome instanceof Outcome.NotFound) || evidence.source() != Evidence.Source.QUERY) {
+            return next.then(Look.Step.QUERY, alone.later());
+        }
+        // A send may still be on its way, so it takes a second "not found". The send that falls due then is made a
+        // query.
+        Look look = refund.progress().look();
+        return look != null
+                        && look.step() == Look.Step.SEND
+                        && !evidence.askedAt().isBefore(look.at())
                 ? next.because(ALREADY_REPAID).become(State.FAILED, evidence.at())
-                : next.then(Look.Step.QUERY, alone.later());
+                : next.then(Look.Step.SEND, evidence.at().plus(timing.hardLimit()));
     }
 
     /** The first try that is known to have paid is the return, even if it had failed. A second is put to a person. */

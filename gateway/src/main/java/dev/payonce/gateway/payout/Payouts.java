@@ -105,7 +105,9 @@ public final class Payouts {
     private Payout draft(PayoutRequest request, Funding funding, MerchantId through) {
         request.requireSendable();
         Channel primary = routing.primary(through, request.provider());
-        Channel channel = funding == Funding.BALANCE ? book.settler().payingChannel(through, primary) : primary;
+        Channel channel = funding == Funding.BALANCE
+                ? book.settler().payingChannel(request.id().merchant(), through, primary)
+                : primary;
         Instant now = clock.instant();
         var ask = new Ask.Payout(through, request.bounceWindow());
         Instruction instruction = Instruction.draft(

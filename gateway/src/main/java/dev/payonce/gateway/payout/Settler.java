@@ -11,7 +11,7 @@ public interface Settler {
     boolean isMerchantsAlone(MerchantId merchant, Route route);
 
     /** The channel of {@code through} by which the operator pays, given the first that it has to the provider. */
-    Channel payingChannel(MerchantId through, Channel primary);
+    Channel payingChannel(MerchantId paid, MerchantId through, Channel primary);
 
     /**
      * Adds rows to the commit in which a payout of a balance succeeds, fails or is returned. The change may lose its

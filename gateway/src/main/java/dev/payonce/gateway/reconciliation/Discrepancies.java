@@ -136,6 +136,9 @@ public final class Discrepancies {
                                 .formatted(id));
             }
             if (!closed) {
+                if (resolution.outcome() != Resolution.Outcome.OURS_STANDS) {
+                    SharedRows.requireOwnCopy(handle, merchant, id);
+                }
                 close(handle, merchant, found, resolution);
             }
             return new Created<>(get(handle, merchant, id), closed);

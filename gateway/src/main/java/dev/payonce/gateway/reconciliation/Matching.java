@@ -69,7 +69,7 @@ final class Matching {
     private static final String JUDGE = """
             CREATE TEMP TABLE judged AS
             SELECT r.line, r.moved_at, r.amount, r.fee, r.coupon, r.our_amount, r.pending, r.kind, r.no, r.trace, r.provider_ref,
-                r.reference, r.store, i.state, %s AS role, booked, contracted, CASE
+                r.original_no, r.reference, r.store, i.state, %s AS role, booked, contracted, CASE
                     WHEN r.no IS NULL THEN 'theirs_only'
                     WHEN r.copy > 1 OR (r.confirmed AND r.reference IS NOT NULL AND r.kind <> 'reversal') OR seen.number IS NOT NULL
                         THEN 'duplicate'
@@ -101,8 +101,9 @@ final class Matching {
             WHERE i.merchant_id = :merchant AND i.no = r.no AND i.state = 'succeeded' AND i.funding IS NULL""";
 
     // In transit: a refund that is billed on acceptance, or one half of a payment and its reversal that the cut parted.
+    // A refund made at the provider's portal has no number of ours, but it concerns the payment that it names.
     private static final String QUEUE_ROWS = """
-            SELECT verdict, line, kind, no, reference, provider_ref, trace, state, our_amount, abs(amount), moved_at,
+            SELECT verdict, line, kind, no, coalesce(reference, original_order), provider_ref, trace, state, our_amount, abs(amount), moved_at,
                 CASE WHEN verdict = 'fee' THEN contracted - fee
                     WHEN verdict = 'amount' AND booked THEN amount - CASE kind WHEN 'payment' THEN our_amount ELSE -our_amount END
                     ELSE amount - coupon - fee END,
@@ -110,7 +111,11 @@ final class Matching {
                 verdict = 'state' AND (pending OR state IN ('reversing', 'reversed') OR (kind = 'reversal' AND state = 'failed')),
                 CASE WHEN verdict = 'fee' THEN format('The fee is %s, and the contracted rate makes it %s.', fee, contracted) END,
                 CASE WHEN verdict = 'state' THEN abs(coupon) ELSE 0 END
-            FROM judged WHERE verdict IS NOT NULL""";
+            FROM judged JOIN home ON home.merchant_id = :merchant LEFT JOIN LATERAL (
+                SELECT reference FROM instruction
+                WHERE merchant_id = :merchant AND no = original_no AND provider = :provider AND payee = :payee
+                LIMIT 1) original (original_order) ON true
+            WHERE verdict IS NOT NULL""";
 
     private static final String QUEUE_ADJUSTMENTS = """
             SELECT 'adjustment', r.line, r.kind, coalesce(r.no, i.no), i.reference, r.provider_ref, r.trace, i.state, i.amount,

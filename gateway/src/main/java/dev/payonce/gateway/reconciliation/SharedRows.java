@@ -135,4 +135,35 @@ record SharedRows(Handle handle, ProviderAccount account, BillDay bill, Instant 
                 .mapTo(Long.class)
                 .one();
     }
+
+    /**
+     * Release 0.1.0 gave each merchant on an account a copy of such a row. Only one copy may be booked: that of the
+     * payment's merchant, or else the first that is resolved.
+     */
+    static void requireOwnCopy(Handle handle, MerchantId merchant, long id) {
+        String row =
+                "concat_ws('/', provider, payee, kind, row_kind, provider_ref, trace, their_amount, extract(epoch FROM moved_at))";
+        handle.select(
+                        "SELECT " + row
+                                + " FROM discrepancy WHERE merchant_id = ? AND id = ? AND bill_date IS NULL AND reference IS NULL AND kind IN ('theirs_only', 'adjustment') AND provider <> 'peer'",
+                        merchant.value(),
+                        id)
+                .mapTo(String.class)
+                .findOne()
+                .ifPresent(key -> {
+                    Suspense.lock(handle, MerchantId.INSTALLATION);
+                    if (handle.select(
+                                            "SELECT count(*) FROM discrepancy_status WHERE merchant_id <> ? AND " + row
+                                                    + " = ? AND (reference IS NOT NULL OR outcome IN ('to_merchant', 'written_off'))",
+                                            merchant.value(),
+                                            key)
+                                    .mapTo(Long.class)
+                                    .one()
+                            > 0) {
+                        throw Refusal.conflict(
+                                "already_resolved",
+                                "This is a copy of a row that is another merchant's, or that was booked there. Resolve it with ours_stands.");
+                    }
+                });
+    }
 }

@@ -19,12 +19,13 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
  * Whose each provider account behind a merchant's channels is. While the merchant is collected, all are the operator's.
- * Once it has been charged that way, they stay so under any later terms, until the operator says otherwise.
+ * They stay so under any later terms, until the operator says otherwise.
  */
 public record AccountHolders(Database database, Channels channels, Changes changes, InstantSource clock) {
     public static final String RULE = "account_holder";
@@ -69,7 +70,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
     }
 
     /** A merchant that was collected may since have put an account of its own first, which must not pay the operator's debts. */
-    Channel payingChannel(MerchantId through, Channel primary) {
+    Channel payingChannel(MerchantId paid, MerchantId through, Channel primary) {
         if (isOperators(through, primary.route()) || !database.<Boolean>with(handle -> wasCollected(handle, through))) {
             return primary;
         }
@@ -79,6 +80,8 @@ public record AccountHolders(Database database, Channels channels, Changes chang
                         && channel.route().provider() == provider
                         && isOperators(through, channel.route()))
                 .findFirst()
+                // An operator that pays others through a merchant of its own has named that account itself.
+                .or(() -> Optional.of(primary).filter(_ -> !through.equals(paid)))
                 .orElseThrow(() -> Refusal.unprocessable(
                         "no_channel",
                         "provider",
@@ -119,7 +122,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
         });
     }
 
-    /** For a collected merchant that becomes direct. Terms under which nothing was charged leave no trace. */
+    /** For a collected merchant that becomes direct. Only an account that has taken its direct sales alone is its own again. */
     void keepWithOperator(Handle handle, MerchantId merchant) {
         Instant start = handle.select("""
                         SELECT min(set_at) AS start FROM settlement_terms t WHERE merchant_id = ? AND NOT EXISTS (
@@ -133,12 +136,18 @@ public record AccountHolders(Database database, Channels channels, Changes chang
                 .map(Row.mapper(row -> Map.entry(row.text("provider"), row.text("payee"))))
                 .list();
         charged.forEach(account -> mark(handle, merchant, account.getKey(), account.getValue()));
-        if (!charged.isEmpty()) {
-            outside(merchant)
-                    .filter(channel -> channel.spec().enabled())
-                    .map(Channel::route)
-                    .forEach(route -> mark(handle, merchant, Names.of(route.provider()), route.payee()));
-        }
+        outside(merchant)
+                .map(Channel::route)
+                .filter(route -> !soldBefore(handle, merchant, route, start))
+                .forEach(route -> mark(handle, merchant, Names.of(route.provider()), route.payee()));
+    }
+
+    private static boolean soldBefore(Handle handle, MerchantId merchant, Route route, Instant time) {
+        return handle.select("""
+        SELECT EXISTS (SELECT FROM instruction WHERE merchant_id = ? AND no >= 'P' AND no < 'Q'
+            AND provider = ? AND payee = ? AND state = 'succeeded' AND recorded_at < ?)""", merchant.value(), Names.of(route.provider()), route.payee(), time)
+                .mapTo(Boolean.class)
+                .one();
     }
 
     static boolean wasCollected(Handle handle, MerchantId merchant) {

@@ -9,9 +9,10 @@ import java.util.List;
  * One reading of what a merchant has in accounts that hold others' money too, in minor units and before fees.
  *
  * @param name tells it from the merchant's other balances
+ * @param disputed what bills say has left or never came, for payments whose discrepancies are open
  * @param drawn all that had ever been taken from it
  */
-record Balance(MerchantId merchant, String name, long held, long advance, long drawn) {
+record Balance(MerchantId merchant, String name, long held, long disputed, long advance, long drawn) {
     private record Draw(Balance from, long amount, long ceiling) {}
 
     private static final Bulk<Draw> DRAW = Bulk.of(Draw.class)
@@ -26,11 +27,12 @@ record Balance(MerchantId merchant, String name, long held, long advance, long d
             .runLast();
 
     long available() {
-        return held + advance;
+        return held - disputed + advance;
     }
 
-    Balance withoutAdvance() {
-        return new Balance(merchant, name, held, 0, drawn);
+    /** An advance never raises a payout, and a settlement leaves disputed payments out by itself. */
+    Balance forPayout() {
+        return new Balance(merchant, name, held, 0, 0, drawn);
     }
 
     /** The change then loses if what others have taken since this reading leaves less than the amount. */

@@ -58,11 +58,12 @@ public final class Balances {
                 SELECT (SELECT currency FROM payment WHERE merchant_id = :merchant AND order_no = c.reference), %4$s
                 FROM charge c WHERE state = 'succeeded' AND NOT %6$s AND %5$s
                 UNION ALL
-                SELECT p.currency, -div(%4$s * coalesce((r.details::jsonb ->> 'of_price')::numeric, r.amount), p.amount)
+                SELECT p.currency, -div(sum(%4$s * coalesce((r.details::jsonb ->> 'of_price')::numeric, r.amount)), p.amount)
                 FROM instruction r,
                     LATERAL (SELECT * FROM instruction WHERE merchant_id = :merchant AND no = r.charge_no OFFSET 0) c,
                     LATERAL (SELECT amount, currency FROM payment WHERE merchant_id = :merchant AND order_no = r.reference OFFSET 0) p
                 WHERE r.merchant_id = :merchant AND r.no >= %2$s AND r.no < 'S' AND r.state <> 'failed' AND NOT %7$s AND %5$s
+                GROUP BY r.charge_no, p.currency, p.amount
                 UNION ALL
                 SELECT currency, difference FROM discrepancy_status d
                 WHERE merchant_id = :merchant AND outcome = 'to_merchant' AND NOT %8$s AND %9$s = 'collected'
@@ -71,7 +72,12 @@ public final class Balances {
                 UNION ALL
                 SELECT CAST(:currency AS text), 0),
             total AS (SELECT currency, sum(held) AS held FROM part GROUP BY currency)
-            SELECT currency AS name, held, %10$s, (SELECT count(*) FROM charge) AS charges FROM total ORDER BY currency""".formatted(
+            SELECT currency AS name, held, %10$s, (SELECT count(*) FROM charge) AS charges,
+                coalesce((SELECT amount FROM refund_advance a WHERE a.merchant_id = :merchant AND a.currency = total.currency), 0) AS advance,
+                (SELECT coalesce(-sum(difference), 0) FROM discrepancy_status d
+                    WHERE merchant_id = :merchant AND d.currency = total.currency AND status = 'open' AND difference < 0
+                        AND reference IS NOT NULL AND kind <> 'fee' AND NOT in_transit AND %9$s = 'collected') AS disputed
+            FROM total ORDER BY currency""".formatted(
                     UNPRICED_FROM.formatted("'P'"),
                     UNPRICED_FROM.formatted("'R'"),
                     WORTH_OF_LOTS,
@@ -81,7 +87,7 @@ public final class Balances {
                     Pricing.HAS_ITEM.formatted("r.no"),
                     Pricing.HAS_ITEM.formatted("'discrepancy/' || d.id"),
                     Arrangement.at(":merchant", "d.provider", Pricing.CORRECTION_TIME),
-                    advanceAndDrawn("total.currency", "total.currency"));
+                    drawn("total.currency"));
 
     // The merchant's own payouts may have been paid for from outside, so they take no more than its sales had left.
     private static final String LEFT_IN_ACCOUNT = """
@@ -96,12 +102,12 @@ public final class Balances {
                 FROM instruction m JOIN instruction c ON c.merchant_id = m.merchant_id AND c.no = coalesce(m.charge_no, m.no)
                 WHERE m.merchant_id = :merchant AND m.no >= 'P' AND m.no < 'S' AND m.state <> 'failed' AND c.state = 'succeeded'
                     AND c.provider = :provider AND c.payee = :payee AND c.recorded_at <= (SELECT last FROM paid) AND NOT %s)
-            SELECT CAST(:name AS text) AS name, %s,
+            SELECT CAST(:name AS text) AS name, %s, 0 AS advance, 0 AS disputed,
                 greatest(0, (SELECT sum(amount) FROM moved WHERE earlier) - amount)
                     + (SELECT coalesce(sum(amount), 0) FROM moved WHERE NOT earlier) AS held
-            FROM paid WHERE last >= :charged""".formatted(IS_COLLECTED, advanceAndDrawn("'CNY'", ":name"));
+            FROM paid WHERE last >= :charged""".formatted(IS_COLLECTED, drawn(":name"));
 
-    /** {@code refundable} is the balance and the advance together. */
+    /** {@code refundable} is the balance and the advance together, less what is in dispute. */
     public record View(String currency, long balance, long advance, long refundable) {}
 
     private record Reading(Balance balance, long charges) {}
@@ -130,18 +136,32 @@ public final class Balances {
         return Arrangement.at(merchant, "c.provider", "c.recorded_at") + " = 'collected'";
     }
 
-    private static String advanceAndDrawn(String currency, String name) {
-        return """
-                coalesce((SELECT amount FROM refund_advance a WHERE a.merchant_id = :merchant AND a.currency = %s), 0) AS advance,
-                coalesce((SELECT drawn FROM balance_draw b WHERE b.merchant_id = :merchant AND b.balance = %s), 0) AS drawn""".formatted(currency, name);
+    private static String drawn(String name) {
+        return "coalesce((SELECT drawn FROM balance_draw b WHERE b.merchant_id = :merchant AND b.balance = %s), 0) AS drawn"
+                .formatted(name);
     }
 
     /** One for yuan, and one for each other currency in which there is a balance or an advance. */
     public List<View> of(MerchantId merchant) {
-        return read(longReads, merchant, Money.CNY, Long.MAX_VALUE).stream()
+        List<Balance> all = read(longReads, merchant, Money.CNY, Long.MAX_VALUE).stream()
                 .map(Reading::balance)
-                .map(each -> new View(each.name(), each.held(), each.advance(), Math.max(0, each.available())))
                 .toList();
+        boolean owesYuan =
+                all.stream().anyMatch(each -> each.name().equals(Money.CNY.getCurrencyCode()) && each.available() < 0);
+        return all.stream()
+                .map(each -> new View(
+                        each.name(), each.held(), each.advance(), owesYuan ? 0 : Math.max(0, each.available())))
+                .toList();
+    }
+
+    /**
+     * What the merchant owes in yuan beyond its advance. Corrections are in yuan whatever the price was in, so until that is
+     * covered, a foreign balance may be counting a sale that was charged back.
+     */
+    long yuanOwed(MerchantId merchant) {
+        return Math.max(
+                0,
+                -collected(merchant, Money.CNY, read -> read.available() >= 0).available());
     }
 
     /** The balance, or any part of it that is {@code enough}. */
@@ -170,7 +190,13 @@ public final class Balances {
             throw Refusal.conflict(
                     "exceeds_balance", "Refunds have since left a balance of only " + balance.held() + ".");
         }
-        balance.withoutAdvance().draw(change, worth);
+        long owed = statement.currency().equals(Money.CNY.getCurrencyCode()) ? 0 : yuanOwed(merchant);
+        if (owed > 0) {
+            throw Refusal.conflict(
+                    "exceeds_balance",
+                    "The merchant owes " + owed + " fen, which sales in yuan or an advance must cover first.");
+        }
+        balance.forPayout().draw(change, worth);
     }
 
     /**
@@ -237,6 +263,12 @@ public final class Balances {
     }
 
     private static Balance balance(MerchantId merchant, Row row) throws SQLException {
-        return new Balance(merchant, row.text("name"), row.number("held"), row.number("advance"), row.number("drawn"));
+        return new Balance(
+                merchant,
+                row.text("name"),
+                row.number("held"),
+                row.number("disputed"),
+                row.number("advance"),
+                row.number("drawn"));
     }
 }

@@ -113,8 +113,8 @@ public final class FollowUps implements Settler {
     }
 
     @Override
-    public Channel payingChannel(MerchantId through, Channel primary) {
-        return agreements.holders().payingChannel(through, primary);
+    public Channel payingChannel(MerchantId paid, MerchantId through, Channel primary) {
+        return agreements.holders().payingChannel(paid, through, primary);
     }
 
     @Override

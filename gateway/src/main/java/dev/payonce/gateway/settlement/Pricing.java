@@ -42,7 +42,9 @@ final class Pricing {
             coalesce((
                 SELECT charge.recorded_at FROM instruction named
                 JOIN instruction charge ON charge.merchant_id = :merchant AND charge.no = coalesce(named.charge_no, named.no)
-                WHERE named.merchant_id = :merchant AND named.no = d.number), d.moved_at)""";
+                WHERE named.merchant_id = :merchant AND named.no = d.number), (
+                SELECT min(recorded_at) FROM instruction
+                WHERE merchant_id = :merchant AND reference = d.reference AND charge_no IS NULL AND state = 'succeeded'), d.moved_at)""";
 
     // A bill prints one fee, so a merchant who bears the instalments bears that, whatever its price.
     private static final String PAYMENTS = Lots.storing("""

@@ -65,23 +65,36 @@ public final class RefundLimit implements Rider {
         if (charge.collected()) {
             Money price = payment.sale().amount();
             long cost = Money.proRata(charge.worth(), refund.statedAmount().minor(), price.minor());
-            draw(change, balances.collected(merchant, price.currency(), read -> read.available() >= cost), cost);
+            if (!price.currency().equals(Money.CNY) && balances.yuanOwed(merchant) > 0) {
+                throw exceeds(0, "It owes yuan, which sales in yuan or an advance must cover first.");
+            }
+            draw(
+                    change,
+                    balances.collected(merchant, price.currency(), read -> read.available() >= cost),
+                    cost,
+                    "Wait for new sales, or ask the operator for an advance.");
         } else if (charge.paidOutSince() && !holders.isMerchantsAlone(merchant, paid.route())) {
             balances.leftInAccount(paid)
-                    .ifPresent(left -> draw(change, left, refund.amount().minor()));
+                    .ifPresent(left -> draw(
+                            change,
+                            left,
+                            refund.amount().minor(),
+                            "It has paid the rest out of an account that now holds others' money."));
         }
     }
 
-    private static void draw(Change change, Balance balance, long cost) {
+    private static void draw(Change change, Balance balance, long cost, String remedy) {
         if (cost > balance.available()) {
-            long available = Math.max(0, balance.available());
-            throw new Refusal(
-                    Refusal.Kind.CONFLICT,
-                    "refund_exceeds_balance",
-                    "The merchant's balance and advance cover refunds of only " + available
-                            + ". Wait for new sales, or ask the operator for an advance.",
-                    Map.of("field", "amount", "available", Long.toString(available)));
+            throw exceeds(Math.max(0, balance.available()), remedy);
         }
         balance.draw(change, cost);
+    }
+
+    private static Refusal exceeds(long available, String remedy) {
+        return new Refusal(
+                Refusal.Kind.CONFLICT,
+                "refund_exceeds_balance",
+                "The merchant's balance covers refunds of only " + available + ". " + remedy,
+                Map.of("field", "amount", "available", Long.toString(available)));
     }
 }

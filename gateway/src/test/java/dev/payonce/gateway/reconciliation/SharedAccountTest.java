@@ -7,6 +7,7 @@ import static dev.payonce.gateway.value.Provider.UNIONPAY;
 import static dev.payonce.gateway.value.Provider.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.payonce.gateway.audit.Damage;
 import dev.payonce.gateway.support.Audited;
@@ -116,7 +117,30 @@ class SharedAccountTest {
         }
 
         assertThat(all).map(Office::queue).containsExactly(List.of(), List.of("open theirs_only -994"), List.of());
+        assertThat(second.disputed()).containsExactly("tea");
         assertThat(operators(WECHAT)).isEmpty();
+    }
+
+    @Test
+    void ofTheCopiesThatRelease010MadeOnlyOneIsBooked() {
+        List<Long> copies = all.stream()
+                .map(office -> office.shop.services.database.with(
+                        handle -> handle.select("""
+        INSERT INTO discrepancy (merchant_id, kind, provider, payee, row_kind, trace, their_amount, opened_at)
+        VALUES (?, 'adjustment', 'unionpay', ?, 'adjustment', '000001', 50000, now()) RETURNING id""", office.shop.id.value(), first.shop.payee(UNIONPAY))
+                                .mapTo(Long.class)
+                                .one()))
+                .toList();
+
+        resolve(first, copies.get(0), Resolution.Outcome.TO_MERCHANT);
+        assertThatThrownBy(() -> resolve(second, copies.get(1), Resolution.Outcome.WRITTEN_OFF))
+                .hasMessageContaining("copy of a row");
+        resolve(second, copies.get(1), Resolution.Outcome.OURS_STANDS);
+    }
+
+    private static void resolve(Office office, long id, Resolution.Outcome outcome) {
+        office.shop.services.discrepancies.resolve(
+                office.shop.id, id, new Resolution(outcome, null, "Finance", "test", "Checked"));
     }
 
     private Answer give(String id, Long merchant) {

@@ -56,7 +56,7 @@ class EarlierRemittancesTest {
             });
             try (Connection connection = DriverManager.getConnection(url);
                     var statement = connection.createStatement()) {
-                statement.execute(migration.substring(migration.indexOf("CREATE TEMP TABLE")));
+                statement.execute(migration.substring(migration.indexOf("INSERT INTO operator_account")));
             }
 
             assertThat(office.shop.api.get("/v1/balances").get("/data/1/balance"))

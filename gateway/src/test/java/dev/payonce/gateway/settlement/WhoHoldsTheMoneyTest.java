@@ -4,6 +4,7 @@ import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.value.Provider.ALIPAY;
+import static dev.payonce.gateway.value.Provider.UNIONPAY;
 import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +16,7 @@ import dev.payonce.gateway.fx.Border;
 import dev.payonce.gateway.merchant.Scope;
 import dev.payonce.gateway.provider.Channel;
 import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.reconciliation.Resolution;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
@@ -152,9 +154,7 @@ class WhoHoldsTheMoneyTest {
     void theOperatorsAccountsStayItsOwnOnceTheMerchantIsDirect() {
         try (var office = new Office(WECHAT, ALIPAY).collect("t1")) {
             Shop shop = office.shop;
-            office.direct();
-            assertThat(holders(office)).as("nothing was charged").containsOnly("merchant");
-            office.collect("t1").shop.paid("tea", WECHAT);
+            shop.paid("tea", WECHAT);
             office.direct();
             ChannelSpec operators = channel(shop, ALIPAY);
             shop.put(named(operators, "again", 0));
@@ -182,6 +182,89 @@ class WhoHoldsTheMoneyTest {
     }
 
     @Test
+    void anAccountIsTheMerchantsAgainOnlyIfItTookItsDirectSalesAlone() {
+        try (var office = new Office(WECHAT, ALIPAY)) {
+            Shop shop = office.shop;
+            shop.paid("own", WECHAT);
+            ChannelSpec unused = channel(shop, ALIPAY);
+            office.collect("t1");
+            shop.put(new ChannelSpec(
+                    ALIPAY, unused.name(), unused.url(), unused.credentials(), 1, false, unused.tuning()));
+            office.direct();
+            shop.put(unused);
+
+            assertThat(holders(office)).containsExactlyInAnyOrder("merchant", "operator");
+            assertThat(payOut(shop, "p1", 5_000_000).expect(409).get("code")).isEqualTo("not_own_account");
+        }
+    }
+
+    @Test
+    void othersArePaidThroughAMerchantThatWasOnceCollected() {
+        try (var house = new Office(ALIPAY);
+                var office = new Office(WECHAT)) {
+            house.shop.paid("own", ALIPAY);
+            house.collect("t1").direct();
+            office.put(
+                            office.path("settlement-terms"),
+                            "arrangement",
+                            "collected",
+                            "provider",
+                            "alipay",
+                            "through",
+                            house.shop.id.value(),
+                            "recipient",
+                            fields("account", Office.ALIPAY_USER))
+                    .expect(200);
+            office.shop.paid("tea", WECHAT);
+
+            assertThat(office.endDay("settled").get("net")).isEqualTo("1839");
+        }
+    }
+
+    @Test
+    void aSaleThatWasChargedBackPaysForNoRefund() {
+        try (var office = new Office(UNIONPAY, ALIPAY).collect("t1")) {
+            Shop shop = office.shop;
+            shop.paid("old", ALIPAY, "amount", 50_000);
+            office.endDay("settled");
+            chargeBack(office, shop.paid("sofa", UNIONPAY, "amount", 50_000), 30_000);
+
+            assertThat(available(shop.refund("r1", "old", 50_000))).isEqualTo(20_000);
+            resolveToMerchant(shop);
+            assertThat(available(shop.refund("r1", "old", 50_000))).isEqualTo(20_000);
+        }
+    }
+
+    @Test
+    void yenAreNeitherRemittedNorRefundedWhileTheirChargebackIsOwed() {
+        try (var office = new Office(UNIONPAY, ALIPAY).collect("t1")) {
+            Shop shop = office.shop;
+            LocalDate date = chargeBack(office, shop.paid("yen", UNIONPAY, Border.priced(10_000, "JPY")), 40_000);
+            resolveToMerchant(shop);
+
+            assertThat(Office.lines(office.settle(date), "currency", "status"))
+                    .containsExactlyInAnyOrder("CNY carried", "JPY carried");
+            assertThat(available(shop.refund("r1", "yen", 1))).isZero();
+            office.advance(40_000, "CNY");
+            assertThat(Office.lines(office.settle(office.reconcile()), "currency", "status"))
+                    .containsExactly("JPY payable");
+        }
+    }
+
+    @Test
+    void aSaleWithACouponThatIsRefundedInPartsLeavesNoFen() {
+        try (var office = new Office(ALIPAY).collect("t1")) {
+            office.shop.pay("tea", "amount", 10_000, "pay_code", Shop.payCode(ALIPAY, "merchant_coupon"));
+            office.shop.await("tea", "paid");
+            office.refund("r1", "tea", 3333);
+            office.refund("r2", "tea", 3333);
+            office.refund("r3", "tea", 3334);
+
+            assertThat(balances(office.shop)).containsExactly("CNY 0 0 0");
+        }
+    }
+
+    @Test
     void whatWasPaidOutBeforeOthersMoneyCameIsNeitherRefundedNorSentAgain() {
         try (var office = new Office(ALIPAY)) {
             Shop shop = office.shop;
@@ -192,6 +275,7 @@ class WhoHoldsTheMoneyTest {
             shop.paid("later", ALIPAY);
 
             office.collect("t1").shop.paid("collected", ALIPAY, "amount", 50_000);
+            office.advance(5000, "CNY");
 
             assertThat(available(shop.refund("r1", "sofa", 501))).isEqualTo(500);
             office.refund("r1", "sofa", 500);
@@ -261,6 +345,17 @@ class WhoHoldsTheMoneyTest {
                                     .held()))
                     .containsExactly(100L, 5100L);
         }
+    }
+
+    private static LocalDate chargeBack(Office office, Answer paid, long fen) {
+        office.reconcile();
+        return office.reconcile(fields("kind", "adjustment", "number", paid.get("/attempts/0/number"), "amount", -fen));
+    }
+
+    private static void resolveToMerchant(Shop shop) {
+        long id = Long.parseLong(shop.api.get("/v1/discrepancies").get("/data/0/id"));
+        shop.services.discrepancies.resolve(
+                shop.id, id, new Resolution(Resolution.Outcome.TO_MERCHANT, null, "Finance", "test", "Checked"));
     }
 
     private static long available(Answer refusal) {
