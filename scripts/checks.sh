@@ -129,7 +129,8 @@ run_checks() {
   step compile-and-lint maven --threads 2 -DskipTests clean verify "$@"
   wait
   if [[ -d $release ]]; then
-    export PAYONCE_RELEASE=$release/payonce-gateway.jar
+    # The gateway would take a name that starts with PAYONCE_ for a mistyped setting.
+    export RELEASED_GATEWAY_JAR=$release/payonce-gateway.jar
   elif ! any_failed; then
     say "the upgrade test cannot run: release 0.1.0, commit ${release_commit:0:7}, is not in this checkout's history"
   fi

@@ -60,8 +60,8 @@ final class Program implements AutoCloseable {
 
     /** Release 0.1.0, which {@code ./payonce test} builds from the history. */
     static Program released(Path home) {
-        String jar = System.getenv("PAYONCE_RELEASE");
-        String reason = "PAYONCE_RELEASE does not name the jar of release 0.1.0."
+        String jar = System.getenv("RELEASED_GATEWAY_JAR");
+        String reason = "RELEASED_GATEWAY_JAR does not name the jar of release 0.1.0."
                 + " ./payonce test builds it, in a clone whose history has commit 2779550.";
         assertThat(jar != null || System.getenv("CI") == null).as(reason).isTrue();
         assumeTrue(jar != null, reason);
