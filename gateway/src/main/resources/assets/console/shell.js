@@ -18,10 +18,13 @@ const labelled = ({ id, name, merchant_no }) => ({ id, name: merchant_no ? `${na
 /** The first 200 are offered in the menu. Any other is reached from the list of merchants. */
 async function chooseMerchant(wanted) {
   if (!staff()) return { id: session.user.merchant, name: session.user.merchant_name };
-  if (!session.merchants.some(({ id }) => id === wanted)) session.merchants = (await get("/v1/admin/merchants", { limit: 200 })).data.map(labelled);
-  const id = wanted || Number(localStorage.getItem(LAST_MERCHANT));
-  if (wanted && !session.merchants.some((each) => each.id === id)) session.merchants.push(labelled(await get(`/v1/admin/merchants/${id}`)));
-  const chosen = session.merchants.find((each) => each.id === id) ?? session.merchants[0] ?? null;
+  // Two draws can be here at once, so each works on a list of its own. No merchant ever stands in for the one that is named.
+  let known = session.merchants;
+  const named = (id) => known.find((each) => each.id === id);
+  if (!named(wanted)) known = (await get("/v1/admin/merchants", { limit: 200 })).data.map(labelled);
+  if (wanted && !named(wanted)) known = [...known, labelled(await get(`/v1/admin/merchants/${wanted}`))];
+  session.merchants = known;
+  const chosen = named(wanted || Number(localStorage.getItem(LAST_MERCHANT))) ?? known[0] ?? null;
   localStorage.setItem(LAST_MERCHANT, chosen?.id);
   return chosen;
 }

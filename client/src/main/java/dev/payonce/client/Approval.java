@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param status approved: sent on, with its answer not seen. done: the API took it. refused: the API turned it away.
  * @param body Only while it is open, and only for a user who could approve it.
  * @param number The request's business number.
+ * @param subject The record that it acts on, such as {@code payments/A-1}.
  * @param decidedBy Null while it waits, and if it needed no second person.
  * @param note Why it was rejected or refused.
  */
@@ -20,6 +21,7 @@ public record Approval(
         String path,
         @Nullable Secret body,
         @Nullable String number,
+        @Nullable String subject,
         long amount,
         String currency,
         String requestedBy,

@@ -40,6 +40,15 @@ public final class Offline {
         return api.read(Call.get("offline-terms"), OfflineTerms.class);
     }
 
+    public OfflineKey key() {
+        return api.read(Call.get("offline-key"), OfflineKey.class);
+    }
+
+    /** Replaces the key that certifies devices, as after a leak. */
+    public Result<OfflineKey> rotateKey(OfflineKey.Rotation rotation) {
+        return api.send(Call.post("offline-key", "rotate").body(rotation), OfflineKey.class);
+    }
+
     /** Success means only that each IOU was judged. Its receipt's status says whether it cleared. */
     public Result<Iou.Receipts> upload(Iou.Batch batch) {
         return api.send(Call.post(IOUS).body(batch), Iou.Receipts.class);

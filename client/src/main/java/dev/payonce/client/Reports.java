@@ -74,6 +74,11 @@ public final class Reports {
         return api.list(Call.get("approvals").query("show", show), Approval.class);
     }
 
+    /** Those about one record, such as {@code payments/A-1}. */
+    public Listing<Approval> approvals(Approval.Show show, String subject) {
+        return api.list(Call.get("approvals").query("show", show).query("subject", subject), Approval.class);
+    }
+
     private static Call day(LocalDate date) {
         return Call.get("reports", "daily").query("date", date);
     }

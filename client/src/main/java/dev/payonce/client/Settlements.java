@@ -1,5 +1,7 @@
 package dev.payonce.client;
 
+import java.util.List;
+
 /** What the merchant has been paid, and on which terms. */
 public final class Settlements {
     private static final String ALL = "settlements";
@@ -33,7 +35,7 @@ public final class Settlements {
     }
 
     /** What the operator holds for the merchant, in each currency. */
-    public Listing<Settlement.Balance> balances() {
-        return api.list(Call.get("balances"), Settlement.Balance.class);
+    public List<Settlement.Balance> balances() {
+        return api.page(Call.get("balances"), Settlement.Balance.class).data();
     }
 }

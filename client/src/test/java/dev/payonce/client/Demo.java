@@ -96,7 +96,7 @@ final class Demo {
     private static JsonNode issueKey() {
         String admin = READY.required("admin_key").asString();
         JsonNode merchant = ask(URL + "/v1/admin/merchants", admin, null).requiredAt("/data/0/id");
-        List<String> scopes = List.of("pay", "refund", "payout", "read", "manage", "reconcile");
+        List<String> scopes = List.of("pay", "refund", "payout", "read", "manage", "stored_value", "reconcile");
         return ask(
                 URL + "/v1/admin/keys",
                 admin,

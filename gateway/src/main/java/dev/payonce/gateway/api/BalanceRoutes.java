@@ -26,9 +26,7 @@ public record BalanceRoutes(Balances balances, Advances advances, AccountHolders
                         guard.allow(call -> listBalances(call, () -> call.merchantIn(merchants)), ADMIN))
                 .put(MERCHANT + "/refund-advance", guard.allow(this::setAdvance, BalanceRoutes::grantsAdvance, ADMIN))
                 .get(MERCHANT + "/account-holders", guard.allow(this::listHolders, ADMIN))
-                .put(
-                        MERCHANT + "/account-holders",
-                        guard.allow(this::setHolder, _ -> ApprovalNeed.forChange(true), ADMIN));
+                .put(MERCHANT + "/account-holders", guard.allow(this::setHolder, BalanceRoutes::opensAccount, ADMIN));
     }
 
     private void listBalances(Call call, Supplier<MerchantId> whose) {
@@ -62,6 +60,12 @@ public record BalanceRoutes(Balances balances, Advances advances, AccountHolders
         AccountHolders.Account account = account(call);
         holders.set(call.author(), call.merchantIn(merchants), account);
         call.answer(account);
+    }
+
+    /** Its holder can pay out all that is in an account. A request that is wrong is refused first. */
+    private static ApprovalNeed opensAccount(Call call) {
+        var _ = account(call);
+        return ApprovalNeed.forChange(true);
     }
 
     private static AccountHolders.Account account(Call call) {

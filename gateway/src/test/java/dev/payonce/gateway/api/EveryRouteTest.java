@@ -12,6 +12,7 @@ import dev.payonce.gateway.support.OpenApi;
 import dev.payonce.gateway.support.OpenApi.Operation;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.value.Names;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,8 @@ import org.junit.jupiter.params.provider.FieldSource;
 class EveryRouteTest {
     private static final String ROUTES = "dev.payonce.gateway.support.OpenApi#OPERATIONS";
     private static final byte[] NO_BODY = new byte[0];
+
+    private static final Map<Scope, Http> KEYS = new EnumMap<>(Scope.class);
 
     @AutoClose
     private static final Shop SHOP = new Shop(WECHAT);
@@ -181,6 +184,10 @@ class EveryRouteTest {
     }
 
     private static Http only(Scope scope) {
+        return KEYS.computeIfAbsent(scope, EveryRouteTest::issue);
+    }
+
+    private static Http issue(Scope scope) {
         var key = SHOP.services.keys.create(
                 Shop.AUTHOR, Scope.INSTALLATION.contains(scope) ? null : SHOP.id, "test", Set.of(scope), false);
         return new Http(SHOP.api.base(), key.key());

@@ -5,14 +5,14 @@ import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.value.Provider.ALIPAY;
 
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.Cookie;
 import dev.payonce.gateway.settlement.Office;
 import dev.payonce.gateway.staff.Role;
 import dev.payonce.gateway.support.Browser;
 import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import java.util.List;
+import java.time.Instant;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -28,17 +28,16 @@ class HeldMoneyPagesTest {
                 var other = new Shop(node)) {
             Shop shop = office.shop;
             other.put(shop.services.channels.of(shop.id).getFirst().spec());
+            // A bill's times are whole seconds, and its row must come after the terms.
+            long second = Instant.now().getEpochSecond();
             shop.paid("tea", ALIPAY);
+            Shop.eventually(
+                    () -> Assertions.assertThat(Instant.now().getEpochSecond()).isGreaterThan(second));
             office.reconcile(fields("kind", "theirs_only"));
 
-            String[] cookie = Person.at(shop, Role.ADMIN).cookie().split("=", 2);
-            Page page = BROWSER.open("zh-CN", 1280, 800);
-            page.context()
-                    .addCookies(List.of(
-                            new Cookie(cookie[0], cookie[1]).setUrl(node.url().toString())));
+            Page page = Person.at(shop, Role.ADMIN).open(BROWSER, "zh-CN", "settlements");
             String console = node.url() + "/console#/" + shop.id;
 
-            page.navigate(console + "/settlements");
             ConsoleTest.press(page, "设置垫资额度");
             page.fill("dialog [name=advance]", "100");
             page.fill("dialog [name=reason]", "合同约定");

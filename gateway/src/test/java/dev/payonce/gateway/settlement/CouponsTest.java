@@ -72,9 +72,13 @@ class CouponsTest {
         try (var office = new Office(WECHAT)) {
             sell(office, WECHAT);
             office.shop.fault(WECHAT, "refund", "processing", 1, "after_ms", 1500);
+            // However long the bill takes, no news of the refund's end comes before it.
+            office.shop.fault(WECHAT, "refund_query", "error", -1);
+            office.shop.fault(WECHAT, "callback", "lost", -1);
             office.shop.refund("all", "tea", 10_000).expect(201);
             office.reconcile();
             assertThat(held(office, WECHAT)).isZero();
+            office.shop.clearFaults(WECHAT);
 
             office.shop.awaitRefund("all", "succeeded");
             office.settle(office.reconcile());

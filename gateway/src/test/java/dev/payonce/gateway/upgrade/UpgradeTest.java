@@ -10,9 +10,15 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
@@ -43,6 +49,8 @@ class UpgradeTest {
             // The record of changes no longer shows the path of a webhook's URL.
             "GET /v1/admin/changes\\S* \\S*/(from|to)/url was (\"http://[0-9.:]+/).*, is \\2\\*{4}\\w+\"");
 
+    private static final Duration LONGEST_RUN = Duration.ofMinutes(4);
+
     private Program released;
     private Program current;
     private Sandbox sandbox;
@@ -61,6 +69,7 @@ class UpgradeTest {
     void runTheReleaseAndUpgrade(@TempDir Path home) throws IOException {
         released = Program.released(home);
         current = Program.current(home);
+        keepClearOfCuts();
         sandbox = Sandbox.start(0, null);
         inbox = new Inbox();
         port = freePort();
@@ -83,6 +92,19 @@ class UpgradeTest {
 
         site.contract().takeUntried();
         gateway = current.serve("data", port);
+    }
+
+    /** The release's clock cannot be moved, and a business day that ends by itself would change what is compared. */
+    private static void keepClearOfCuts() {
+        ZonedDateTime now = ZonedDateTime.now(ZoneId.of("Asia/Shanghai"));
+        for (int hour : List.of(23, 24)) {
+            ZonedDateTime cut = now.truncatedTo(ChronoUnit.DAYS).plusHours(hour);
+            if (cut.isAfter(now) && cut.isBefore(now.plus(LONGEST_RUN))) {
+                Awaitility.await()
+                        .forever()
+                        .until(() -> Instant.now().isAfter(cut.toInstant().plusSeconds(1)));
+            }
+        }
     }
 
     private Site openSite() {
