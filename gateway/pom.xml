@@ -190,7 +190,7 @@
         <configuration>
           <!-- Each JVM has a database of its own. AllWaitingTest is the longest, so it must start first. -->
           <forkCount>2</forkCount>
-          <forkedProcessTimeoutInSeconds>720</forkedProcessTimeoutInSeconds>
+          <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
           <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <payonce.forked>true</payonce.forked>

@@ -110,7 +110,7 @@ export function scan(payCode) {
 
 /** Takes whatever the scanner has read. A pay code with no Enter may have been cut short. */
 export function read(code, { entered, doubtful, field }) {
-  if (isPayCode(code)) return entered ? scan(code) : notify("noEnter");
+  if (isPayCode(code) && !doubtful) return entered ? scan(code) : notify("noEnter");
   // A key is no code, but a password manager types it as fast.
   if (field?.name === "key") return field.setRangeText(code, field.selectionStart, field.selectionEnd, "end");
   if (byId("settings").open) return notify("closeSettings");

@@ -55,7 +55,11 @@ export function divide(keys, seenAt, place) {
   const start = starts.findLast((index) => index <= burst && isPayCode(codeFrom(index))) ?? burst;
   const before = keys.slice(0, start);
   if (place !== "field" && /[^\d.]/.test(textOf(before))) return { start: seenAt, codes: [codeFrom(seenAt)] };
-  if (isPayCode(codeFrom(start))) return { start, codes: [codeFrom(start)] };
+  if (isPayCode(codeFrom(start))) {
+    // A scan that stalled after its first keys can leave a rest that is a pay code too.
+    const stalled = starts.some((index) => index < start && isPayCode(codeFrom(index)) && mayHaveStalled(keys.slice(index, start)));
+    return { start, codes: [codeFrom(start)], doubtful: stalled && place === "amount" };
+  }
 
   // A code with no Enter can be followed at once by the pay code.
   const last = lastStretch(keys, RUN_GAP_MS);

@@ -99,7 +99,15 @@ class TillTest {
         till.reads("amount", "¥0.00").shows("Ready");
         assertThat(payments()).isEmpty();
 
-        String stalled = payCode(WECHAT, "pay");
+        // Nor whether this 13 began a WeChat Pay code, or was typed before one of Alipay's.
+        till.type("3")
+                .keys("13", 900, SCANNER_GAP_MS)
+                .scan("2800000000000001")
+                .reads("amount", "¥0.00")
+                .shows("Ready");
+        assertThat(payments()).isEmpty();
+
+        String stalled = "134%015d".formatted(shop.id.value() + System.currentTimeMillis());
         till.type("3").keys(stalled.substring(0, 2), 900, SCANNER_GAP_MS).scan(stalled.substring(2));
         till.shows("Paid").reads("sum", "¥3.00");
         // With these two digits in front, the scan would be one of Alipay's codes.
