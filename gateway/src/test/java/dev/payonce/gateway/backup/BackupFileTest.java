@@ -93,7 +93,7 @@ class BackupFileTest {
 
     @Test
     void aLoadThatFailsHalfwayLeavesTheDatabaseEmpty() throws IOException {
-        String source = Stage.newDatabase();
+        String source = Stage.emptyDatabase();
         Jdbi.create(source)
                 .useHandle(handle -> handle.execute(
                         "CREATE TABLE numbers AS SELECT n, md5(n::text) FROM generate_series(1, 5000) n"));
@@ -106,7 +106,7 @@ class BackupFileTest {
                                         .mapTo(Integer.class)
                                         .one()))
                 .write(dump);
-        var target = new Backups(Stage.newDatabase());
+        var target = new Backups(Stage.emptyDatabase());
 
         // The whole of it fails at the very end, for want of the table that takes the mark.
         for (var failure : Map.of(dump.size() / 2, "pg_restore failed", dump.size(), "psql failed")

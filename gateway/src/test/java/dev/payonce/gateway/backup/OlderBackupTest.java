@@ -28,7 +28,7 @@ class OlderBackupTest {
     @Test
     void nothingThatLeftAfterTheBackupLeavesAgain(@TempDir Path folder) throws IOException {
         assumeFalse(Stage.onCitus(), "Citus is not backed up while a gateway runs");
-        String lost = Stage.newDatabase();
+        String lost = Stage.emptyDatabase();
         Stage.Node before = Stage.Node.start(lost, Stage.LOOPBACK, _ -> _ -> {});
         Office office = new Office(before, ALIPAY).collect("t1");
         try (var _ = office.shop.receiver) {
@@ -52,7 +52,7 @@ class OlderBackupTest {
             long kept = shop.kept();
             before.close();
 
-            String restored = Stage.newDatabase();
+            String restored = Stage.emptyDatabase();
             try (var backup = BackupFile.open(folder.resolve("backup"))) {
                 new Backups(restored).fillFrom(backup);
             }

@@ -30,7 +30,7 @@ class RulesOfV15Test {
     private static final String URL = "https://shop.example/hook/token-7Q";
     private static final MerchantId MERCHANT = new MerchantId(1);
 
-    private final String jdbcUrl = Stage.newDatabase();
+    private final String jdbcUrl = Stage.emptyDatabase();
     private final Vault vault = Vault.of(Stage.masterKey());
     private final Instant until = Instant.now().plusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
 

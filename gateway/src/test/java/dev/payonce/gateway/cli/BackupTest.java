@@ -31,7 +31,7 @@ class BackupTest {
     @Test
     void anOlderBackupRunsAgainAndTheNextBillShowsWhatItForgot(@TempDir Path home) throws IOException {
         assumeFalse(Stage.onCitus(), "Citus is not backed up while a gateway runs");
-        String database = Stage.newDatabase();
+        String database = Stage.emptyDatabase();
         Stage.Node first = Stage.Node.start(database, Stage.LOOPBACK, _ -> _ -> {});
         var office = new Office(first, WECHAT);
         try (var operator = new Operator(home);
@@ -87,7 +87,7 @@ class BackupTest {
             Run overwriting = operator.start("restore monday.zip");
             operator.start("backup tuesday.zip --passphrase-file phrase").exits(0);
             assertThat(overwriting.refusal()).contains("never overwrites");
-            String elsewhere = Stage.newDatabase();
+            String elsewhere = Stage.emptyDatabase();
             String restore = "restore tuesday.zip --data other --passphrase-file phrase --database";
             setReadOnly(elsewhere, true);
             assertThat(operator.start(restore, elsewhere).refusal()).contains("read-only");
@@ -104,7 +104,7 @@ class BackupTest {
     @Test
     void citusIsBackedUpOnlyWithItsGatewaysStoppedAndIsDistributedAgainAfterARestore(@TempDir Path home) {
         assumeTrue(Stage.onCitus(), "Only Citus lacks a common snapshot");
-        String database = Stage.newDatabase();
+        String database = Stage.emptyDatabase();
         Stage.Node first = Stage.Node.start(database, Stage.LOOPBACK, _ -> _ -> {});
         var shop = new Shop(first, WECHAT);
         try (var operator = new Operator(home);
@@ -116,7 +116,7 @@ class BackupTest {
             first.close();
             operator.start("backup monday.zip --database", database).exits(0);
 
-            String elsewhere = Stage.newDatabase();
+            String elsewhere = Stage.emptyDatabase();
             operator.start("restore monday.zip --database", elsewhere).exits(0);
             try (var after = Stage.Node.start(elsewhere, Stage.LOOPBACK, _ -> _ -> {})) {
                 Http api = shop.at(after);

@@ -36,7 +36,7 @@ final class Jvm {
             // Setting up a database and serving it loads nearly all that any command needs.
             try (var trainer = new Operator(folder)) {
                 var serve = new ArrayList<>(payonce(jars, "-XX:ArchiveClassesAtExit=" + archive));
-                serve.addAll(List.of("serve", "--port", "0", "--database", Stage.newDatabase()));
+                serve.addAll(List.of("serve", "--port", "0", "--database", Stage.emptyDatabase()));
                 Operator.Run run = trainer.launch(serve);
                 run.awaitUrl();
                 run.terminate();

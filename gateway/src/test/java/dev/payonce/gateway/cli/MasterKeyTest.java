@@ -46,7 +46,7 @@ class MasterKeyTest {
     private static final String PASSWORD = "长长的口令 is a good one";
     private static final Vault FIRST_KEY = Vault.of(Stage.masterKey());
 
-    private final String database = Stage.newDatabase();
+    private final String database = Stage.emptyDatabase();
 
     @TempDir
     private Path home;
@@ -205,7 +205,7 @@ class MasterKeyTest {
         command(0, "backup " + home.resolve("after.zip"));
 
         for (String name : List.of("before", "after")) {
-            String there = " --data " + home.resolve(name) + " --database " + Stage.newDatabase();
+            String there = " --data " + home.resolve(name) + " --database " + Stage.emptyDatabase();
             run(0, "restore " + home.resolve(name + ".zip") + there);
             assertThat(run(0, "key list" + there).json()).hasSize(1);
         }

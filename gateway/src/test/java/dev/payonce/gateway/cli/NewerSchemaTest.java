@@ -16,7 +16,7 @@ class NewerSchemaTest {
 
     @Test
     void everyWayIntoTheDatabaseSaysWhatToDoInOneLine(@TempDir Path home) throws IOException {
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
         Path data = home.resolve("data");
         try (var operator = new Operator(home)) {
             operator.environment.put("PAYONCE_DATABASE", url);
@@ -32,7 +32,7 @@ class NewerSchemaTest {
 
         Path backup = home.resolve("newer.zip");
         NewerRelease.backUp(url, backup);
-        assertRefused("restore", backup, "--data", home.resolve("other"), "--database", Stage.newDatabase());
+        assertRefused("restore", backup, "--data", home.resolve("other"), "--database", Stage.emptyDatabase());
     }
 
     private static void assertRefused(String command, Object... more) {

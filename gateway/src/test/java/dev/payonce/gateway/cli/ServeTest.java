@@ -119,7 +119,7 @@ class ServeTest {
 
     @Test
     void aNameThatTwoMerchantsHaveNamesNeither() throws Exception {
-        operator.environment.put("PAYONCE_DATABASE", Stage.newDatabase());
+        operator.environment.put("PAYONCE_DATABASE", Stage.emptyDatabase());
         operator.json("merchant create shop");
         operator.json("merchant create shop --number east");
 
@@ -137,7 +137,7 @@ class ServeTest {
 
     @Test
     void aChannelIsChangedOnlyInWhatIsGivenAndAWrongCredentialFailsItsCheck() throws Exception {
-        operator.environment.put("PAYONCE_DATABASE", Stage.newDatabase());
+        operator.environment.put("PAYONCE_DATABASE", Stage.emptyDatabase());
         operator.json("merchant create shop");
         operator.addChannel("shop", "wechat", Shop.QUICK);
         operator.json("channel disable --merchant shop --provider wechat");
@@ -157,7 +157,7 @@ class ServeTest {
 
     @Test
     void aSecondNodeNeedsTheFirstOnesMasterKeyAndServesTls() throws Exception {
-        String database = Stage.newDatabase();
+        String database = Stage.emptyDatabase();
         operator.json("key create --admin --data", home.resolve("first"), "--database", database);
         assertThat(operator.start("serve --port 0 --data first").refusal()).contains("no database of its own");
 
@@ -190,7 +190,7 @@ class ServeTest {
 
     @Test
     void theAuditFailsOnABrokenPromiseAndSetsUpNothingInAWrongPlace() throws Exception {
-        String database = Stage.newDatabase();
+        String database = Stage.emptyDatabase();
         assertThat(operator.start("audit --data nowhere").refusal()).contains("no PayOnce database in nowhere");
         assertThat(operator.start("key list --database", database).refusal()).contains("has not been set up");
         assertThat(home.resolve("nowhere")).doesNotExist();

@@ -43,7 +43,7 @@ class DistributionTest {
 
     @Test
     void severalNodesCanBeTheFirstToStart() {
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
 
         IntStream.range(0, 4)
                 .mapToObj(_ -> url)
@@ -61,7 +61,7 @@ class DistributionTest {
     @Test
     void aTableThatComesLaterIsDistributedWithItsRowsAtTheNextStart() {
         assumeTrue(Stage.onCitus(), "Only Citus distributes tables");
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
         Database.open(url).close();
         Jdbi.create(url).useHandle(handle -> handle.execute("""
                 CREATE TABLE later (merchant_id bigint PRIMARY KEY); INSERT INTO later VALUES (7);
@@ -79,7 +79,7 @@ class DistributionTest {
         Bulk.Columns<Long> row = Bulk.of(Long.class).bigint("merchant_id", merchant -> merchant);
         Bulk<Long> debit = row.sql("UPDATE debit t SET n = n + 1 FROM :rows WHERE t.merchant_id = r.merchant_id");
         Bulk<Long> credit = row.sql("UPDATE credit t SET n = n + 1 FROM :rows WHERE t.merchant_id = r.merchant_id");
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
         Database.open(url).close();
         Jdbi.create(url).useHandle(handle -> handle.execute("""
                 CREATE TABLE debit AS SELECT generate_series(1, 8)::bigint AS merchant_id, 0 AS n;

@@ -59,7 +59,7 @@ class SchemaTest {
 
     @Test
     void aSchemaThatIsNewerOrAlteredIsRefusedAndLeftAsItIs() {
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
         release(url, ONE, TWO).migrate();
 
         assertRefused(release(url, ONE)::migrate, "schema version 2, which a newer PayOnce wrote");
@@ -74,7 +74,7 @@ class SchemaTest {
 
     @Test
     void anotherProgramsDatabaseIsRefused() {
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
         Jdbi.create(url).useHandle(handle -> handle.execute(TWO));
 
         assertRefused(() -> Database.open(url), "tables that PayOnce did not make");
@@ -84,7 +84,7 @@ class SchemaTest {
 
     @Test
     void anUpgradeThatFailsLeavesTheSchemaToTheEarlierRelease() {
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
         release(url, ONE).migrate();
 
         assertRefused(release(url, ONE, TWO, "SELECT 1 / 0")::migrate, "division by zero");
@@ -95,7 +95,7 @@ class SchemaTest {
 
     @Test
     void aRunningNodeStopsAnUpgradeButNotAnotherNodeOfItsOwnRelease() {
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
         release(url, ONE).migrate();
 
         try (Handle _ = node(url)) {
@@ -111,7 +111,7 @@ class SchemaTest {
 
     @Test
     void aNodeThatStartsDuringAnUpgradeUndoesIt() {
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
         release(url, ONE).migrate();
 
         try (Handle gate = Jdbi.create(url).open()) {
@@ -127,7 +127,7 @@ class SchemaTest {
 
     @Test
     void aNodeThatWaitedForANewerReleasesUpgradeIsRefused() {
-        String url = Stage.newDatabase();
+        String url = Stage.emptyDatabase();
         release(url, ONE).migrate();
 
         try (Handle gate = Jdbi.create(url).open()) {

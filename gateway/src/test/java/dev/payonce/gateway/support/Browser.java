@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
-import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -37,7 +36,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * Browser BROWSER = new Browser()}. It reaches only loopback. A case fails on a console error, an uncaught exception, a
  * breach of the content security policy, or a request to anywhere else.
  */
-public final class Browser implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
+public final class Browser implements BeforeAllCallback, AfterEachCallback {
     private static final double PATIENCE_MS = 30_000;
     private static final Pattern ELSEWHERE = Pattern.compile("^(?!blob:|http://(127\\.0\\.0\\.1|localhost)[:/])");
     private static final List<String> FLAGS = List.of(
@@ -47,17 +46,26 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback, Afte
             "--disable-quic",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost");
 
+    /** One process serves all of a JVM's classes in turn. Each case has contexts of its own. */
+    private static com.microsoft.playwright.Browser chromium;
+
     private final List<String> errors = new ArrayList<>();
     private final List<String> tolerated = new ArrayList<>();
-    private Playwright playwright;
-    private com.microsoft.playwright.Browser chromium;
 
     @Override
     public void beforeAll(ExtensionContext context) {
+        launchOnce();
+    }
+
+    private static synchronized void launchOnce() {
+        if (chromium != null) {
+            return;
+        }
         var launch =
                 new BrowserType.LaunchOptions().setExecutablePath(program()).setArgs(FLAGS);
-        playwright = Playwright.create(
+        var playwright = Playwright.create(
                 new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+        Runtime.getRuntime().addShutdownHook(new Thread(playwright::close));
         chromium = playwright.chromium().launch(launch);
         PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MS);
     }
@@ -124,12 +132,5 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback, Afte
         errors.clear();
         tolerated.clear();
         assertThat(unexpected).as("the browser's errors").isEmpty();
-    }
-
-    @Override
-    public void afterAll(ExtensionContext context) {
-        if (playwright != null) {
-            playwright.close();
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.support;
 
+import dev.payonce.gateway.database.Database;
 import dev.payonce.gateway.value.Tokens;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,7 @@ final class Databases {
     private final Queue<String> made = new ConcurrentLinkedQueue<>();
     private final String url;
     private final List<Member> members;
+    private String template;
 
     Databases(String url) {
         this.url = url;
@@ -32,9 +34,29 @@ final class Databases {
         return !members.isEmpty();
     }
 
-    String create() {
+    /** One that has the schema already. Copying it costs far less than migrating, but a copy would not span Citus's workers. */
+    synchronized String createMigrated() {
+        if (onCitus()) {
+            return create();
+        }
+        if (template == null) {
+            template = newName();
+            execute(url, "CREATE DATABASE " + template);
+            Database.open(named(url, template)).close();
+        }
+        String name = newName();
+        execute(url, "CREATE DATABASE " + name + " TEMPLATE " + template);
+        return named(url, name);
+    }
+
+    private String newName() {
         String name = "test_" + Tokens.random(10).toLowerCase(Locale.ROOT);
         made.add(name);
+        return name;
+    }
+
+    String create() {
+        String name = newName();
         for (String server : servers()) {
             execute(server, "CREATE DATABASE " + name);
             if (onCitus()) {

@@ -88,8 +88,13 @@ public final class Stage {
         return DATABASES.onCitus();
     }
 
-    /** The URL of a new, empty database, for a test that must damage one or have its due work to itself. */
+    /** The URL of a new database, for a test that must damage one or have its due work to itself. */
     public static String newDatabase() {
+        return DATABASES.createMigrated();
+    }
+
+    /** One with no schema yet, to install or restore into. */
+    public static String emptyDatabase() {
         return DATABASES.create();
     }
 
