@@ -60,19 +60,24 @@ WHERE i.merchant_id IN (SELECT merchant_id FROM settlement_terms WHERE arrangeme
         WHERE t.merchant_id = i.merchant_id AND t.set_at <= i.recorded_at ORDER BY t.id DESC LIMIT 1)
 GROUP BY i.merchant_id, i.provider, i.payee;
 
-CREATE TEMP TABLE collected_channel ON COMMIT DROP AS
-SELECT c.merchant_id, c.provider, c.payee, began FROM channel c JOIN (
-    SELECT merchant_id, min(set_at) AS began, max(ended) AS ended FROM (
-        SELECT *, lead(set_at) OVER (PARTITION BY merchant_id ORDER BY id) AS ended FROM settlement_terms) t
-    WHERE arrangement = 'collected' GROUP BY merchant_id) terms USING (merchant_id)
-WHERE c.provider <> 'wallet' AND ended >= (
-    SELECT coalesce(min(at), '-infinity') FROM rule_change r
-    WHERE r.merchant_id = c.merchant_id AND r.rule = 'channel/' || c.provider || '/' || c.name);
+-- Channels are on Citus's coordinator, so what they are joined with is fetched first.
+CREATE TEMP TABLE collected_time ON COMMIT DROP AS
+SELECT merchant_id, min(set_at) AS began, max(ended) AS ended FROM (
+    SELECT *, lead(set_at) OVER (PARTITION BY merchant_id ORDER BY id) AS ended FROM settlement_terms) t
+WHERE arrangement = 'collected' GROUP BY merchant_id;
+
+CREATE TEMP TABLE first_sale ON COMMIT DROP AS
+SELECT merchant_id, provider, payee, min(recorded_at) AS at FROM instruction
+WHERE merchant_id IN (SELECT merchant_id FROM settlement_terms WHERE arrangement = 'collected')
+    AND no LIKE 'P%' AND state = 'succeeded'
+GROUP BY merchant_id, provider, payee;
 
 INSERT INTO operator_account
-SELECT DISTINCT merchant_id, provider, payee, now() FROM collected_channel c WHERE NOT EXISTS (
-    SELECT FROM instruction i WHERE (i.merchant_id, i.provider, i.payee) = (c.merchant_id, c.provider, c.payee)
-        AND i.no LIKE 'P%' AND i.state = 'succeeded' AND i.recorded_at < c.began)
+SELECT DISTINCT merchant_id, provider, payee, now()
+FROM channel c JOIN collected_time USING (merchant_id) LEFT JOIN first_sale USING (merchant_id, provider, payee)
+WHERE provider <> 'wallet' AND (first_sale.at < began) IS NOT TRUE AND ended >= (
+    SELECT coalesce(min(at), '-infinity') FROM rule_change r
+    WHERE r.merchant_id = c.merchant_id AND r.rule = 'channel/' || c.provider || '/' || c.name)
 ON CONFLICT DO NOTHING;
 
 -- Converted items that are in no settlement yet are priced again, each under its own charge's arrangement.

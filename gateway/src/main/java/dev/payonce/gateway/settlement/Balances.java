@@ -34,7 +34,7 @@ public final class Balances {
     private static final Duration SAFETY = Duration.ofMinutes(5);
 
     static final String WAS_COLLECTED =
-            "EXISTS (SELECT FROM settlement_terms WHERE merchant_id = :merchant AND arrangement = 'collected')";
+            "EXISTS (SELECT 1 FROM settlement_terms WHERE merchant_id = :merchant AND arrangement = 'collected')";
 
     // With nothing noted yet, everything is read, unless the merchant has always been direct.
     private static final String UNPRICED_FROM = """
@@ -75,7 +75,7 @@ public final class Balances {
             SELECT currency AS name, held, %10$s, (SELECT count(*) FROM charge) AS charges,
                 coalesce((SELECT amount FROM refund_advance a WHERE a.merchant_id = :merchant AND a.currency = total.currency), 0) AS advance,
                 (SELECT coalesce(-sum(difference), 0) FROM discrepancy_status d
-                    WHERE merchant_id = :merchant AND d.currency = total.currency AND status = 'open' AND difference < 0
+                    WHERE merchant_id = :merchant AND d.currency = total.currency AND outcome IS NULL AND difference < 0
                         AND reference IS NOT NULL AND kind <> 'fee' AND NOT in_transit AND %9$s = 'collected') AS disputed
             FROM total ORDER BY currency""".formatted(
                     UNPRICED_FROM.formatted("'P'"),
