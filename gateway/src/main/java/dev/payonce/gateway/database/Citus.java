@@ -17,7 +17,7 @@ final class Citus {
             SET citus.local_table_join_policy = 'prefer-local'; SET citus.max_intermediate_result_size = -1""";
 
     /** Citus calls every trigger on a shard unsafe. Ours touch nothing but their own merchant's rows. */
-    static final String ALLOW_TRIGGERS = "SET citus.enable_unsafe_triggers = on";
+    private static final String ALLOW_TRIGGERS = "SET citus.enable_unsafe_triggers = on";
 
     /**
      * The tables that are distributed: those that start with the merchant, less the few that nodes cache or read as a

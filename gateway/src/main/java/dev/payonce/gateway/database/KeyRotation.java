@@ -32,7 +32,8 @@ public final class KeyRotation {
         try (Handle handle = Jdbi.open(Database.whileStarting(jdbcUrl))) {
             handle.execute(SESSION);
             if (Citus.isInstalled(handle)) {
-                handle.execute(Citus.ALLOW_TRIGGERS + "; SET citus.multi_shard_modify_mode = sequential");
+                handle.execute(
+                        "SET citus.propagate_set_commands = 'local'; SET citus.multi_shard_modify_mode = sequential");
             }
             KeyFence.takeAlone(handle);
             return work.run(new KeyRotation(handle));
@@ -63,6 +64,7 @@ public final class KeyRotation {
     /** Seals every value again and retires the old key, in one transaction with {@code record}. Returns their number. */
     public long replace(Vault from, Vault to, Consumer<Handle> record) {
         return handle.inTransaction(transaction -> {
+            transaction.execute("SET LOCAL payonce.resealing = on");
             long values = SealedColumn.ALL.stream()
                     .mapToLong(column -> column.reseal(transaction, from, to))
                     .sum();

@@ -55,20 +55,12 @@ record SealedColumn(String table, String column, String sealed, String owner) {
             SELECT attname FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY (indkey)
             WHERE indrelid = ?::regclass AND indisprimary""";
 
-    private static final String APPEND_ONLY =
-            "SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = ?::regclass AND tgname = 'append_only')";
-
     private static SealedColumn whole(String table, String column, String owner) {
         return new SealedColumn(table, column, column, owner);
     }
 
     /** Seals each value again, in a transaction that has the database to itself. Returns how many there were. */
     long reseal(Handle transaction, Vault from, Vault to) {
-        boolean appendOnly =
-                transaction.select(APPEND_ONLY, table).mapTo(Boolean.class).one();
-        if (appendOnly) {
-            transaction.execute("ALTER TABLE " + table + " DISABLE TRIGGER append_only");
-        }
         List<String> key =
                 transaction.select(PRIMARY_KEY, table).mapTo(String.class).list();
         String select = "SELECT %s, %s AS old_value, %s AS sealed_for FROM %s WHERE (%2$s) IS NOT NULL"
@@ -79,17 +71,12 @@ record SealedColumn(String table, String column, String sealed, String owner) {
                                 table,
                                 column,
                                 key.stream().map(part -> part + " = :" + part).collect(Collectors.joining(" AND ")));
-        long count;
         try (Stream<Map<String, Object>> rows =
                 transaction.createQuery(select).setFetchSize(BATCH).mapToMap().stream()) {
-            count = rows.gather(Gatherers.windowFixed(BATCH))
+            return rows.gather(Gatherers.windowFixed(BATCH))
                     .mapToLong(some -> reseal(transaction.prepareBatch(update), some, from, to))
                     .sum();
         }
-        if (appendOnly) {
-            transaction.execute("ALTER TABLE " + table + " ENABLE TRIGGER append_only");
-        }
-        return count;
     }
 
     private int reseal(PreparedBatch batch, List<Map<String, Object>> rows, Vault from, Vault to) {
