@@ -142,7 +142,7 @@ class VerdictsTest {
                     .isEqualTo(1850);
             assertThat(shop.payment("tea").get("/attempts/0/amount_returned")).isEqualTo("1850");
             Damage.isFound(Stage.jdbcUrl(), "No return was sent", """
-                UPDATE evidence SET source = 'answer', asked_at = asked_at + interval '1 minute'
+                UPDATE evidence SET source = 'answer', asked_at = '2100-01-01'
                 WHERE instruction_no LIKE 'C%' AND merchant_id =\s""" + shop.id);
         }
     }

@@ -407,7 +407,7 @@ class OfflineTest {
         Damage.isFound(
                 Stage.jdbcUrl(),
                 "offline signing keys",
-                "UPDATE offline_issuer SET public_key = retired_keys[1] WHERE merchant_id = " + shop.id);
+                "UPDATE offline_issuer SET public_key = 'another' WHERE merchant_id = " + shop.id);
     }
 
     @SafeVarargs

@@ -225,7 +225,7 @@ class WhoHoldsTheMoneyTest {
     void aSaleThatWasChargedBackPaysForNoRefund() {
         try (var office = new Office(UNIONPAY, ALIPAY).collect("t1")) {
             Shop shop = office.shop;
-            shop.paid("old", ALIPAY, "amount", 50_000);
+            shop.paid("old", UNIONPAY, "amount", 50_000);
             office.endDay("settled");
             chargeBack(office, shop.paid("sofa", UNIONPAY, "amount", 50_000), 30_000);
 

@@ -108,7 +108,11 @@ final class DayEnd {
     private String reconcile(String day) {
         for (JsonNode bill : direct.api.list("/v1/bills?date=" + day)) {
             String path = "/v1/bills/" + text(bill, "id");
-            direct.keep(path, path + "/file");
+            direct.keep(path);
+            // From 23:00 in Beijing, UnionPay's sales belong to the next day, and this one has no file.
+            if (bill.hasNonNull("file_name")) {
+                direct.keep(path + "/file");
+            }
             if (text(bill, "provider").equals("wechat") && text(bill, "kind").equals("trades")) {
                 direct.api.upload(
                         "POST",
