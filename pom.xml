@@ -19,6 +19,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <!-- An operation's path parameters are bound by name. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
     <fastexcel.version>0.20.2</fastexcel.version>
     <wechatpay.version>0.2.17</wechatpay.version>
     <junit.version>5.14.5</junit.version>

@@ -1,4 +1,4 @@
-@import dev.payonce.gateway.web.checkout.*
+@import dev.payonce.gateway.acquiring.checkout.*
 @param Language in
 @param Models.AmountForm page
 @template.layout(in = in, title = page.store(), content = @`

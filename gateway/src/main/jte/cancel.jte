@@ -1,4 +1,4 @@
-@import dev.payonce.gateway.web.checkout.*
+@import dev.payonce.gateway.acquiring.checkout.*
 @param Language in
 @param Models.Handle handle
 <form method="post" action="${handle.path()}/cancel">

@@ -1,7 +1,7 @@
-@import dev.payonce.gateway.value.Json
-@import dev.payonce.gateway.value.Names
-@import dev.payonce.gateway.value.Provider
-@import dev.payonce.gateway.web.checkout.*
+@import dev.payonce.gateway.infra.value.Json
+@import dev.payonce.gateway.infra.value.Names
+@import dev.payonce.gateway.infra.value.Provider
+@import dev.payonce.gateway.acquiring.checkout.*
 @param Language in
 @param Models.Checkout page
 !{var handle = page.handle();}

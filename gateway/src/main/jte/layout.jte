@@ -1,4 +1,4 @@
-@import dev.payonce.gateway.web.checkout.Language
+@import dev.payonce.gateway.acquiring.checkout.Language
 @import gg.jte.Content
 @param Language in
 @param String title

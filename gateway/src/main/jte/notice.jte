@@ -1,4 +1,4 @@
-@import dev.payonce.gateway.web.checkout.*
+@import dev.payonce.gateway.acquiring.checkout.*
 @param Language in
 @param Models.Notice page
 @template.layout(in = in, title = in.say(page.title()), content = @`

@@ -1,12 +1,12 @@
-@import dev.payonce.gateway.value.Names
-@import dev.payonce.gateway.web.checkout.*
+@import dev.payonce.gateway.infra.value.Names
+@import dev.payonce.gateway.acquiring.checkout.*
 @import java.util.List
 @param Language in
 @param Models.Checkout page
-@param List<Way> ways
+@param List<PaymentOption> ways
 <form class="ways" method="post" action="${page.handle().path()}/pay">
   <input type="hidden" name="token" value="${page.handle().token()}">
-  @for(Way way : ways)
+  @for(PaymentOption way : ways)
     <button id="${way.id()}" class="button ${Names.of(way.provider())}" name="way" value="${way.id()}">${way.label(in, page.visitor())}</button>
   @endfor
 </form>

@@ -1,12 +1,16 @@
 package dev.payonce.gateway;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -18,42 +22,58 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.payonce.gateway");
 
-    /** A package may use only those before it. */
-    private static final List<String> ORDER = List.of("""
-            value postgres bill database outbound work change alert audit merchant metrics instruction backup provider ledger \
-            webhook store retreat payment refund payout account wallet offline voucher transfer fx compliance \
-            reconciliation settlement report staff console history handover web api demo cli""".split(" ", -1));
+    /** From the bottom up. An area uses only the lines before its own. */
+    private static final List<List<String>> AREAS = List.of(
+            List.of("infra"),
+            List.of("core"),
+            List.of("providers"),
+            List.of("acquiring"),
+            List.of("clearing", "storedvalue"),
+            List.of("operations"),
+            List.of("app"));
 
     @Test
-    void packagesDependOneWay() {
+    void anAreaUsesOnlyThoseBelowIt() {
+        List<String> all = AREAS.stream().flatMap(List::stream).toList();
         assertThat(SOURCE.getPackage("dev.payonce.gateway").getSubpackages())
-                .allMatch(each -> ORDER.contains(each.getRelativeName()));
-        for (int i = 0; i < ORDER.size() - 1; i++) {
-            noClasses()
-                    .that()
-                    .resideInAPackage(ROOT + ORDER.get(i) + "..")
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(ORDER.subList(i + 1, ORDER.size()).stream()
-                            .map(name -> ROOT + name + "..")
-                            .toArray(String[]::new))
-                    .allowEmptyShould(true)
-                    .check(SOURCE);
+                .map(JavaPackage::getRelativeName)
+                .filteredOn(name -> !name.equals("api"))
+                .hasSameElementsAs(all);
+        var rule = Architectures.layeredArchitecture().consideringOnlyDependenciesInLayers();
+        for (String area : all) {
+            rule = rule.layer(area).definedBy(ROOT + area + "..");
         }
+        for (int line = 1; line < AREAS.size(); line++) {
+            String[] below =
+                    AREAS.subList(0, line).stream().flatMap(List::stream).toArray(String[]::new);
+            for (String area : AREAS.get(line)) {
+                rule = rule.whereLayer(area).mayOnlyAccessLayers(below);
+            }
+        }
+        rule.whereLayer("infra")
+                .mayNotAccessAnyLayer()
+                .ignoreDependency(resideInAPackage(ROOT + "clearing.."), resideInAPackage(ROOT + "storedvalue.."))
+                .check(SOURCE);
+    }
+
+    @Test
+    void featuresFormNoCycles() {
+        slices().matching(ROOT + "(*).(*)..").should().beFreeOfCycles().check(SOURCE);
     }
 
     @Test
     void connectorsKnowNeitherEachOtherNorTheDatabase() {
-        slices().matching(ROOT + "provider.(*)..")
+        slices().matching(ROOT + "providers.(*)..")
                 .should()
                 .notDependOnEachOther()
+                .ignoreDependency(alwaysTrue(), resideInAPackage(ROOT + "providers.[channel|bill].."))
                 .check(SOURCE);
         noClasses()
                 .that()
-                .resideInAPackage(ROOT + "provider.*")
+                .resideInAPackage(ROOT + "providers.[wechat|alipay|unionpay]..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(ROOT + "database..", "java.sql..")
+                .resideInAnyPackage(ROOT + "infra.database..", "java.sql..")
                 .check(SOURCE);
     }
 
@@ -64,7 +84,8 @@ class ArchitectureTest {
                 .haveNameMatching(".*\\.(instruction\\.\\w*Rules|payment\\.(Payment|Admission|Consequences))");
         rules.should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(ROOT + "database..", ROOT + "outbound..", "java.sql..", "java.io..", "java.net..")
+                .resideInAnyPackage(
+                        ROOT + "infra.database..", ROOT + "infra.outbound..", "java.sql..", "java.io..", "java.net..")
                 .orShould()
                 .callMethod(Instant.class, "now")
                 .orShould()

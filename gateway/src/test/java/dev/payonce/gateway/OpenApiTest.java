@@ -1,10 +1,11 @@
 package dev.payonce.gateway;
 
-import static dev.payonce.gateway.value.Provider.WECHAT;
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.payonce.gateway.app.Gateway;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
@@ -39,7 +40,7 @@ class OpenApiTest {
                     }
                     return self;
                 });
-        Gateway.route(Stage.FIRST.services(), (HttpRouting.Builder) recorder);
+        Gateway.route(Stage.FIRST.areas(), (HttpRouting.Builder) recorder);
 
         assertThat(OpenApi.OPERATIONS).isNotEmpty().map(Object::toString).hasSameElementsAs(registered);
     }

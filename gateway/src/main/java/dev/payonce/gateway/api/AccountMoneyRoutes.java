@@ -1,19 +1,19 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
 
-import dev.payonce.gateway.account.AccountId;
-import dev.payonce.gateway.account.AccountTable;
-import dev.payonce.gateway.account.Adjustment;
-import dev.payonce.gateway.account.Adjustments;
-import dev.payonce.gateway.account.Hold;
-import dev.payonce.gateway.account.Holds;
-import dev.payonce.gateway.account.TopUpPayments;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.storedvalue.account.AccountId;
+import dev.payonce.gateway.storedvalue.account.AccountTable;
+import dev.payonce.gateway.storedvalue.account.Adjustment;
+import dev.payonce.gateway.storedvalue.account.Adjustments;
+import dev.payonce.gateway.storedvalue.account.Hold;
+import dev.payonce.gateway.storedvalue.account.Holds;
+import dev.payonce.gateway.storedvalue.account.TopUpPayments;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,18 +1,18 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
 
-import dev.payonce.gateway.account.Account;
-import dev.payonce.gateway.account.AccountId;
-import dev.payonce.gateway.account.AccountView;
-import dev.payonce.gateway.account.CreditStatement;
-import dev.payonce.gateway.account.StoredValue;
-import dev.payonce.gateway.offline.Debts;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.storedvalue.account.Account;
+import dev.payonce.gateway.storedvalue.account.AccountFeature;
+import dev.payonce.gateway.storedvalue.account.AccountId;
+import dev.payonce.gateway.storedvalue.account.AccountView;
+import dev.payonce.gateway.storedvalue.account.CreditStatement;
+import dev.payonce.gateway.storedvalue.offline.Debts;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.InstantSource;
 import java.time.YearMonth;
@@ -21,7 +21,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/accounts}. */
-public record AccountRoutes(StoredValue stored, Debts debts, InstantSource clock) {
+public record AccountRoutes(AccountFeature stored, Debts debts, InstantSource clock) {
     private static final String ACCOUNT = "/v1/accounts/{account_no}";
     private static final Set<String> OPENING =
             Set.of("account_no", "currency", "credit_limit", "payment_limit", "daily_limit");

@@ -1,21 +1,21 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
-import static dev.payonce.gateway.merchant.Scope.PAYOUT;
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.RECONCILE;
-import static dev.payonce.gateway.merchant.Scope.REFUND;
-import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
-import static dev.payonce.gateway.value.MerchantId.INSTALLATION;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.MANAGE;
+import static dev.payonce.gateway.core.api.Scope.PAYOUT;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.RECONCILE;
+import static dev.payonce.gateway.core.api.Scope.REFUND;
+import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
+import static dev.payonce.gateway.infra.value.MerchantId.INSTALLATION;
 
-import dev.payonce.gateway.staff.Approval;
-import dev.payonce.gateway.staff.Approvals;
-import dev.payonce.gateway.staff.Movement;
-import dev.payonce.gateway.staff.User;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.operations.staff.Approval;
+import dev.payonce.gateway.operations.staff.Approvals;
+import dev.payonce.gateway.operations.staff.StaffRequest;
+import dev.payonce.gateway.operations.staff.User;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Instant;
 import java.util.Set;
@@ -96,7 +96,7 @@ public record ApprovalRoutes(Approvals approvals) {
     }
 
     private static View view(Call call, Approval approval) {
-        Movement movement = approval.movement();
+        StaffRequest movement = approval.movement();
         return new View(
                 approval.id(),
                 movement.merchant().value(),

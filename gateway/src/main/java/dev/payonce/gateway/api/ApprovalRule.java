@@ -1,6 +1,6 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.staff.ApprovalNeed;
+import dev.payonce.gateway.core.api.ApprovalNeed;
 
 /** How an operation states its need for dual approval. It is asked only when a user, and not a key, sends the request. */
 @FunctionalInterface

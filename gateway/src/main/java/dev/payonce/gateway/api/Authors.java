@@ -2,8 +2,8 @@ package dev.payonce.gateway.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.change.Author;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.core.api.Author;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.ServerRequest;
 import java.net.URLDecoder;

@@ -1,16 +1,16 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
-import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.READ;
 
-import dev.payonce.gateway.merchant.Merchants;
-import dev.payonce.gateway.settlement.AccountHolders;
-import dev.payonce.gateway.settlement.Advances;
-import dev.payonce.gateway.settlement.Balances;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.clearing.settlement.AccountHolders;
+import dev.payonce.gateway.clearing.settlement.Advances;
+import dev.payonce.gateway.clearing.settlement.Balances;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Provider;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.function.Supplier;
 

@@ -1,16 +1,16 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.RECONCILE;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.RECONCILE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.gateway.reconciliation.Arrival;
-import dev.payonce.gateway.reconciliation.Bill;
-import dev.payonce.gateway.reconciliation.BillTable;
-import dev.payonce.gateway.reconciliation.Importer;
-import dev.payonce.gateway.value.Json;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.clearing.reconciliation.Bill;
+import dev.payonce.gateway.clearing.reconciliation.BillTable;
+import dev.payonce.gateway.clearing.reconciliation.Importer;
+import dev.payonce.gateway.clearing.reconciliation.IncomingBill;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.HttpRouting;
 import io.helidon.webserver.http.ServerResponse;
@@ -47,7 +47,7 @@ public record BillRoutes(Importer importer, BillTable bills) {
 
     private void upload(Call call, Path file) throws IOException {
         Query query = uploadQuery(call);
-        var arrival = new Arrival(
+        var arrival = new IncomingBill(
                 call.merchant(), file, fileName(call), call.credential(), query.text("account"), query.date("date"));
         call.answerCreate(importer.takeFromMerchant(arrival));
     }

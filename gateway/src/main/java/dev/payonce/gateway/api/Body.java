@@ -3,8 +3,8 @@ package dev.payonce.gateway.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.Refusal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Duration;

@@ -1,13 +1,13 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.database.Vault;
-import dev.payonce.gateway.merchant.Merchants;
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.staff.Session;
-import dev.payonce.gateway.staff.Sessions;
-import dev.payonce.gateway.staff.User;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.operations.staff.Session;
+import dev.payonce.gateway.operations.staff.Sessions;
+import dev.payonce.gateway.operations.staff.User;
 import io.helidon.http.HeaderName;
 import io.helidon.http.HeaderNames;
 import io.helidon.http.Method;

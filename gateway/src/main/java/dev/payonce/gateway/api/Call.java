@@ -2,15 +2,15 @@ package dev.payonce.gateway.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.change.Author;
-import dev.payonce.gateway.merchant.Merchants;
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.payment.Budget;
-import dev.payonce.gateway.staff.User;
-import dev.payonce.gateway.value.Created;
-import dev.payonce.gateway.value.Json;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.core.api.Author;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.degradation.TimeBudget;
+import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.infra.value.Created;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.operations.staff.User;
 import io.helidon.common.buffers.DataReader.IncorrectNewLineException;
 import io.helidon.common.buffers.DataReader.InsufficientDataAvailableException;
 import io.helidon.http.DirectHandler;
@@ -39,9 +39,9 @@ public final class Call {
     private final ServerResponse response;
     private final Caller caller;
     private final byte[] body;
-    private final Budget budget;
+    private final TimeBudget budget;
 
-    Call(ServerRequest request, ServerResponse response, Caller caller, byte[] body, Budget budget) {
+    Call(ServerRequest request, ServerResponse response, Caller caller, byte[] body, TimeBudget budget) {
         this.request = request;
         this.response = response;
         this.caller = caller;
@@ -130,7 +130,7 @@ public final class Call {
         return new String(body, UTF_8);
     }
 
-    public Budget budget() {
+    public TimeBudget budget() {
         return budget;
     }
 

@@ -1,9 +1,9 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.outbound.Reply;
-import dev.payonce.gateway.payment.Callbacks;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.acquiring.payment.Callbacks;
+import dev.payonce.gateway.infra.outbound.Reply;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;

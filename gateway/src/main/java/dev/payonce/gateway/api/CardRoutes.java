@@ -2,26 +2,26 @@ package dev.payonce.gateway.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.account.Account;
-import dev.payonce.gateway.account.AccountId;
-import dev.payonce.gateway.account.AccountTable;
-import dev.payonce.gateway.account.Decline;
-import dev.payonce.gateway.account.Lines;
-import dev.payonce.gateway.instruction.InstructionNo;
-import dev.payonce.gateway.store.Stores;
-import dev.payonce.gateway.value.Json;
-import dev.payonce.gateway.value.OrderNo;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Rate;
-import dev.payonce.gateway.value.Refusal;
-import dev.payonce.gateway.value.Throttle;
-import dev.payonce.gateway.wallet.Links;
-import dev.payonce.gateway.wallet.PayCodes;
-import dev.payonce.gateway.wallet.Receipt;
-import dev.payonce.gateway.wallet.Wallet;
-import dev.payonce.gateway.web.Assets;
-import dev.payonce.gateway.web.Pages;
-import dev.payonce.gateway.web.QrCodes;
+import dev.payonce.gateway.acquiring.store.Stores;
+import dev.payonce.gateway.core.instruction.InstructionNo;
+import dev.payonce.gateway.infra.http.Assets;
+import dev.payonce.gateway.infra.http.Pages;
+import dev.payonce.gateway.infra.http.QrCodes;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.OrderNo;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Rate;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.Throttle;
+import dev.payonce.gateway.storedvalue.account.Account;
+import dev.payonce.gateway.storedvalue.account.AccountId;
+import dev.payonce.gateway.storedvalue.account.AccountTable;
+import dev.payonce.gateway.storedvalue.account.Decline;
+import dev.payonce.gateway.storedvalue.account.StatementLines;
+import dev.payonce.gateway.storedvalue.wallet.Links;
+import dev.payonce.gateway.storedvalue.wallet.PayCodes;
+import dev.payonce.gateway.storedvalue.wallet.Receipt;
+import dev.payonce.gateway.storedvalue.wallet.Wallet;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.Handler;
 import io.helidon.webserver.http.HttpRouting;
@@ -39,7 +39,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /wallet}: the payer's page, which is the same for everyone, and the calls that it makes with a link's token. */
-public record CardRoutes(Wallet wallet, AccountTable accounts, Lines lines, Stores stores, InstantSource clock) {
+public record CardRoutes(
+        Wallet wallet, AccountTable accounts, StatementLines lines, Stores stores, InstantSource clock) {
     private static final String ORDER = Wallet.PAGE + "/orders/{number}/{order_no}";
     private static final String BEARER = "Bearer ";
     private static final int HISTORY_LINES = 20;
@@ -125,7 +126,7 @@ public record CardRoutes(Wallet wallet, AccountTable accounts, Lines lines, Stor
         return new News(card, results);
     }
 
-    private Page<Lines.Line> history(AccountId id, ServerRequest request) {
+    private Page<StatementLines.Line> history(AccountId id, ServerRequest request) {
         return lines.list(id, new Query(request.query(), Set.of("cursor")).serialCursor(Long.MAX_VALUE), HISTORY_LINES);
     }
 

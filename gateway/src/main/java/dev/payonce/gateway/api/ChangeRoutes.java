@@ -1,20 +1,20 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.account.Accounts;
-import dev.payonce.gateway.change.Chain;
-import dev.payonce.gateway.change.Changes;
-import dev.payonce.gateway.change.Switch;
-import dev.payonce.gateway.change.Switches;
-import dev.payonce.gateway.merchant.Merchants;
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.settlement.AccountHolders;
-import dev.payonce.gateway.settlement.Advances;
-import dev.payonce.gateway.settlement.Agreements;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.staff.Staff;
-import dev.payonce.gateway.transfer.Peers;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Page;
+import dev.payonce.gateway.clearing.settlement.AccountHolders;
+import dev.payonce.gateway.clearing.settlement.Advances;
+import dev.payonce.gateway.clearing.settlement.Agreements;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.change.ChangeLog;
+import dev.payonce.gateway.core.change.Changes;
+import dev.payonce.gateway.core.change.Switch;
+import dev.payonce.gateway.core.change.Switches;
+import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.operations.staff.Staff;
+import dev.payonce.gateway.storedvalue.account.Accounts;
+import dev.payonce.gateway.storedvalue.transfer.Peers;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Set;
 import java.util.function.Function;
@@ -62,7 +62,7 @@ public record ChangeRoutes(Changes changes, Switches switches, Merchants merchan
 
     private void list(Call call) {
         Query query = call.query("merchant", "rule", "actor", "alert", "cursor", "limit");
-        var filter = new Chain.Filter(
+        var filter = new ChangeLog.Filter(
                 query.merchant(),
                 query.text("rule"),
                 query.text("actor"),

@@ -2,20 +2,20 @@ package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 
-import dev.payonce.gateway.change.Changes;
-import dev.payonce.gateway.merchant.Merchants;
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.provider.Channel;
-import dev.payonce.gateway.provider.ChannelId;
-import dev.payonce.gateway.provider.ChannelPatch;
-import dev.payonce.gateway.provider.ChannelSpec;
-import dev.payonce.gateway.provider.Channels;
-import dev.payonce.gateway.provider.Tuning;
-import dev.payonce.gateway.provider.Verdict;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.WebUrl;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.change.Changes;
+import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.WebUrl;
+import dev.payonce.gateway.providers.channel.Channel;
+import dev.payonce.gateway.providers.channel.ChannelId;
+import dev.payonce.gateway.providers.channel.ChannelPatch;
+import dev.payonce.gateway.providers.channel.ChannelSpec;
+import dev.payonce.gateway.providers.channel.Channels;
+import dev.payonce.gateway.providers.channel.CredentialCheck;
+import dev.payonce.gateway.providers.channel.Tuning;
 import io.helidon.webserver.http.HttpRouting;
 import java.net.URI;
 import java.util.List;
@@ -96,7 +96,7 @@ public record ChannelRoutes(Channels channels, Merchants merchants, Changes chan
 
     private void check(Call call) {
         call.body(Set.of());
-        call.answer(Verdict.on(channels.get(id(call))));
+        call.answer(CredentialCheck.on(channels.get(id(call))));
     }
 
     private static ChannelPatch patch(Body body) {

@@ -1,16 +1,16 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
 
-import dev.payonce.gateway.compliance.Listed;
-import dev.payonce.gateway.compliance.OfacFile;
-import dev.payonce.gateway.compliance.Payer;
-import dev.payonce.gateway.compliance.ReviewQueue;
-import dev.payonce.gateway.compliance.SanctionsList;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.acquiring.compliance.OfacFile;
+import dev.payonce.gateway.acquiring.compliance.Payer;
+import dev.payonce.gateway.acquiring.compliance.ReviewQueue;
+import dev.payonce.gateway.acquiring.compliance.SanctionedName;
+import dev.payonce.gateway.acquiring.compliance.SanctionsList;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ public record ComplianceRoutes(SanctionsList list, ReviewQueue reviews, InstantS
         REFUSED
     }
 
-    private record Screened(List<Listed> matches) {}
+    private record Screened(List<SanctionedName> matches) {}
 
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.get("/v1/admin/sanctions-list", guard.allow(this::showList, ADMIN))

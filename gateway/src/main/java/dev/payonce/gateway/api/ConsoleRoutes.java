@@ -1,25 +1,25 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
-import static dev.payonce.gateway.merchant.Scope.PAYOUT;
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.REFUND;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.MANAGE;
+import static dev.payonce.gateway.core.api.Scope.PAYOUT;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.REFUND;
 
-import dev.payonce.gateway.console.Entries;
-import dev.payonce.gateway.console.Inquiries;
-import dev.payonce.gateway.console.Search;
-import dev.payonce.gateway.console.Totals;
-import dev.payonce.gateway.payment.Payment;
-import dev.payonce.gateway.payment.PaymentId;
-import dev.payonce.gateway.payment.PaymentTable;
-import dev.payonce.gateway.payout.Payout;
-import dev.payonce.gateway.payout.PayoutId;
-import dev.payonce.gateway.payout.PayoutTable;
-import dev.payonce.gateway.value.OrderNo;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.acquiring.payment.Payment;
+import dev.payonce.gateway.acquiring.payment.PaymentId;
+import dev.payonce.gateway.acquiring.payment.PaymentTable;
+import dev.payonce.gateway.acquiring.payout.Payout;
+import dev.payonce.gateway.acquiring.payout.PayoutId;
+import dev.payonce.gateway.acquiring.payout.PayoutTable;
+import dev.payonce.gateway.infra.value.OrderNo;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.operations.console.Inquiries;
+import dev.payonce.gateway.operations.console.LedgerEntries;
+import dev.payonce.gateway.operations.console.Search;
+import dev.payonce.gateway.operations.console.Totals;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ import java.util.function.Supplier;
 public record ConsoleRoutes(
         Totals totals,
         Search search,
-        Entries entries,
+        LedgerEntries entries,
         Inquiries inquiries,
         PaymentTable payments,
         PayoutTable payouts) {

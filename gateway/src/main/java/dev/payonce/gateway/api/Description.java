@@ -1,6 +1,6 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.infra.value.Json;
 import java.io.InputStream;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;

@@ -1,18 +1,18 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.RECONCILE;
-import static dev.payonce.gateway.reconciliation.Resolution.MAX_NAME_CHARS;
-import static dev.payonce.gateway.reconciliation.Resolution.MAX_TEXT_CHARS;
+import static dev.payonce.gateway.clearing.reconciliation.Resolution.MAX_NAME_CHARS;
+import static dev.payonce.gateway.clearing.reconciliation.Resolution.MAX_TEXT_CHARS;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.RECONCILE;
 
-import dev.payonce.gateway.reconciliation.Discrepancies;
-import dev.payonce.gateway.reconciliation.Discrepancy;
-import dev.payonce.gateway.reconciliation.Resolution;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.clearing.reconciliation.Discrepancies;
+import dev.payonce.gateway.clearing.reconciliation.Discrepancy;
+import dev.payonce.gateway.clearing.reconciliation.Resolution;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Money;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Currency;
 import java.util.Set;

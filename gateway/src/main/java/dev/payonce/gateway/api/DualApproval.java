@@ -1,12 +1,12 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.staff.Approval;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.staff.Approvals;
-import dev.payonce.gateway.staff.Movement;
-import dev.payonce.gateway.staff.User;
-import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.operations.staff.Approval;
+import dev.payonce.gateway.operations.staff.Approvals;
+import dev.payonce.gateway.operations.staff.StaffRequest;
+import dev.payonce.gateway.operations.staff.User;
 import io.helidon.http.HeaderName;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.ServerRequest;
@@ -35,7 +35,7 @@ public record DualApproval(Approvals approvals) {
             throws IOException {
         var terms = new TreeMap<>(Map.of("sha256", file.sha256()));
         request.query().names().forEach(name -> terms.put(name, request.query().get(name)));
-        Movement movement = movement(request, route.approval(call, file.path()), Json.write(terms), List.of(scope));
+        StaffRequest movement = movement(request, route.approval(call, file.path()), Json.write(terms), List.of(scope));
         submit(request, call, user, movement, approved -> {
             try {
                 route.take(approved, file.path());
@@ -45,8 +45,8 @@ public record DualApproval(Approvals approvals) {
         });
     }
 
-    private static Movement movement(ServerRequest request, ApprovalNeed need, String body, List<Scope> scopes) {
-        return new Movement(
+    private static StaffRequest movement(ServerRequest request, ApprovalNeed need, String body, List<Scope> scopes) {
+        return new StaffRequest(
                 need,
                 request.prologue().method().text(),
                 request.path().absolute().path(),
@@ -54,7 +54,7 @@ public record DualApproval(Approvals approvals) {
                 scopes);
     }
 
-    private void submit(ServerRequest request, Call call, User user, Movement movement, Consumer<Call> route) {
+    private void submit(ServerRequest request, Call call, User user, StaffRequest movement, Consumer<Call> route) {
         String approving = request.headers().first(APPROVAL).orElse(null);
         if (approving == null && !approvals.applyTo(user, movement)) {
             route.accept(call);

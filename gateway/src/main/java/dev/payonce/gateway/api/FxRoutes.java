@@ -1,20 +1,20 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
-import static dev.payonce.gateway.merchant.Scope.PAY;
-import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.PAY;
+import static dev.payonce.gateway.core.api.Scope.READ;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.gateway.fx.EcbFile;
-import dev.payonce.gateway.fx.ExchangeRate;
-import dev.payonce.gateway.fx.Quote;
-import dev.payonce.gateway.fx.Quotes;
-import dev.payonce.gateway.fx.RateLock;
-import dev.payonce.gateway.fx.Rates;
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.acquiring.fx.EcbFile;
+import dev.payonce.gateway.acquiring.fx.ExchangeRate;
+import dev.payonce.gateway.acquiring.fx.Quote;
+import dev.payonce.gateway.acquiring.fx.Quotes;
+import dev.payonce.gateway.acquiring.fx.RateLock;
+import dev.payonce.gateway.acquiring.fx.Rates;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,16 +2,16 @@ package dev.payonce.gateway.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.database.Vault;
-import dev.payonce.gateway.merchant.ApiKeys;
-import dev.payonce.gateway.merchant.RequestSignature;
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.payment.Budget;
-import dev.payonce.gateway.reconciliation.ScratchFile;
-import dev.payonce.gateway.retreat.Entrance;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.degradation.AdmissionControl;
+import dev.payonce.gateway.core.degradation.TimeBudget;
+import dev.payonce.gateway.core.merchant.ApiKeys;
+import dev.payonce.gateway.core.merchant.RequestSignature;
+import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.file.ScratchFile;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.http.HeaderName;
 import io.helidon.http.HeaderNames;
 import io.helidon.http.Method;
@@ -42,14 +42,19 @@ public final class Guard {
     private final ApiKeys keys;
     private final Browsers browsers;
     private final DualApproval dualApproval;
-    private final Entrance entrance;
+    private final AdmissionControl admissionControl;
     private final InstantSource clock;
 
-    public Guard(ApiKeys keys, Browsers browsers, DualApproval dualApproval, Entrance entrance, InstantSource clock) {
+    public Guard(
+            ApiKeys keys,
+            Browsers browsers,
+            DualApproval dualApproval,
+            AdmissionControl admissionControl,
+            InstantSource clock) {
         this.keys = keys;
         this.browsers = browsers;
         this.dualApproval = dualApproval;
-        this.entrance = entrance;
+        this.admissionControl = admissionControl;
         this.clock = clock;
     }
 
@@ -67,7 +72,7 @@ public final class Guard {
     public Handler allow(Consumer<Call> route, ApprovalRule approval, Scope... anyOf) {
         List<Scope> scopes = List.of(anyOf);
         return (request, response) -> {
-            var budget = new Budget(clock);
+            var budget = new TimeBudget(clock);
             byte[] body = Call.read(request);
             Caller caller = authenticate(request);
             verifySignature(caller, request, body);
@@ -77,7 +82,7 @@ public final class Guard {
             if (!reading) {
                 call.query();
             } else if (caller.user() == null && caller.merchant() != null) {
-                entrance.requireReadRate(caller.merchant());
+                admissionControl.requireReadRate(caller.merchant());
             }
             if (reading || caller.user() == null) {
                 route.accept(call);
@@ -105,7 +110,7 @@ public final class Guard {
         return (request, response) -> {
             Caller caller = authenticate(request);
             authorize(caller, List.of(scope));
-            var call = new Call(request, response, caller, new byte[0], new Budget(clock));
+            var call = new Call(request, response, caller, new byte[0], new TimeBudget(clock));
             try (ScratchFile file = ScratchFile.create(nameOf.apply(call))) {
                 MessageDigest digest = Vault.sha256();
                 try (var out = new DigestOutputStream(

@@ -2,8 +2,8 @@ package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 
-import dev.payonce.gateway.handover.Handovers;
-import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.operations.handover.Handovers;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Set;
 

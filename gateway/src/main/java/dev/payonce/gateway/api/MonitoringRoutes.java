@@ -2,15 +2,15 @@ package dev.payonce.gateway.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.metrics.Metrics;
-import dev.payonce.gateway.metrics.Overview;
-import dev.payonce.gateway.retreat.Retreat;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.degradation.Degradation;
+import dev.payonce.gateway.core.metrics.Metrics;
+import dev.payonce.gateway.core.metrics.Overview;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.HttpRouting;
 
 /** How the gateway is doing: for Prometheus, for the overview's charts, and for a till that explains the level. */
-public record MonitoringRoutes(Metrics metrics, Overview overview, Retreat retreat) {
+public record MonitoringRoutes(Metrics metrics, Overview overview, Degradation degradation) {
     private static final int USUAL_MINUTES = 5;
 
     public void register(HttpRouting.Builder routing, Guard guard) {
@@ -39,12 +39,12 @@ public record MonitoringRoutes(Metrics metrics, Overview overview, Retreat retre
 
     private void controller(Call call) {
         call.query();
-        call.answer(retreat.controller.view());
+        call.answer(degradation.controller.view());
     }
 
     private void level(Call call) {
         call.query();
-        call.answer(retreat.entrance.notice(call.merchant()));
+        call.answer(degradation.admissionControl.notice(call.merchant()));
     }
 
     private static int minutes(Query query) {

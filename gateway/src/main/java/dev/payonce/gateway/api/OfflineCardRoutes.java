@@ -1,10 +1,10 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.account.AccountId;
-import dev.payonce.gateway.offline.DeviceView;
-import dev.payonce.gateway.offline.Devices;
-import dev.payonce.gateway.wallet.Links;
-import dev.payonce.gateway.wallet.Wallet;
+import dev.payonce.gateway.storedvalue.account.AccountId;
+import dev.payonce.gateway.storedvalue.offline.DeviceView;
+import dev.payonce.gateway.storedvalue.offline.Devices;
+import dev.payonce.gateway.storedvalue.wallet.Links;
+import dev.payonce.gateway.storedvalue.wallet.Wallet;
 import io.helidon.webserver.http.HttpRouting;
 import io.helidon.webserver.http.ServerRequest;
 import java.io.IOException;

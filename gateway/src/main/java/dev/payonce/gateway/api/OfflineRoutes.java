@@ -1,27 +1,27 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.PAY;
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
+import static dev.payonce.gateway.core.api.Scope.PAY;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.payonce.gateway.account.Account;
-import dev.payonce.gateway.account.AccountId;
-import dev.payonce.gateway.account.AccountTable;
-import dev.payonce.gateway.offline.Clearing;
-import dev.payonce.gateway.offline.Debt;
-import dev.payonce.gateway.offline.Devices;
-import dev.payonce.gateway.offline.Iou;
-import dev.payonce.gateway.offline.Offline;
-import dev.payonce.gateway.payment.PaymentId;
-import dev.payonce.gateway.payment.Sale;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.OrderNo;
-import dev.payonce.gateway.value.PayCode;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.acquiring.payment.PaymentId;
+import dev.payonce.gateway.acquiring.payment.Sale;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.OrderNo;
+import dev.payonce.gateway.infra.value.PayCode;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.storedvalue.account.Account;
+import dev.payonce.gateway.storedvalue.account.AccountId;
+import dev.payonce.gateway.storedvalue.account.AccountTable;
+import dev.payonce.gateway.storedvalue.offline.Debt;
+import dev.payonce.gateway.storedvalue.offline.Devices;
+import dev.payonce.gateway.storedvalue.offline.Iou;
+import dev.payonce.gateway.storedvalue.offline.IouClearing;
+import dev.payonce.gateway.storedvalue.offline.Offline;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Instant;
 import java.util.List;
@@ -115,7 +115,7 @@ public record OfflineRoutes(Offline offline, AccountTable accounts) {
 
     private void upload(Call call) {
         List<Iou.Upload> batch = call.body(Set.of("ious"))
-                .items("ious", Clearing.MAX_BATCH, IOU_FIELDS, item -> iou(call.merchant(), item));
+                .items("ious", IouClearing.MAX_BATCH, IOU_FIELDS, item -> iou(call.merchant(), item));
         call.answer(new Results(offline.clearing.clear(batch).stream()
                 .map(result -> new Result(result.resource(), result.replayed()))
                 .toList()));

@@ -1,7 +1,7 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.database.Database;
-import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.value.Json;
 import io.helidon.http.HeaderValues;
 import io.helidon.webserver.http.HttpRouting;
 import io.helidon.webserver.http.ServerRequest;

@@ -1,23 +1,23 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.account.TopUpPayments;
-import dev.payonce.gateway.compliance.Payer;
-import dev.payonce.gateway.fx.Conversion;
-import dev.payonce.gateway.instruction.Ask;
-import dev.payonce.gateway.instruction.Flow;
-import dev.payonce.gateway.payment.CreditRider;
-import dev.payonce.gateway.payment.Method;
-import dev.payonce.gateway.payment.PayRequest;
-import dev.payonce.gateway.payment.PaymentId;
-import dev.payonce.gateway.payment.Sale;
-import dev.payonce.gateway.value.CreditTerms;
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.OrderNo;
-import dev.payonce.gateway.value.PayCode;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Refusal;
-import dev.payonce.gateway.value.WebUrl;
-import dev.payonce.gateway.voucher.VoucherRider;
+import dev.payonce.gateway.acquiring.compliance.Payer;
+import dev.payonce.gateway.acquiring.fx.Conversion;
+import dev.payonce.gateway.acquiring.payment.CreditExtension;
+import dev.payonce.gateway.acquiring.payment.Method;
+import dev.payonce.gateway.acquiring.payment.PayRequest;
+import dev.payonce.gateway.acquiring.payment.PaymentId;
+import dev.payonce.gateway.acquiring.payment.Sale;
+import dev.payonce.gateway.acquiring.voucher.VoucherExtension;
+import dev.payonce.gateway.core.instruction.Flow;
+import dev.payonce.gateway.core.instruction.InstructionRequest;
+import dev.payonce.gateway.infra.value.CreditTerms;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.OrderNo;
+import dev.payonce.gateway.infra.value.PayCode;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.WebUrl;
+import dev.payonce.gateway.storedvalue.account.TopUpPayments;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Set;
@@ -76,10 +76,10 @@ final class PayRequests {
                 body.objectOrNull("metadata"),
                 method == null ? new Sale.Checkout(returnUrl) : null);
         if (body.has("credit")) {
-            sale = sale.with(CreditRider.KEY, credit(body.inner("credit", Set.of(FORBIDDEN, INSTALMENTS, BEARER))));
+            sale = sale.with(CreditExtension.KEY, credit(body.inner("credit", Set.of(FORBIDDEN, INSTALMENTS, BEARER))));
         }
         if (body.has("voucher_code")) {
-            sale = sale.with(VoucherRider.CODE, VoucherRoutes.code(body, "voucher_code"));
+            sale = sale.with(VoucherExtension.CODE, VoucherRoutes.code(body, "voucher_code"));
         }
         if (body.has("top_up")) {
             sale = sale.with(TopUpPayments.TOP_UP, AccountMoneyRoutes.topUpTarget(call, body));
@@ -133,7 +133,7 @@ final class PayRequests {
         Flow flow = body.has("flow") ? body.choice("flow", Flow.class) : Flow.QR;
         boolean needsId = flow == Flow.IN_WALLET || flow == Flow.MINI_PROGRAM;
         boolean needsIp = flow == Flow.MOBILE_WEB && provider == Provider.WECHAT;
-        var payer = new Ask.Payer(
+        var payer = new InstructionRequest.Payer(
                 needsId ? body.text("payer_id", 128) : null,
                 needsIp || body.has("payer_ip") ? address(body.text("payer_ip", 45)) : null,
                 returnUrl);

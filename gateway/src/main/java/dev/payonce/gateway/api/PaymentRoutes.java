@@ -1,30 +1,35 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.PAY;
-import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.PAY;
+import static dev.payonce.gateway.core.api.Scope.READ;
 
-import dev.payonce.gateway.payment.Closing;
-import dev.payonce.gateway.payment.Payment;
-import dev.payonce.gateway.payment.PaymentId;
-import dev.payonce.gateway.payment.PaymentList;
-import dev.payonce.gateway.payment.PaymentLog;
-import dev.payonce.gateway.payment.Payments;
-import dev.payonce.gateway.payment.Status;
-import dev.payonce.gateway.payment.Views;
-import dev.payonce.gateway.payment.Watches;
-import dev.payonce.gateway.value.Created;
-import dev.payonce.gateway.value.LogContext;
-import dev.payonce.gateway.value.OrderNo;
-import dev.payonce.gateway.value.Refusal;
-import dev.payonce.gateway.web.Pages;
-import dev.payonce.gateway.web.QrCodes;
+import dev.payonce.gateway.acquiring.payment.Closing;
+import dev.payonce.gateway.acquiring.payment.Payment;
+import dev.payonce.gateway.acquiring.payment.PaymentId;
+import dev.payonce.gateway.acquiring.payment.PaymentList;
+import dev.payonce.gateway.acquiring.payment.PaymentLog;
+import dev.payonce.gateway.acquiring.payment.PaymentViews;
+import dev.payonce.gateway.acquiring.payment.PaymentWatchers;
+import dev.payonce.gateway.acquiring.payment.Payments;
+import dev.payonce.gateway.acquiring.payment.Status;
+import dev.payonce.gateway.infra.http.Pages;
+import dev.payonce.gateway.infra.http.QrCodes;
+import dev.payonce.gateway.infra.value.Created;
+import dev.payonce.gateway.infra.value.LogContext;
+import dev.payonce.gateway.infra.value.OrderNo;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Duration;
 import java.util.Set;
 
 /** {@code /v1/payments}. */
 public record PaymentRoutes(
-        Payments payments, Closing closing, Watches watches, PaymentList list, PaymentLog log, Views views) {
+        Payments payments,
+        Closing closing,
+        PaymentWatchers watches,
+        PaymentList list,
+        PaymentLog log,
+        PaymentViews views) {
 
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.post("/v1/payments", guard.allow(this::pay, PAY))

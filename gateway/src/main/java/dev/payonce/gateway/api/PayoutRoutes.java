@@ -1,18 +1,18 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.PAYOUT;
-import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.PAYOUT;
+import static dev.payonce.gateway.core.api.Scope.READ;
 
-import dev.payonce.gateway.instruction.EvidenceLog;
-import dev.payonce.gateway.payout.PayoutId;
-import dev.payonce.gateway.payout.PayoutRequest;
-import dev.payonce.gateway.payout.PayoutTable;
-import dev.payonce.gateway.payout.PayoutView;
-import dev.payonce.gateway.payout.Payouts;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Recipient;
+import dev.payonce.gateway.acquiring.payout.PayoutId;
+import dev.payonce.gateway.acquiring.payout.PayoutRequest;
+import dev.payonce.gateway.acquiring.payout.PayoutTable;
+import dev.payonce.gateway.acquiring.payout.PayoutView;
+import dev.payonce.gateway.acquiring.payout.Payouts;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.instruction.EvidenceLog;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Recipient;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Duration;
 import java.util.List;

@@ -1,18 +1,18 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.RECONCILE;
-import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.RECONCILE;
+import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
 
-import dev.payonce.gateway.reconciliation.PeerBills;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.transfer.Peer;
-import dev.payonce.gateway.transfer.PeerId;
-import dev.payonce.gateway.transfer.PeerView;
-import dev.payonce.gateway.transfer.Peers;
-import dev.payonce.gateway.transfer.SettleUps;
-import dev.payonce.gateway.value.Money;
+import dev.payonce.gateway.clearing.reconciliation.PeerBills;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.storedvalue.transfer.Peer;
+import dev.payonce.gateway.storedvalue.transfer.PeerId;
+import dev.payonce.gateway.storedvalue.transfer.PeerView;
+import dev.payonce.gateway.storedvalue.transfer.Peers;
+import dev.payonce.gateway.storedvalue.transfer.SettleUps;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Duration;
 import java.util.Currency;

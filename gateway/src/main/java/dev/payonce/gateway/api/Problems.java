@@ -1,9 +1,9 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.database.DatabaseFailure;
-import dev.payonce.gateway.reconciliation.Importer;
-import dev.payonce.gateway.value.Json;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.clearing.reconciliation.Importer;
+import dev.payonce.gateway.infra.database.DatabaseFailure;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.http.DirectHandler;
 import io.helidon.http.HeaderNames;
 import io.helidon.http.HttpException;

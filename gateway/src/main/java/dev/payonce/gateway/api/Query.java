@@ -1,7 +1,7 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.common.uri.UriQuery;
 import java.math.BigInteger;
 import java.time.Duration;

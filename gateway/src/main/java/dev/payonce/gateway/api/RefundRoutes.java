@@ -1,16 +1,16 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.REFUND;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.REFUND;
 
-import dev.payonce.gateway.payment.PaymentId;
-import dev.payonce.gateway.payment.PaymentTable;
-import dev.payonce.gateway.payment.RefundView;
-import dev.payonce.gateway.refund.RefundIndex;
-import dev.payonce.gateway.refund.Refunds;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.OrderNo;
+import dev.payonce.gateway.acquiring.payment.PaymentId;
+import dev.payonce.gateway.acquiring.payment.PaymentTable;
+import dev.payonce.gateway.acquiring.payment.RefundView;
+import dev.payonce.gateway.acquiring.refund.RefundIndex;
+import dev.payonce.gateway.acquiring.refund.Refunds;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.OrderNo;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Currency;
 import java.util.Set;

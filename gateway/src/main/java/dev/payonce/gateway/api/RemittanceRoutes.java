@@ -1,14 +1,14 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
 
-import dev.payonce.gateway.settlement.Remittances;
-import dev.payonce.gateway.settlement.Statement;
-import dev.payonce.gateway.settlement.Statements;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.clearing.settlement.Remittances;
+import dev.payonce.gateway.clearing.settlement.Statement;
+import dev.payonce.gateway.clearing.settlement.Statements;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.InstantSource;
 import java.util.Currency;

@@ -1,18 +1,18 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
-import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.READ;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.gateway.report.Books;
-import dev.payonce.gateway.report.DailyReport;
-import dev.payonce.gateway.report.Download;
-import dev.payonce.gateway.report.StatementItems;
-import dev.payonce.gateway.report.Words;
-import dev.payonce.gateway.settlement.Statements;
-import dev.payonce.gateway.value.Beijing;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.clearing.report.Books;
+import dev.payonce.gateway.clearing.report.DailyReport;
+import dev.payonce.gateway.clearing.report.StatementItems;
+import dev.payonce.gateway.clearing.settlement.Statements;
+import dev.payonce.gateway.infra.file.Download;
+import dev.payonce.gateway.infra.value.Beijing;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.Words;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.HttpRouting;
 import io.helidon.webserver.http.ServerResponse;

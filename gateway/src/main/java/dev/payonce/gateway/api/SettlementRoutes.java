@@ -1,23 +1,23 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
-import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.READ;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.gateway.merchant.Merchants;
-import dev.payonce.gateway.settlement.Arrangement;
-import dev.payonce.gateway.settlement.BusinessCalendar;
-import dev.payonce.gateway.settlement.Prices;
-import dev.payonce.gateway.settlement.Prices.Price;
-import dev.payonce.gateway.settlement.Settlement;
-import dev.payonce.gateway.settlement.Terms;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.Beijing;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.clearing.settlement.Arrangement;
+import dev.payonce.gateway.clearing.settlement.BusinessCalendar;
+import dev.payonce.gateway.clearing.settlement.Prices;
+import dev.payonce.gateway.clearing.settlement.Prices.Price;
+import dev.payonce.gateway.clearing.settlement.Settlement;
+import dev.payonce.gateway.clearing.settlement.SettlementTerms;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.infra.value.Beijing;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.InstantSource;
 import java.time.LocalDate;
@@ -35,8 +35,8 @@ public record SettlementRoutes(
 
     private record TermsView(
             Arrangement arrangement,
-            Terms.Cycle cycle,
-            Terms.@Nullable Destination destination,
+            SettlementTerms.Cycle cycle,
+            SettlementTerms.@Nullable Destination destination,
             List<Price> prices,
             long version) {}
 
@@ -57,7 +57,7 @@ public record SettlementRoutes(
         call.query();
         MerchantId merchant = whose.get();
         long version = settlement.agreements().version(merchant);
-        Terms terms = settlement.agreements().of(merchant).masked();
+        SettlementTerms terms = settlement.agreements().of(merchant).masked();
         call.answer(
                 new TermsView(terms.arrangement(), terms.cycle(), terms.destination(), prices.of(merchant), version));
     }
@@ -74,15 +74,15 @@ public record SettlementRoutes(
         return ApprovalNeed.forChange(true);
     }
 
-    private static Terms terms(Call call, MerchantId merchant) {
+    private static SettlementTerms terms(Call call, MerchantId merchant) {
         Body body = call.ruleBody("arrangement", "cycle", "provider", "recipient", "through");
         Arrangement arrangement = body.choice("arrangement", Arrangement.class);
         if (arrangement == Arrangement.REMITTED) {
             throw Refusal.invalid("arrangement", "must be direct or collected");
         }
-        Terms.Destination destination = null;
+        SettlementTerms.Destination destination = null;
         if (arrangement == Arrangement.COLLECTED) {
-            destination = new Terms.Destination(
+            destination = new SettlementTerms.Destination(
                     body.choice("provider", Provider.class),
                     PayoutRoutes.recipient(body),
                     body.has("through") ? body.whole("through", 1, Long.MAX_VALUE) : merchant.value());
@@ -91,8 +91,9 @@ public record SettlementRoutes(
                 throw Refusal.invalid(field, "is only for a collected merchant");
             });
         }
-        Terms.Cycle cycle = body.has("cycle") ? body.choice("cycle", Terms.Cycle.class) : Terms.Cycle.T1;
-        return new Terms(arrangement, cycle, destination);
+        SettlementTerms.Cycle cycle =
+                body.has("cycle") ? body.choice("cycle", SettlementTerms.Cycle.class) : SettlementTerms.Cycle.T1;
+        return new SettlementTerms(arrangement, cycle, destination);
     }
 
     private void setPrice(Call call) {

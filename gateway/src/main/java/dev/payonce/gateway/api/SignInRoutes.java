@@ -1,11 +1,11 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.instruction.Flow;
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.provider.SignIns;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Refusal;
-import dev.payonce.gateway.value.WebUrl;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.instruction.Flow;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.WebUrl;
+import dev.payonce.gateway.providers.channel.SignIns;
 import io.helidon.webserver.http.HttpRouting;
 import java.net.URI;
 import java.util.Map;

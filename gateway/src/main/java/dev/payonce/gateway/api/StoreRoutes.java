@@ -1,23 +1,23 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
-import static dev.payonce.gateway.merchant.Scope.PAY;
-import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.MANAGE;
+import static dev.payonce.gateway.core.api.Scope.PAY;
+import static dev.payonce.gateway.core.api.Scope.READ;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.payonce.gateway.payment.PaymentId;
-import dev.payonce.gateway.payment.PaymentTable;
-import dev.payonce.gateway.payment.Views;
-import dev.payonce.gateway.store.Directory;
-import dev.payonce.gateway.store.Place;
-import dev.payonce.gateway.store.PlaceId;
-import dev.payonce.gateway.store.StoreFeed;
-import dev.payonce.gateway.store.Stores;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.value.Refusal;
-import dev.payonce.gateway.web.Pages;
-import dev.payonce.gateway.web.QrCodes;
+import dev.payonce.gateway.acquiring.payment.PaymentId;
+import dev.payonce.gateway.acquiring.payment.PaymentTable;
+import dev.payonce.gateway.acquiring.payment.PaymentViews;
+import dev.payonce.gateway.acquiring.store.Directory;
+import dev.payonce.gateway.acquiring.store.Place;
+import dev.payonce.gateway.acquiring.store.PlaceId;
+import dev.payonce.gateway.acquiring.store.StoreFeed;
+import dev.payonce.gateway.acquiring.store.Stores;
+import dev.payonce.gateway.infra.http.Pages;
+import dev.payonce.gateway.infra.http.QrCodes;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.net.URI;
 import java.time.Instant;
@@ -28,7 +28,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /v1/stores}. A store and a terminal are read, changed and printed by the same calls. */
-public record StoreRoutes(Stores stores, StoreFeed feed, PaymentTable payments, Views views, URI publicUrl) {
+public record StoreRoutes(Stores stores, StoreFeed feed, PaymentTable payments, PaymentViews views, URI publicUrl) {
     private static final String STORE = "/v1/stores/{store_no}";
     private static final int MAX_NAME_CHARS = 60;
 

@@ -1,8 +1,8 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;

@@ -1,9 +1,9 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.metrics.Metrics;
-import dev.payonce.gateway.payment.Budget;
-import dev.payonce.gateway.value.LogContext;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.core.degradation.TimeBudget;
+import dev.payonce.gateway.core.metrics.Metrics;
+import dev.payonce.gateway.infra.value.LogContext;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.http.HeaderName;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.Filter;
@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 public record Timekeeper(Metrics metrics) implements Filter {
     private static final HeaderName TIMEOUT = HeaderNames.create("PayOnce-Timeout-Ms");
     private static final Pattern MILLIS = Pattern.compile("[0-9]{1,7}");
-    private static final Duration SHORTEST = Budget.MARGIN.multipliedBy(2);
+    private static final Duration SHORTEST = TimeBudget.MARGIN.multipliedBy(2);
 
     @Override
     public void filter(FilterChain chain, RoutingRequest request, RoutingResponse response) {
@@ -25,7 +25,7 @@ public record Timekeeper(Metrics metrics) implements Filter {
         Duration timeout =
                 request.headers().first(TIMEOUT).map(Timekeeper::parse).orElse(null);
         try {
-            Budget.deadline(timeout).run(chain::proceed);
+            TimeBudget.deadline(timeout).run(chain::proceed);
         } finally {
             LogContext.clear();
             // Only a route's own pattern becomes a label, so no caller can add to them.

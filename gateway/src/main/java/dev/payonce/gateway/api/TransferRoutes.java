@@ -1,21 +1,21 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
 
-import dev.payonce.gateway.account.AccountId;
-import dev.payonce.gateway.account.AccountTable;
-import dev.payonce.gateway.instruction.EvidenceLog;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.transfer.Bank;
-import dev.payonce.gateway.transfer.Incoming;
-import dev.payonce.gateway.transfer.Terms;
-import dev.payonce.gateway.transfer.Timeline;
-import dev.payonce.gateway.transfer.Transfer;
-import dev.payonce.gateway.transfer.TransferId;
-import dev.payonce.gateway.transfer.TransferRequest;
-import dev.payonce.gateway.transfer.TransferView;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.instruction.EvidenceLog;
+import dev.payonce.gateway.storedvalue.account.AccountId;
+import dev.payonce.gateway.storedvalue.account.AccountTable;
+import dev.payonce.gateway.storedvalue.transfer.Bank;
+import dev.payonce.gateway.storedvalue.transfer.Incoming;
+import dev.payonce.gateway.storedvalue.transfer.Timeline;
+import dev.payonce.gateway.storedvalue.transfer.Transfer;
+import dev.payonce.gateway.storedvalue.transfer.TransferId;
+import dev.payonce.gateway.storedvalue.transfer.TransferRequest;
+import dev.payonce.gateway.storedvalue.transfer.TransferTerms;
+import dev.payonce.gateway.storedvalue.transfer.TransferView;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Duration;
 import java.util.Set;
@@ -54,7 +54,7 @@ public record TransferRoutes(Bank bank, AccountTable accounts, EvidenceLog evide
                 body.has("to_peer") ? body.number("to_peer") : null,
                 body.amount("amount"),
                 body.has("currency") ? body.currency("currency") : null,
-                body.textOrNull("remark", Terms.MAX_REMARK_CHARS));
+                body.textOrNull("remark", TransferTerms.MAX_REMARK_CHARS));
     }
 
     private void get(Call call) {

@@ -1,15 +1,15 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.merchant.Scope.ADMIN;
+import static dev.payonce.gateway.core.api.Scope.ADMIN;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.payonce.gateway.merchant.Merchants;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.staff.Role;
-import dev.payonce.gateway.staff.User;
-import dev.payonce.gateway.staff.Users;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.api.Role;
+import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.operations.staff.User;
+import dev.payonce.gateway.operations.staff.Users;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Instant;
 import java.util.Objects;

@@ -1,18 +1,18 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.instruction.InstructionNo;
-import dev.payonce.gateway.instruction.State;
-import dev.payonce.gateway.instruction.Verdict;
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.payment.Verdicts;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.acquiring.payment.ManualResolutions;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.instruction.InstructionNo;
+import dev.payonce.gateway.core.instruction.ManualResolution;
+import dev.payonce.gateway.core.instruction.State;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Set;
 
 /** {@code /v1/admin/verdicts}. */
-public record VerdictRoutes(Verdicts verdicts) {
+public record VerdictRoutes(ManualResolutions verdicts) {
     private static final Set<String> FIELDS = Set.of("number", "amount", "outcome", "provider_ref", "reason");
 
     private enum Ending {
@@ -45,7 +45,7 @@ public record VerdictRoutes(Verdicts verdicts) {
         if (!moved && body.has("provider_ref")) {
             throw Refusal.invalid("provider_ref", "goes only with the outcome succeeded");
         }
-        var verdict = new Verdict(
+        var verdict = new ManualResolution(
                 no,
                 body.amount("amount"),
                 moved ? body.text("provider_ref", 64) : null,

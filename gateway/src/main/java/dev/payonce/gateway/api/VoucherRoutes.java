@@ -1,23 +1,23 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
-import static dev.payonce.gateway.merchant.Scope.PAY;
-import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.MANAGE;
+import static dev.payonce.gateway.core.api.Scope.PAY;
+import static dev.payonce.gateway.core.api.Scope.READ;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.gateway.report.Download;
-import dev.payonce.gateway.report.VoucherCodes;
-import dev.payonce.gateway.report.Words;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.Refusal;
-import dev.payonce.gateway.voucher.Batch;
-import dev.payonce.gateway.voucher.Batches;
-import dev.payonce.gateway.voucher.Code;
-import dev.payonce.gateway.voucher.Offer;
-import dev.payonce.gateway.voucher.Purchase;
-import dev.payonce.gateway.voucher.VoucherFile;
-import dev.payonce.gateway.voucher.Vouchers;
+import dev.payonce.gateway.acquiring.voucher.Batch;
+import dev.payonce.gateway.acquiring.voucher.Batches;
+import dev.payonce.gateway.acquiring.voucher.Code;
+import dev.payonce.gateway.acquiring.voucher.Offer;
+import dev.payonce.gateway.acquiring.voucher.Purchase;
+import dev.payonce.gateway.acquiring.voucher.VoucherCodes;
+import dev.payonce.gateway.acquiring.voucher.VoucherFile;
+import dev.payonce.gateway.acquiring.voucher.Vouchers;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.infra.file.Download;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.Words;
 import io.helidon.webserver.http.HttpRouting;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,17 +1,17 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.READ;
-import static dev.payonce.gateway.merchant.Scope.STORED_VALUE;
+import static dev.payonce.gateway.core.api.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
 
-import dev.payonce.gateway.account.Account;
-import dev.payonce.gateway.account.AccountId;
-import dev.payonce.gateway.account.AccountTable;
-import dev.payonce.gateway.offline.Devices;
-import dev.payonce.gateway.staff.ApprovalNeed;
-import dev.payonce.gateway.value.Refusal;
-import dev.payonce.gateway.wallet.Links;
-import dev.payonce.gateway.wallet.Wallet;
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.storedvalue.account.Account;
+import dev.payonce.gateway.storedvalue.account.AccountId;
+import dev.payonce.gateway.storedvalue.account.AccountTable;
+import dev.payonce.gateway.storedvalue.offline.Devices;
+import dev.payonce.gateway.storedvalue.wallet.Links;
+import dev.payonce.gateway.storedvalue.wallet.Wallet;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.InstantSource;
 import java.util.Set;

@@ -1,19 +1,19 @@
 package dev.payonce.gateway.api;
 
 import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
-import static dev.payonce.gateway.merchant.Scope.MANAGE;
-import static dev.payonce.gateway.merchant.Scope.READ;
+import static dev.payonce.gateway.core.api.Scope.MANAGE;
+import static dev.payonce.gateway.core.api.Scope.READ;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonRawValue;
-import dev.payonce.gateway.value.Created;
-import dev.payonce.gateway.value.Page;
-import dev.payonce.gateway.webhook.Delivery;
-import dev.payonce.gateway.webhook.Endpoint;
-import dev.payonce.gateway.webhook.Endpoints;
-import dev.payonce.gateway.webhook.Event;
-import dev.payonce.gateway.webhook.EventLog;
-import dev.payonce.gateway.webhook.Webhooks;
+import dev.payonce.gateway.core.webhook.Delivery;
+import dev.payonce.gateway.core.webhook.Endpoint;
+import dev.payonce.gateway.core.webhook.Endpoints;
+import dev.payonce.gateway.core.webhook.Event;
+import dev.payonce.gateway.core.webhook.EventLog;
+import dev.payonce.gateway.core.webhook.Webhooks;
+import dev.payonce.gateway.infra.value.Created;
+import dev.payonce.gateway.infra.value.Page;
 import io.helidon.webserver.http.HttpRouting;
 import java.net.URI;
 import java.time.Duration;

@@ -1,19 +1,19 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.payCode;
 import static dev.payonce.gateway.support.Shop.sale;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
+import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.value.Json;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;

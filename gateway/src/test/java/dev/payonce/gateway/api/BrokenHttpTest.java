@@ -1,14 +1,14 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.value.Provider.WECHAT;
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
+import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.RawServer;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.value.Json;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.stream.Stream;

@@ -1,17 +1,17 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Shop.payCode;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
-import dev.payonce.gateway.Gateway;
-import dev.payonce.gateway.payment.Budget;
-import dev.payonce.gateway.provider.ChannelId;
-import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.app.Gateway;
+import dev.payonce.gateway.core.degradation.TimeBudget;
+import dev.payonce.gateway.providers.channel.ChannelId;
+import dev.payonce.gateway.providers.channel.ChannelSpec;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
@@ -113,7 +113,8 @@ class DeadlinesTest {
             Map<String, Object> sale =
                     Shop.sale("hung-order", "subject", "hung-subject", "pay_code", payCode(WECHAT, "pay"));
             // With the shortened timeouts, a slow machine would find the pay code too old to send.
-            ChannelSpec quick = shop.services.channels.of(shop.id).getFirst().spec();
+            ChannelSpec quick =
+                    shop.areas.providers.channels.of(shop.id).getFirst().spec();
             shop.put(new ChannelSpec(WECHAT, quick.name(), quick.url(), quick.credentials(), 1, true, Map.of()));
             shop.paid("warm", WECHAT);
 
@@ -146,12 +147,12 @@ class DeadlinesTest {
 
     @Test
     void theWaitForAProviderEndsBeforeTheCallersTimeoutEvenAcrossBorders() {
-        var budget = new Budget(Clock.systemUTC());
-        assertThat(budget.left()).isLessThan(Budget.REQUEST);
+        var budget = new TimeBudget(Clock.systemUTC());
+        assertThat(budget.left()).isLessThan(TimeBudget.REQUEST);
         budget.crossBorder();
-        assertThat(budget.left()).isStrictlyBetween(Budget.REQUEST, Budget.CROSS_BORDER);
+        assertThat(budget.left()).isStrictlyBetween(TimeBudget.REQUEST, TimeBudget.CROSS_BORDER);
 
-        Budget.deadline(Duration.ofMillis(500))
+        TimeBudget.deadline(Duration.ofMillis(500))
                 .run(() -> assertThat(budget.left()).isLessThanOrEqualTo(Duration.ofMillis(400)));
     }
 
@@ -168,19 +169,19 @@ class DeadlinesTest {
         try (var node = Stage.Node.start(Stage.newDatabase(), Stage.LOOPBACK, _ -> _ -> {});
                 var shop = new Shop(node, WECHAT)) {
             var channel = new ChannelId(shop.id, WECHAT, "main");
-            ChannelSpec spec = shop.services.channels.get(channel).spec();
+            ChannelSpec spec = shop.areas.providers.channels.get(channel).spec();
             assertThatThrownBy(() -> shop.put(new ChannelSpec(
                             WECHAT, "main", spec.url(), spec.credentials(), 1, true, Map.of("hard_limit_ms", "1100"))))
                     .hasMessage("hard_limit must be above the wait for an answer, 1100 ms");
 
-            shop.services.database.with(
+            shop.areas.infra.database.with(
                     handle -> handle.execute("UPDATE channel SET tuning = '{\"reverse_after_ms\":\"45000\"}'"));
             var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-            assertThatThrownBy(() -> Gateway.start(shop.services, address, null, _ -> {}))
+            assertThatThrownBy(() -> Gateway.start(shop.areas, address, null, _ -> {}))
                     .hasMessageContainingAll("wechat/main", "reverse_after", "give_up_after");
 
             shop.put(spec);
-            shop.services.channels.checkTimeouts();
+            shop.areas.providers.channels.checkTimeouts();
         }
     }
 

@@ -1,17 +1,17 @@
 package dev.payonce.gateway.api;
 
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.OpenApi;
 import dev.payonce.gateway.support.OpenApi.Operation;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.value.Names;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +87,8 @@ class EveryRouteTest {
     void aDefaultKeyCanNeitherMakeNorMoveStoredValue() {
         var api = new Http(
                 SHOP.api.base(),
-                SHOP.services
+                SHOP.areas
+                        .core
                         .keys
                         .create(Shop.AUTHOR, SHOP.id, "test", Scope.MERCHANT, false)
                         .key());
@@ -188,7 +189,7 @@ class EveryRouteTest {
     }
 
     private static Http issue(Scope scope) {
-        var key = SHOP.services.keys.create(
+        var key = SHOP.areas.core.keys.create(
                 Shop.AUTHOR, Scope.INSTALLATION.contains(scope) ? null : SHOP.id, "test", Set.of(scope), false);
         return new Http(SHOP.api.base(), key.key());
     }

@@ -23,7 +23,7 @@ class PaymentListTest {
     static void fill() {
         for (int first = 0; first < ROWS; first += 1000) {
             int from = first;
-            SHOP.services.database.with(handle -> handle.execute("""
+            SHOP.areas.infra.database.with(handle -> handle.execute("""
                     INSERT INTO payment (merchant_id, order_no, version, status, closing, amount, currency, due,
                         due_currency, subject,
                                          store, terminal, checkout, accepted_at, expires_at, sale_tag)

@@ -3,9 +3,9 @@ package dev.payonce.gateway.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.fuzz.Target;
-import dev.payonce.gateway.transfer.Message;
-import dev.payonce.gateway.value.Json;
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.storedvalue.transfer.Message;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

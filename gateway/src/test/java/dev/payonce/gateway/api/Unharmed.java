@@ -1,6 +1,6 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.value.Provider.WECHAT;
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.support.Shop;
@@ -43,7 +43,8 @@ final class Unharmed extends Handler implements AutoCloseable {
 
     private long records() {
         return shop.trades(WECHAT).size()
-                + shop.services.database.with(handle -> Stream.of("payment", "instruction", "event", "webhook_endpoint")
+                + shop.areas.infra.database.with(handle -> Stream.of(
+                                "payment", "instruction", "event", "webhook_endpoint")
                         .mapToLong(table -> handle.select(
                                         "SELECT count(*) FROM " + table + " WHERE merchant_id = ?", shop.id.value())
                                 .mapTo(Long.class)

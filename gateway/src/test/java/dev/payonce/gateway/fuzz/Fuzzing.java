@@ -1,16 +1,16 @@
 package dev.payonce.gateway.fuzz;
 
+import dev.payonce.gateway.acquiring.compliance.OfacTarget;
+import dev.payonce.gateway.acquiring.fx.EcbTarget;
+import dev.payonce.gateway.acquiring.voucher.VoucherFileTarget;
 import dev.payonce.gateway.api.PeerRequestTarget;
-import dev.payonce.gateway.bill.BillTarget;
-import dev.payonce.gateway.compliance.OfacTarget;
-import dev.payonce.gateway.fx.EcbTarget;
-import dev.payonce.gateway.offline.SignedCodeTarget;
-import dev.payonce.gateway.provider.alipay.AlipayTarget;
-import dev.payonce.gateway.provider.unionpay.UnionPayTarget;
-import dev.payonce.gateway.provider.wechat.WeChatTarget;
-import dev.payonce.gateway.transfer.PeerAnswerTarget;
-import dev.payonce.gateway.voucher.VoucherFileTarget;
-import dev.payonce.gateway.wallet.PayCodeTarget;
+import dev.payonce.gateway.providers.alipay.AlipayTarget;
+import dev.payonce.gateway.providers.bill.BillTarget;
+import dev.payonce.gateway.providers.unionpay.UnionPayTarget;
+import dev.payonce.gateway.providers.wechat.WeChatTarget;
+import dev.payonce.gateway.storedvalue.offline.SignedCodeTarget;
+import dev.payonce.gateway.storedvalue.transfer.PeerAnswerTarget;
+import dev.payonce.gateway.storedvalue.wallet.PayCodeTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

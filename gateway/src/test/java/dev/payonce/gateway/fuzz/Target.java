@@ -3,7 +3,7 @@ package dev.payonce.gateway.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.value.Refusal;
+import dev.payonce.gateway.infra.value.Refusal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

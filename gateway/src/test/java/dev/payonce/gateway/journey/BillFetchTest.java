@@ -8,16 +8,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
-import dev.payonce.gateway.bill.BillKind;
-import dev.payonce.gateway.bill.BillRow;
-import dev.payonce.gateway.bill.BillRow.Kind;
-import dev.payonce.gateway.bill.BillSummary;
-import dev.payonce.gateway.bill.Bills;
-import dev.payonce.gateway.provider.Fetch;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.providers.bill.BillKind;
+import dev.payonce.gateway.providers.bill.BillRow;
+import dev.payonce.gateway.providers.bill.BillRow.Kind;
+import dev.payonce.gateway.providers.bill.BillSummary;
+import dev.payonce.gateway.providers.bill.Bills;
+import dev.payonce.gateway.providers.channel.Fetch;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -185,7 +185,13 @@ class BillFetchTest {
     }
 
     private Fetch fetch(Shop shop, LocalDate day, BillKind kind) throws IOException {
-        return shop.services.channels.of(shop.id).getFirst().connector().fetchBill(day, kind, folder.resolve("bill"));
+        return shop.areas
+                .providers
+                .channels
+                .of(shop.id)
+                .getFirst()
+                .connector()
+                .fetchBill(day, kind, folder.resolve("bill"));
     }
 
     private BillSummary read(Shop shop, LocalDate day, BillKind kind) throws IOException {

@@ -1,20 +1,20 @@
 package dev.payonce.gateway.journey;
 
+import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Shop.scan;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
-import static dev.payonce.gateway.value.Provider.ALIPAY;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.core.alert.Alert;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Provider;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -173,7 +173,8 @@ class CallbacksTest {
     @Test
     void aCallbackForNoChannelOrWithNoSignatureIsRefused() {
         try (var shop = new Shop(WECHAT)) {
-            long channel = shop.services.channels.of(shop.id).getFirst().route().channel();
+            long channel =
+                    shop.areas.providers.channels.of(shop.id).getFirst().route().channel();
 
             assertThat(shop.api
                             .post("/callbacks/" + shop.id + "/" + channel, "{}")

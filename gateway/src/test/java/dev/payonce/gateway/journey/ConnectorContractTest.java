@@ -6,13 +6,13 @@ import static dev.payonce.gateway.support.Shop.payCode;
 import static dev.payonce.gateway.support.Shop.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Provider;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;

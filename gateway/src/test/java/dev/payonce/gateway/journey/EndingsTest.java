@@ -1,20 +1,20 @@
 package dev.payonce.gateway.journey;
 
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Shop.payCode;
 import static dev.payonce.gateway.support.Shop.scan;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.alert.Alert;
+import dev.payonce.gateway.core.alert.Alert;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Provider;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,18 +1,18 @@
 package dev.payonce.gateway.journey;
 
+import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
+import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.payCode;
-import static dev.payonce.gateway.value.Provider.ALIPAY;
-import static dev.payonce.gateway.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.settlement.Office;
+import dev.payonce.gateway.clearing.settlement.Office;
+import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.value.Provider;
 import java.net.URI;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -1,20 +1,20 @@
 package dev.payonce.gateway.journey;
 
+import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
+import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
-import static dev.payonce.gateway.value.Provider.ALIPAY;
-import static dev.payonce.gateway.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Tokens;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

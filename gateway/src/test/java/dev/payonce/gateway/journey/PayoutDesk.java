@@ -5,13 +5,13 @@ import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Receiver;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Provider;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +28,8 @@ record PayoutDesk(Shop shop, Provider provider, Http api) {
                 provider,
                 new Http(
                         shop.api.base(),
-                        shop.services
+                        shop.areas
+                                .core
                                 .keys
                                 .create(Shop.AUTHOR, shop.id, "payouts", Set.of(Scope.PAYOUT), false)
                                 .key()));

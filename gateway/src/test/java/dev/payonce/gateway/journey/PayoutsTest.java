@@ -1,27 +1,27 @@
 package dev.payonce.gateway.journey;
 
+import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
+import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.journey.ConnectorContractTest.inParallel;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.eventually;
-import static dev.payonce.gateway.value.Provider.ALIPAY;
-import static dev.payonce.gateway.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.payout.Payout;
-import dev.payonce.gateway.payout.PayoutId;
-import dev.payonce.gateway.payout.PayoutRequest;
-import dev.payonce.gateway.payout.Payouts;
+import dev.payonce.gateway.acquiring.payout.Payout;
+import dev.payonce.gateway.acquiring.payout.PayoutId;
+import dev.payonce.gateway.acquiring.payout.PayoutRequest;
+import dev.payonce.gateway.acquiring.payout.Payouts;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Recipient;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.value.Money;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Recipient;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ class PayoutsTest {
                     shop.api.get("/v1/payouts").expect(200).text(),
                     shop.api.get("/v1/events").expect(200).text()));
             for (String table : List.of("payout", "instruction", "evidence", "event")) {
-                shown.add(shop.services.database.with(handle -> handle.select(
+                shown.add(shop.areas.infra.database.with(handle -> handle.select(
                                 "SELECT string_agg(t::text, '') FROM " + table + " t WHERE merchant_id = ?",
                                 shop.id.value())
                         .mapTo(String.class)
@@ -95,7 +95,7 @@ class PayoutsTest {
                         .post("/sandbox/day-ends", fields("payee", shop.payee(provider)))
                         .expect(200)
                         .get("date");
-                assertThat(shop.services.reconciliation.fetchAndReconcile(shop.id, LocalDate.parse(date)))
+                assertThat(shop.areas.clearing.reconciliation.fetchAndReconcile(shop.id, LocalDate.parse(date)))
                         .isEmpty();
             }
 
@@ -159,7 +159,8 @@ class PayoutsTest {
     void aMerchantCannotPayOutOfAnAccountThatIsNotItsAlone() {
         try (var operator = new Shop(ALIPAY);
                 var shop = new Shop()) {
-            shop.put(operator.services.channels.of(operator.id).getFirst().spec());
+            shop.put(
+                    operator.areas.providers.channels.of(operator.id).getFirst().spec());
 
             assertThat(new PayoutDesk(shop, ALIPAY).pay().expect(409).get("code"))
                     .isEqualTo("not_own_account");
@@ -177,7 +178,7 @@ class PayoutsTest {
             operator.fault(WECHAT, "payout_query", "error", -1);
 
             List<Payout.Status> results = atOnce(2, i -> {
-                Payouts payouts = (i % 2 == 0 ? Stage.FIRST : Stage.SECOND).services().payouts;
+                Payouts payouts = (i % 2 == 0 ? Stage.FIRST : Stage.SECOND).areas().acquiring.payouts;
                 PayoutRequest request = request(shop, desk, "day-" + i, 900);
                 payouts.payFromBalance(request, operator.id, _ -> {});
                 return payouts.get(request.id(), Duration.ofSeconds(40)).status();
@@ -193,7 +194,7 @@ class PayoutsTest {
     void aFailedOrBouncedPayoutGoesBackToTheBalance() {
         inParallel(ALIPAY, List.of("bad_recipient", "bounces"), (shop, fault) -> {
             var desk = new PayoutDesk(shop, ALIPAY);
-            Payouts payouts = shop.services.payouts;
+            Payouts payouts = shop.areas.acquiring.payouts;
             shop.paid("tea", ALIPAY);
             shop.fault(ALIPAY, "payout", fault, 1, "after_ms", 1);
 

@@ -1,23 +1,23 @@
 package dev.payonce.gateway.journey;
 
+import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
+import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Shop.payCode;
 import static dev.payonce.gateway.support.Shop.scan;
-import static dev.payonce.gateway.value.Provider.ALIPAY;
-import static dev.payonce.gateway.value.Provider.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.payonce.gateway.provider.Channel;
-import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Tokens;
+import dev.payonce.gateway.providers.channel.Channel;
+import dev.payonce.gateway.providers.channel.ChannelSpec;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Tokens;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
@@ -101,7 +101,8 @@ class RoutingTest {
     @Test
     void aQueryMayUseAnotherHostOfTheSameAccount() {
         try (var shop = new Shop(WECHAT)) {
-            ChannelSpec main = shop.services.channels.of(shop.id).getFirst().spec();
+            ChannelSpec main =
+                    shop.areas.providers.channels.of(shop.id).getFirst().spec();
             Answer shown = shop.qr("tea", WECHAT);
             shop.put(changed(main, "second-host", main.url(), 2, Map.of()));
             shop.put(changed(main, "main", CLOSED_PORT, 1, Map.of()));
@@ -145,7 +146,8 @@ class RoutingTest {
     @Test
     void paymentsPastTheProvidersRateAreShedUnrecordedWhileRepeatsStillReplay() {
         try (var shop = new Shop(WECHAT)) {
-            ChannelSpec main = shop.services.channels.of(shop.id).getFirst().spec();
+            ChannelSpec main =
+                    shop.areas.providers.channels.of(shop.id).getFirst().spec();
             shop.put(changed(main, "main", main.url(), 1, Map.of("pay_codes_per_second", "1")));
             List<String> codes =
                     Stream.generate(() -> payCode(WECHAT, "pay")).limit(20).toList();
@@ -166,7 +168,8 @@ class RoutingTest {
     @Test
     void identicalRequestsShareOnePlaceInTheProvidersRate() {
         try (var shop = new Shop(WECHAT)) {
-            ChannelSpec main = shop.services.channels.of(shop.id).getFirst().spec();
+            ChannelSpec main =
+                    shop.areas.providers.channels.of(shop.id).getFirst().spec();
             shop.put(changed(main, "main", main.url(), 1, Map.of("pay_codes_per_second", "1")));
             String code = payCode(WECHAT, "pay");
 

@@ -2,7 +2,7 @@ package dev.payonce.gateway.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.audit.Audit;
+import dev.payonce.gateway.operations.audit.Audit;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Inherited;
 import java.lang.annotation.Retention;
@@ -23,12 +23,12 @@ public @interface Audited {
         /** Virtual threads that waited for the stage to be set would pin the carriers that setting it needs. */
         @Override
         public void beforeAll(ExtensionContext context) {
-            assertThat(Stage.FIRST.services().database.acceptsWrites()).isTrue();
+            assertThat(Stage.FIRST.areas().infra.database.acceptsWrites()).isTrue();
         }
 
         @Override
         public void afterAll(ExtensionContext context) {
-            assertThat(new Audit(Stage.FIRST.services().database).run())
+            assertThat(new Audit(Stage.FIRST.areas().infra.database).run())
                     .isNotEmpty()
                     .filteredOn(finding -> !finding.holds())
                     .isEmpty();

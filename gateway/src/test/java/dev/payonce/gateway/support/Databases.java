@@ -1,7 +1,7 @@
 package dev.payonce.gateway.support;
 
-import dev.payonce.gateway.database.Database;
-import dev.payonce.gateway.value.Tokens;
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.value.Tokens;
 import java.util.List;
 import java.util.Locale;
 import java.util.Queue;

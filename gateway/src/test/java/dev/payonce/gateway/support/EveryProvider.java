@@ -1,6 +1,6 @@
 package dev.payonce.gateway.support;
 
-import dev.payonce.gateway.value.Provider;
+import dev.payonce.gateway.infra.value.Provider;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

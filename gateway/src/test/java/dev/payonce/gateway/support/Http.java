@@ -3,7 +3,7 @@ package dev.payonce.gateway.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.value.Json;
+import dev.payonce.gateway.infra.value.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -2,10 +2,10 @@ package dev.payonce.gateway.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.audit.Audit;
-import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.operations.audit.Audit;
 import dev.payonce.gateway.support.Http.Answer;
-import dev.payonce.gateway.value.Json;
 import java.time.Instant;
 import java.util.Set;
 
@@ -20,7 +20,8 @@ public final class OnCall implements AutoCloseable {
     public static Http adminAt(Stage.Node node) {
         return new Http(
                 node.url(),
-                node.services()
+                node.areas()
+                        .core
                         .keys
                         .create(Shop.AUTHOR, null, "on call", Set.of(Scope.ADMIN), false)
                         .key());
@@ -37,7 +38,8 @@ public final class OnCall implements AutoCloseable {
 
     /** Makes a change's expiry due now. */
     public static void expire(Stage.Node node, String change) {
-        int jobs = node.services()
+        int jobs = node.areas()
+                .infra
                 .database
                 .with(handle -> handle.execute(
                         "UPDATE due_work SET due_at = now() WHERE subject = ?", "rule_expiry/" + change));
@@ -49,14 +51,14 @@ public final class OnCall implements AutoCloseable {
     }
 
     public int execute(String sql, Object... arguments) {
-        return first.services().database.with(handle -> handle.execute(sql, arguments));
+        return first.areas().infra.database.with(handle -> handle.execute(sql, arguments));
     }
 
     @Override
     public void close() {
         try (first;
                 second) {
-            assertThat(new Audit(first.services().database).run())
+            assertThat(new Audit(first.areas().infra.database).run())
                     .filteredOn(finding -> !finding.holds())
                     .isEmpty();
         }

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.Cookie;
-import dev.payonce.gateway.staff.Role;
-import dev.payonce.gateway.staff.Session;
-import dev.payonce.gateway.staff.Users;
+import dev.payonce.gateway.core.api.Role;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Tokens;
+import dev.payonce.gateway.operations.staff.Session;
+import dev.payonce.gateway.operations.staff.Users;
 import dev.payonce.gateway.support.Http.Answer;
-import dev.payonce.gateway.value.Json;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Tokens;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ public record Person(
     public static String add(Shop shop, Role role, boolean heldToShop, String password) {
         String name = Names.of(role) + "-" + Tokens.random(8).toLowerCase(Locale.ROOT);
         var access = new Users.Access(role, heldToShop ? shop.id.value() : null, true);
-        shop.services.staff.users.createReady(Shop.AUTHOR, name, access, password);
+        shop.areas.operations.staff.users.createReady(Shop.AUTHOR, name, access, password);
         return name;
     }
 
@@ -41,7 +41,7 @@ public record Person(
 
     public static Person at(Shop shop, Role role, boolean heldToShop) {
         String name = add(shop, role, heldToShop, Tokens.random(20));
-        Session session = shop.services.staff.sessions.open(name);
+        Session session = shop.areas.operations.staff.sessions.open(name);
         return new Person(
                 name, new Http(shop.api.base(), null), "payonce_session=" + session.token(), session.csrf(), shop.id);
     }

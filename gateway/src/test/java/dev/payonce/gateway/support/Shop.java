@@ -5,20 +5,20 @@ import static dev.payonce.gateway.support.Stage.SANDBOX;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.Services;
-import dev.payonce.gateway.alert.Alert;
-import dev.payonce.gateway.alert.AlertView;
-import dev.payonce.gateway.alert.Alerts;
-import dev.payonce.gateway.change.Author;
-import dev.payonce.gateway.merchant.Scope;
-import dev.payonce.gateway.provider.Channel;
-import dev.payonce.gateway.provider.ChannelSpec;
+import dev.payonce.gateway.app.Areas;
+import dev.payonce.gateway.core.alert.Alert;
+import dev.payonce.gateway.core.alert.AlertView;
+import dev.payonce.gateway.core.alert.Alerts;
+import dev.payonce.gateway.core.api.Author;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Tokens;
+import dev.payonce.gateway.providers.channel.Channel;
+import dev.payonce.gateway.providers.channel.ChannelSpec;
 import dev.payonce.gateway.support.Http.Answer;
-import dev.payonce.gateway.value.Json;
-import dev.payonce.gateway.value.MerchantId;
-import dev.payonce.gateway.value.Names;
-import dev.payonce.gateway.value.Provider;
-import dev.payonce.gateway.value.Tokens;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
@@ -63,7 +63,7 @@ public final class Shop implements AutoCloseable {
             Alert.Kind.OFFLINE_DEBT_AGEING,
             Alert.Kind.CERTIFICATE_EXPIRING);
 
-    public final Services services;
+    public final Areas areas;
     public final MerchantId id;
     public final Http api;
     public final Receiver receiver = new Receiver();
@@ -76,11 +76,12 @@ public final class Shop implements AutoCloseable {
     }
 
     public Shop(Stage.Node node, Provider... providers) {
-        services = node.services();
-        id = services.merchants.create(AUTHOR, "Shop " + Tokens.random(10)).id();
+        areas = node.areas();
+        id = areas.core.merchants.create(AUTHOR, "Shop " + Tokens.random(10)).id();
         api = new Http(
                 node.url(),
-                services.keys
+                areas.core
+                        .keys
                         .create(
                                 AUTHOR,
                                 id,
@@ -114,12 +115,12 @@ public final class Shop implements AutoCloseable {
     }
 
     public Channel put(ChannelSpec spec) {
-        return services.channels.put(AUTHOR, id, spec);
+        return areas.providers.channels.put(AUTHOR, id, spec);
     }
 
     /** Has the bills' fees checked against the sandbox's rate. */
     public void contractFees() {
-        services.channels.of(id).forEach(channel -> {
+        areas.providers.channels.of(id).forEach(channel -> {
             ChannelSpec spec = channel.spec();
             var tuning = new HashMap<>(spec.tuning());
             tuning.put("fee_rate_bp", "60");
@@ -209,7 +210,7 @@ public final class Shop implements AutoCloseable {
 
     /** Leaves out the kinds that are found by looking, which come and go with the time. */
     public List<Alert.Kind> alerts() {
-        return services.alerts.list(new Alerts.Filter(null, null, id), null, 10_000).data().stream()
+        return areas.core.alerts.list(new Alerts.Filter(null, null, id), null, 10_000).data().stream()
                 .map(AlertView::kind)
                 .filter(kind -> !WATCHED.contains(kind))
                 .toList();
@@ -218,10 +219,11 @@ public final class Shop implements AutoCloseable {
     /** Has the lookout look, until the shop's alerts of this kind have resolved by themselves. */
     public void awaitCleared(Alert.Kind kind) {
         eventually(() -> {
-            services.database.with(
+            areas.infra.database.with(
                     handle -> handle.execute(
                             "UPDATE due_work SET due_at = now() WHERE merchant_id = 0 AND subject = 'lookout/all' AND due_at - now() < '15 seconds'"));
-            assertThat(services.alerts
+            assertThat(areas.core
+                            .alerts
                             .list(new Alerts.Filter(null, kind, id), null, 100)
                             .data())
                     .isNotEmpty()
@@ -301,7 +303,7 @@ public final class Shop implements AutoCloseable {
     /** Removes the shop's endpoints, so that nothing is retried against a port that another test may get. */
     @Override
     public void close() {
-        services.endpoints.of(id).forEach(endpoint -> services.endpoints.remove(AUTHOR, id, endpoint.id()));
+        areas.core.endpoints.of(id).forEach(endpoint -> areas.core.endpoints.remove(AUTHOR, id, endpoint.id()));
         receiver.close();
     }
 }

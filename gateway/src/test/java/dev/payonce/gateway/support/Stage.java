@@ -2,15 +2,15 @@ package dev.payonce.gateway.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.Gateway;
-import dev.payonce.gateway.Services;
-import dev.payonce.gateway.change.Author;
-import dev.payonce.gateway.database.Vault;
-import dev.payonce.gateway.postgres.PrivatePostgres;
-import dev.payonce.gateway.retreat.Settings;
-import dev.payonce.gateway.value.Tokens;
-import dev.payonce.gateway.webhook.Network;
-import dev.payonce.gateway.webhook.Targets;
+import dev.payonce.gateway.app.Areas;
+import dev.payonce.gateway.app.Gateway;
+import dev.payonce.gateway.core.api.Author;
+import dev.payonce.gateway.core.degradation.DegradationSwitches;
+import dev.payonce.gateway.core.webhook.Network;
+import dev.payonce.gateway.core.webhook.Targets;
+import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.postgres.PrivatePostgres;
+import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.sandbox.Sandbox;
 import io.helidon.webserver.http.HttpRouting;
 import java.io.IOException;
@@ -55,17 +55,20 @@ public final class Stage {
     static {
         GIVEN.ifPresent(_ -> Runtime.getRuntime().addShutdownHook(new Thread(DATABASES::dropAll)));
         // No test's load or faults may change the level for the others.
-        FIRST.services().switches.set(Author.of("test", "The stage is shared."), Settings.CONTROLLER, null, false);
+        FIRST.areas()
+                .core
+                .switches
+                .set(Author.of("test", "The stage is shared."), DegradationSwitches.CONTROLLER, null, false);
     }
 
     /** A gateway in this JVM. */
-    public record Node(Services services, Gateway gateway, URI url) implements AutoCloseable {
+    public record Node(Areas areas, Gateway gateway, URI url) implements AutoCloseable {
         public static Node start(
-                String jdbcUrl, Targets targets, Function<Services, Consumer<HttpRouting.Builder>> extraRoutes) {
+                String jdbcUrl, Targets targets, Function<Areas, Consumer<HttpRouting.Builder>> extraRoutes) {
             var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), freePort());
             URI url = URI.create("http://127.0.0.1:" + address.getPort());
-            var services = new Services(jdbcUrl, MASTER_KEY, url, targets);
-            return new Node(services, Gateway.start(services, address, null, extraRoutes.apply(services)), url);
+            var areas = new Areas(jdbcUrl, MASTER_KEY, url, targets);
+            return new Node(areas, Gateway.start(areas, address, null, extraRoutes.apply(areas)), url);
         }
 
         @Override

@@ -5,9 +5,9 @@ import static dev.payonce.gateway.support.Shop.eventually;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.support.Http.Answer;
-import dev.payonce.gateway.value.Json;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,8 @@ public record Teller(Http api) {
         var scopes = EnumSet.complementOf(EnumSet.copyOf(Scope.INSTALLATION));
         return new Teller(new Http(
                 shop.api.base(),
-                shop.services
+                shop.areas
+                        .core
                         .keys
                         .create(Shop.AUTHOR, shop.id, "teller", scopes, false)
                         .key()));

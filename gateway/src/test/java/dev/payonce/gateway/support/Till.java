@@ -8,7 +8,7 @@ import com.microsoft.playwright.CDPSession;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ReducedMotion;
-import dev.payonce.gateway.merchant.Scope;
+import dev.payonce.gateway.core.api.Scope;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,7 +47,8 @@ public final class Till {
         // Without a graphics card, a spinner takes much of a core.
         page = browser.open(new NewContextOptions().setLocale(locale).setReducedMotion(ReducedMotion.REDUCE));
         page.addInitScript(EARS);
-        String key = shop.services
+        String key = shop.areas
+                .core
                 .keys
                 .create(Shop.AUTHOR, shop.id, "till", Set.of(Scope.PAY), false)
                 .key();

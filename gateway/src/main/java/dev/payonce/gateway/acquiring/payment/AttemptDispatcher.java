@@ -1,0 +1,106 @@
+package dev.payonce.gateway.acquiring.payment;
+
+import dev.payonce.gateway.core.degradation.AdmissionControl;
+import dev.payonce.gateway.core.degradation.QueuePosition;
+import dev.payonce.gateway.core.degradation.QueueTicket;
+import dev.payonce.gateway.core.instruction.Instruction;
+import dev.payonce.gateway.core.instruction.InstructionNo;
+import dev.payonce.gateway.core.instruction.InstructionOwner;
+import dev.payonce.gateway.core.instruction.InstructionRequest;
+import dev.payonce.gateway.core.instruction.Lifecycle;
+import dev.payonce.gateway.core.instruction.State;
+import dev.payonce.gateway.core.instruction.Timing;
+import dev.payonce.gateway.infra.database.Deadline;
+import dev.payonce.gateway.infra.job.JobQueue;
+import dev.payonce.gateway.infra.value.LogContext;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.PayCode;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.providers.channel.Routing;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes each new attempt through the line to its provider. Its pay code waits in memory, and nowhere else. */
+public record AttemptDispatcher(
+        PaymentTable table,
+        PaymentBook book,
+        Lifecycle<Payment> lifecycle,
+        Routing routing,
+        AdmissionControl admissionControl,
+        JobQueue jobs) {
+    /**
+     * Lets a new payment or attempt in. The ticket is null if it has nothing to send to an outside provider.
+     *
+     * @throws Refusal if it is turned away
+     */
+    @Nullable
+    QueueTicket admit(Payment payment, @Nullable Method method) {
+        MerchantId merchant = payment.id().merchant();
+        admissionControl.requireOpen(merchant, payment.sale().due(), method == null ? null : method.provider());
+        return method == null || method.provider() == Provider.WALLET ? null : admissionControl.ticket(merchant);
+    }
+
+    /** Records the attempt, and sends it when its turn comes. Empty, with nothing recorded, if it lost its race. */
+    Optional<Payment> start(Payment payment, Instruction draft, @Nullable PayCode code, QueueTicket ticket) {
+        Timing timing = routing.timing(draft);
+        Duration patience = patience(payment, draft, timing, ticket);
+        InstructionOwner.Pending<Payment> pending = book.issue(payment, lookingLater(draft, timing, ticket, patience));
+        long startNanos = System.nanoTime();
+        return lifecycle.recordThen(
+                pending,
+                no -> ticket.use(
+                        payment.id().toString(),
+                        patience.minusNanos(System.nanoTime() - startNanos),
+                        inTime -> jobs.background(
+                                "Sending " + no, () -> depart(pending.state(), no, code, ticket, inTime))));
+    }
+
+    /** A pay code is good until it may be reversed. At step 3, a caller that has stopped waiting is not charged. */
+    private static Duration patience(Payment payment, Instruction draft, Timing timing, QueueTicket ticket) {
+        Duration untilExpiry =
+                Duration.between(draft.recordedAt(), payment.times().expiresAt());
+        Duration patience = Collections.min(List.of(timing.reverseNotBefore(), untilExpiry));
+        return ticket.announced() ? Deadline.within(patience) : patience;
+    }
+
+    /** Asking about a pay code that is still in line is wasted. An order must not be sent by its look while it is. */
+    private static Instruction lookingLater(Instruction draft, Timing timing, QueueTicket ticket, Duration patience) {
+        QueuePosition position = ticket.position();
+        if (position == null) {
+            return draft;
+        }
+        Duration expected = Collections.min(List.of(Duration.ofMillis(position.expectedWaitMs()), patience));
+        Instant sentAt =
+                draft.recordedAt().plus(draft.request() instanceof InstructionRequest.Order ? patience : expected);
+        return Instruction.draft(
+                draft.no(),
+                draft.reference(),
+                draft.request(),
+                draft.amount(),
+                draft.route(),
+                draft.recordedAt(),
+                timing.firstLook(draft.request(), sentAt));
+    }
+
+    private void depart(
+            Payment recorded, InstructionNo no, @Nullable PayCode code, QueueTicket ticket, boolean inTime) {
+        LogContext.aboutOrder(recorded.id().merchant(), recorded.id().orderNo());
+        Payment payment;
+        try {
+            // It may have been closed while it waited.
+            payment = ticket.position() == null ? recorded : table.get(recorded.id());
+        } finally {
+            ticket.leave();
+        }
+        if (inTime && payment.instruction(no).orElseThrow().state() == State.OPEN) {
+            lifecycle.send(payment, no, code);
+        } else {
+            lifecycle.leaveUnsent(payment, no);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.payonce.gateway.acquiring.payment;
+
+import dev.payonce.client.Pending;
+import dev.payonce.gateway.acquiring.store.StoreFeed;
+import dev.payonce.gateway.core.instruction.Decision;
+import dev.payonce.gateway.core.instruction.Dispatch;
+import dev.payonce.gateway.core.instruction.Instruction;
+import dev.payonce.gateway.core.instruction.InstructionNo;
+import dev.payonce.gateway.core.instruction.InstructionOwner;
+import dev.payonce.gateway.core.instruction.InstructionRequest;
+import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.core.webhook.Event;
+import dev.payonce.gateway.core.webhook.Webhooks;
+import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.OrderNo;
+import java.time.Instant;
+import java.util.List;
+
+/** Turns each change to a payment into one commit: its new state, its postings and its events together. */
+public final class PaymentBook implements InstructionOwner<Payment> {
+    private final PaymentTable table;
+    private final PaymentViews views;
+    private final Webhooks webhooks;
+    private final PaymentWatchers watches;
+    private final StoreFeed feed;
+    private final PaymentExtension extensions;
+
+    public PaymentBook(
+            PaymentTable table,
+            PaymentViews views,
+            Webhooks webhooks,
+            PaymentWatchers watches,
+            StoreFeed feed,
+            PaymentExtension extensions) {
+        this.table = table;
+        this.views = views;
+        this.webhooks = webhooks;
+        this.watches = watches;
+        this.feed = feed;
+        this.extensions = extensions;
+    }
+
+    @Override
+    public Payment load(MerchantId merchant, String reference) {
+        return table.get(new PaymentId(merchant, new OrderNo(reference)));
+    }
+
+    @Override
+    public Dispatch dispatch(Payment payment, InstructionNo no) {
+        return dispatch(payment, payment.instruction(no).orElseThrow());
+    }
+
+    public Dispatch dispatch(Payment payment, Instruction instruction) {
+        Instruction charge = instruction.request() instanceof InstructionRequest.Refund refund
+                ? payment.instruction(refund.charge()).orElseThrow()
+                : null;
+        Sale sale = payment.sale();
+        return new Dispatch(
+                instruction,
+                sale.subject(),
+                charge,
+                null,
+                null,
+                sale.extras().get(CreditExtension.KEY).orElse(null));
+    }
+
+    @Override
+    public List<Instruction> instructions(Payment payment) {
+        return payment.instructions();
+    }
+
+    @Override
+    public Pending<Payment> follow(Payment before, Decision decision) {
+        Consequences consequences = Consequences.of(before, decision);
+        Instant now = decision.evidence().at();
+        Pending<Payment> pending = save(before, consequences.payment(), consequences.issued(), now);
+        consequences.entries().forEach(entry -> entry.post(pending.change()));
+        Instruction instruction = decision.after();
+        if (before.instruction(instruction.no()).isEmpty()) {
+            reserve(pending.change(), instruction);
+        }
+        if (Payment.isMerchantRefund(instruction)
+                && instruction.state() != decision.before().state()) {
+            RefundView refund = RefundView.of(instruction);
+            emit(pending.change(), before.id(), "refund." + refund.status(), now, refund);
+        }
+        return pending;
+    }
+
+    /** The change that adds a new attempt or refund to the payment. */
+    public Pending<Payment> issue(Payment before, Instruction instruction) {
+        Instant now = instruction.recordedAt();
+        Pending<Payment> pending = save(before, before.with(instruction), List.of(instruction), now);
+        reserve(pending.change(), instruction);
+        return pending;
+    }
+
+    private static void reserve(Change change, Instruction issued) {
+        if (issued.isRefund()) {
+            Entry.of(Entry.Kind.REFUND_RESERVED, issued, issued.recordedAt()).post(change);
+        }
+    }
+
+    /** The change that ends a held payment's wait. A refusal closes it. */
+    public Change review(Payment held, Review outcome, Instant now) {
+        Pending<Payment> pending = save(held, held.reviewed(outcome), List.of(), now);
+        if (outcome == Review.CLEARED) {
+            emit(pending.change(), held.id(), "payment.cleared", now, views.of(pending.state()));
+        }
+        return pending.change().add(PaymentTable.UPDATE_EXTRAS, pending.state());
+    }
+
+    Pending<Payment> save(Payment before, Payment changed, List<Instruction> issued, Instant now) {
+        Payment after = changed.nextVersion();
+        Change change = PaymentTable.guard(after);
+        extensions.follow(change, before, after, now);
+        // An attempt that is declined in house takes a payment from failed to failed.
+        boolean failedAgain = after.status() == Status.FAILED
+                && after.attempts().size() > before.attempts().size();
+        if (failedAgain || (after.status() != before.status() && after.status() != Status.ACCEPTED)) {
+            emit(change, after.id(), "payment." + Names.of(after.status()), now, views.of(after));
+        }
+        String store = after.sale().origin().store();
+        if (store != null && after.status() == Status.PAID && before.status() != Status.PAID) {
+            feed.append(change, after.id().merchant(), store, after.id().orderNo());
+        }
+        if (before.version() > 0) {
+            watches.tell(change, after.id(), after);
+        } else {
+            watches.tellHere(change, after.id(), after);
+        }
+        return new Pending<>(after, change, issued);
+    }
+
+    private void emit(Change change, PaymentId id, String type, Instant now, Object data) {
+        webhooks.emit(change, Event.of(id.merchant(), type, id.orderNo().value(), now, data));
+    }
+}

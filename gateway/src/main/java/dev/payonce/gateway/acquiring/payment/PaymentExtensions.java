@@ -1,0 +1,53 @@
+package dev.payonce.gateway.acquiring.payment;
+
+import dev.payonce.gateway.infra.database.Change;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** All the riders as one, in the order in which they were added. */
+public final class PaymentExtensions implements PaymentExtension {
+    private final List<PaymentExtension> extensions = new CopyOnWriteArrayList<>();
+
+    public void add(PaymentExtension extension) {
+        extensions.add(extension);
+    }
+
+    public void addFirst(PaymentExtension extension) {
+        extensions.addFirst(extension);
+    }
+
+    @Override
+    public Sale admit(PayRequest request, Sale sale, Instant now) {
+        Sale admitted = sale;
+        for (PaymentExtension extension : extensions) {
+            admitted = extension.admit(request, admitted, now);
+        }
+        return admitted;
+    }
+
+    @Override
+    public void requireSame(Sale recorded, Sale requested) {
+        extensions.forEach(extension -> extension.requireSame(recorded, requested));
+    }
+
+    @Override
+    public void follow(Change change, Payment before, Payment after, Instant now) {
+        extensions.forEach(extension -> extension.follow(change, before, after, now));
+    }
+
+    @Override
+    public Instant expiry(Sale sale, Instant wanted) {
+        return extensions.stream()
+                .map(extension -> extension.expiry(sale, wanted))
+                .min(Instant::compareTo)
+                .orElse(wanted);
+    }
+
+    @Override
+    public List<PaymentLog.Step> steps(Payment payment) {
+        return extensions.stream()
+                .flatMap(extension -> extension.steps(payment).stream())
+                .toList();
+    }
+}

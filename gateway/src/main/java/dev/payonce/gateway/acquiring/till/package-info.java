@@ -1,0 +1,5 @@
+/** The cashier's page. */
+@NullMarked
+package dev.payonce.gateway.acquiring.till;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+package dev.payonce.gateway.api;
+
+import dev.payonce.gateway.app.Areas;
+import dev.payonce.gateway.operations.console.LedgerEntries;
+import dev.payonce.gateway.operations.console.Search;
+import io.helidon.webserver.http.HttpRouting;
+
+/** The routes that are not yet declared as operations. */
+public final class LegacyOperations {
+    private LegacyOperations() {}
+
+    public static void register(Areas s, HttpRouting.Builder routing, Guard guard) {
+        new HandoverRoutes(s.operations.handovers).register(routing, guard);
+        new SessionRoutes(
+                        s.operations.staff.signIn, s.operations.staff.sessions, s.operations.browsers, s.core.merchants)
+                .register(routing);
+        new UserRoutes(s.operations.staff.users, s.core.merchants).register(routing, guard);
+        new ApprovalRoutes(s.operations.staff.approvals).register(routing, guard);
+        new ConsoleRoutes(
+                        s.operations.totals,
+                        new Search(s.infra.database),
+                        new LedgerEntries(s.infra.database),
+                        s.operations.inquiries,
+                        s.acquiring.table,
+                        s.acquiring.payoutTable)
+                .register(routing, guard);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.payonce.gateway.app;
+
+import dev.payonce.gateway.api.Guard;
+import dev.payonce.gateway.api.LegacyAcquiring;
+import dev.payonce.gateway.api.LegacyClearing;
+import dev.payonce.gateway.api.LegacyCore;
+import dev.payonce.gateway.api.LegacyOperations;
+import dev.payonce.gateway.api.LegacyStoredValue;
+import dev.payonce.gateway.api.Problems;
+import dev.payonce.gateway.api.Timekeeper;
+import dev.payonce.gateway.api.Turnover;
+import dev.payonce.gateway.clearing.reconciliation.Importer;
+import dev.payonce.gateway.core.server.ReferencePage;
+import dev.payonce.gateway.infra.http.Assets;
+import dev.payonce.gateway.infra.value.Refusal;
+import io.helidon.common.tls.Tls;
+import io.helidon.webserver.WebServer;
+import io.helidon.webserver.http.HttpRouting;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One running node: the HTTP server and the job queue. Nodes hold no state, and any number can share a database. */
+public final class Gateway implements AutoCloseable {
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
+    private final Areas areas;
+    private final WebServer server;
+
+    private Gateway(Areas areas, WebServer server) {
+        this.areas = areas;
+        this.server = server;
+    }
+
+    /** Starts serving. {@code extraRoutes} is for the demo's own pages, and is matched first. Production adds none. */
+    public static Gateway start(
+            Areas areas, InetSocketAddress address, @Nullable Tls tls, Consumer<HttpRouting.Builder> extraRoutes) {
+        areas.providers.channels.checkTimeouts();
+        var config = WebServer.builder()
+                .address(address.getAddress())
+                .port(address.getPort())
+                .backlog(4096)
+                .maxTcpConnections(Turnover.MAX_CONNECTIONS)
+                .connectionOptions(socket -> socket.tcpNoDelay(true))
+                .maxPayloadSize(Importer.MAX_FILE_BYTES)
+                .shutdownHook(false)
+                .shutdownGracePeriod(GRACE)
+                .directHandlers(Problems.unrouted())
+                .routing(routing -> {
+                    routing.addFilter(new Turnover(Turnover.MAX_CONNECTIONS));
+                    routing.addFilter(new Timekeeper(areas.core.metrics));
+                    extraRoutes.accept(routing);
+                    route(areas, routing);
+                });
+        if (tls != null) {
+            config.tls(tls);
+        }
+        WebServer server = config.build().start();
+        if (!server.isRunning()) {
+            throw Refusal.invalid("port", address.getPort() + " cannot be listened on. Is it in use?");
+        }
+        areas.infra.start();
+        return new Gateway(areas, server);
+    }
+
+    public static void route(Areas areas, HttpRouting.Builder routing) {
+        Guard guard = areas.operations.guard;
+        LegacyAcquiring.register(areas, routing, guard);
+        LegacyStoredValue.register(areas, routing, guard);
+        LegacyClearing.register(areas, routing, guard);
+        LegacyCore.register(areas, routing, guard);
+        LegacyOperations.register(areas, routing, guard);
+        areas.core.routes.register(routing);
+        ReferencePage.register(routing);
+        Assets.register(routing);
+        Problems.register(routing);
+    }
+
+    /** Answers the requests that are under way, lets calls to providers come back, and closes the areas. */
+    @Override
+    public void close() {
+        areas.infra.stop();
+        server.stop();
+        areas.close();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.payonce.gateway.app.cli;
+
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Collects the heap whenever it has had to grow. Left alone, the serial collector would grow it to its limit before
+ * clearing any old garbage, and a limit with room for ten thousand callers would cost that memory with none.
+ */
+final class Heap {
+    private static final Duration LOOK_EVERY = Duration.ofMillis(200);
+
+    /** A collection stops the node for about 1 ms for each live MB. Past this, the heap may double before the next. */
+    private static final long QUICKLY_COLLECTED_BYTES = 128L << 20;
+
+    private Heap() {}
+
+    /** The launcher asks for this along with that collector. */
+    static void keepSmall() {
+        if (Boolean.getBoolean("payonce.collectOnGrowth")) {
+            Thread.ofPlatform().daemon().name("heap").start(Heap::watch);
+        }
+    }
+
+    private static void watch() {
+        Runtime runtime = Runtime.getRuntime();
+        for (long allowed = runtime.totalMemory(); ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
+            if (runtime.totalMemory() > allowed) {
+                System.gc();
+                long size = runtime.totalMemory();
+                allowed = size - runtime.freeMemory() < QUICKLY_COLLECTED_BYTES ? size : 2 * size;
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.payonce.gateway.app.cli;
+
+import dev.payonce.gateway.app.Areas;
+import dev.payonce.gateway.app.Gateway;
+import dev.payonce.gateway.infra.postgres.DataFolder;
+import dev.payonce.gateway.infra.value.Refusal;
+import io.helidon.common.tls.Tls;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Production. Whatever can be checked is checked before anything is started. */
+@Command(name = "serve", description = "Runs the gateway for production. docs/operating.md lists its settings.")
+final class ServeCommand implements Callable<Integer> {
+    @Mixin
+    private Location location;
+
+    @Option(names = "--port", paramLabel = "N", description = "0 takes any free port. Default: " + Port.DEFAULT + ".")
+    private @Nullable String port;
+
+    @Option(names = "--host", paramLabel = "ADDRESS", description = "Where to listen. Default: 127.0.0.1.")
+    private @Nullable String host;
+
+    @Override
+    public Integer call() throws IOException {
+        Folder folder = location.folder();
+        if (folder.isDemo()) {
+            throw Refusal.conflict(
+                    "demo_folder", folder.path() + " holds the demo's merchant and keys. Give serve another --data.");
+        }
+        Sources sources = location.sources();
+        sources.addFlag("port", port);
+        sources.addFlag("host", host);
+        Settings settings = Settings.of(folder, sources);
+        TlsFiles tlsFiles = settings.tls();
+        Tls tls = tlsFiles == null ? null : tlsFiles.load();
+
+        try (var lifetime = Lifetime.untilSignal()) {
+            lifetime.own(DataFolder.lock(folder.path()), DataFolder::close);
+            Port held = lifetime.own(new Port(settings.host(), settings.port()), Port::close);
+            Areas areas = Installation.toServe(lifetime, settings).areas(held.number());
+            if (tlsFiles != null) {
+                areas.core.alertMonitor.watchCertificate(
+                        "tls_certificate", tlsFiles.chain().getFirst());
+            }
+            lifetime.own(Gateway.start(areas, held.release(), tls, _ -> {}), Gateway::close);
+            System.out.println("PayOnce on " + settings.localUrl(held.number()));
+            if (settings.publicUrl() == null) {
+                System.out.println("public_url is not set, so providers' callbacks and payers' links point there too.");
+            }
+            lifetime.awaitStop();
+        }
+        return ExitCode.OK;
+    }
+}

@@ -1,5 +1,0 @@
-/** Reads the providers' daily bills and fund statements, in constant memory. */
-@NullMarked
-package dev.payonce.gateway.bill;
-
-import org.jspecify.annotations.NullMarked;

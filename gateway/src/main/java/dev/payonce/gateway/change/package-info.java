@@ -1,5 +1,0 @@
-/** The one path by which run-time rules change, its hash-chained record, and the switches. */
-@NullMarked
-package dev.payonce.gateway.change;
-
-import org.jspecify.annotations.NullMarked;

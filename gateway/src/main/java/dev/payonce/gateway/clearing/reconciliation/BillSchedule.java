@@ -1,0 +1,158 @@
+package dev.payonce.gateway.clearing.reconciliation;
+
+import dev.payonce.gateway.core.alert.Alert;
+import dev.payonce.gateway.core.alert.Alerts;
+import dev.payonce.gateway.infra.database.Bulk;
+import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.database.Commits;
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.job.Job;
+import dev.payonce.gateway.infra.job.JobQueue;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Gatherers;
+
+/**
+ * Gives every account a job for each business day, once its bills are due. Days are planned from where planning last
+ * stopped, so downtime needs no recovery of its own, and each is retried apart from the others.
+ */
+public final class BillSchedule {
+    private static final String LANE = "bills";
+    private static final String FETCH = "bill";
+    private static final Job PLAN = Job.of(MerchantId.INSTALLATION, "bill-plan", "bill-plan", "all");
+
+    private static final Duration PLAN_PAUSE = Duration.ofMinutes(5);
+    private static final Duration FIRST_PAUSE = Duration.ofMinutes(5);
+    private static final Duration LONGEST_PAUSE = Duration.ofHours(6);
+    private static final Duration LONGEST_IMPORT = Duration.ofMinutes(15);
+    private static final int TRIES_BEFORE_ALERT = 5;
+    private static final int TRIES = 120;
+    /** As far back as WeChat Pay serves bills. */
+    private static final int CATCH_UP_DAYS = 90;
+
+    private static final int CHANNELS_PER_COMMIT = 50;
+
+    private record Unplanned(long channel, ProviderAccount account, LocalDate from, LocalDate until) {}
+
+    private static final Bulk.Columns<Unplanned> PLANNED = Bulk.of(Unplanned.class)
+            .bigint("merchant_id", unplanned -> unplanned.account().merchant())
+            .bigint("id", Unplanned::channel)
+            .with("until", "date", Unplanned::until);
+    private static final String MOVE_ON =
+            " c SET next_bill_date = r.until FROM :rows WHERE c.merchant_id = r.merchant_id AND c.id = r.id";
+    private static final Bulk<Unplanned> CHANNEL_PLANNED = PLANNED.sql("UPDATE channel" + MOVE_ON);
+    private static final Bulk<Unplanned> PEER_PLANNED = PLANNED.sql("UPDATE peer" + MOVE_ON);
+
+    private final Semaphore fetches = new Semaphore(2, true);
+    private final Reconciliation reconciliation;
+    private final Database database;
+    private final Commits commits;
+    private final JobQueue jobs;
+    private final InstantSource clock;
+
+    public BillSchedule(
+            Reconciliation reconciliation, Database database, Commits commits, JobQueue jobs, InstantSource clock) {
+        this.reconciliation = reconciliation;
+        this.database = database;
+        this.commits = commits;
+        this.jobs = jobs;
+        this.clock = clock;
+        jobs.handle("bill-plan", _ -> {
+            plan(clock.instant());
+            jobs.postpone(PLAN, PLAN_PAUSE);
+        });
+        jobs.handle(FETCH, this::fetchInTurn);
+    }
+
+    /** Plans at once, and from then on every few minutes on whichever node is free. */
+    public void start() {
+        jobs.postpone(PLAN, Duration.ZERO);
+    }
+
+    private void plan(Instant now) {
+        LocalDate until = ProviderAccount.lastBilledDay(now).plusDays(1);
+        List<Unplanned> unplanned =
+                database.snapshot(handle -> handle.select("""
+                        SELECT id, merchant_id, provider, payee, greatest(next_bill_date, ?) AS first FROM (
+                            SELECT id, merchant_id, provider, payee, next_bill_date FROM channel UNION ALL
+                            SELECT id, merchant_id, 'peer', peer_no, next_bill_date FROM peer WHERE enabled OR owed <> 0) account
+                        WHERE next_bill_date < ? ORDER BY merchant_id, provider, payee""", until.minusDays(CATCH_UP_DAYS), until)
+                        .map(Row.mapper(row -> new Unplanned(
+                                row.number("id"),
+                                new ProviderAccount(
+                                        row.merchant(), row.constant("provider", Provider.class), row.text("payee")),
+                                LocalDate.parse(row.text("first")),
+                                until)))
+                        .list());
+        unplanned.stream().gather(Gatherers.windowFixed(CHANNELS_PER_COMMIT)).forEach(this::plan);
+    }
+
+    private void plan(List<Unplanned> channels) {
+        var change = new Change();
+        channels.forEach(channel ->
+                change.add(channel.account().provider() == Provider.PEER ? PEER_PLANNED : CHANNEL_PLANNED, channel));
+        channels.stream()
+                .flatMap(channel ->
+                        channel.from().datesUntil(channel.until()).map(date -> job(channel.account(), date, 1)))
+                .distinct()
+                .forEach(job -> jobs.schedule(change, job, Duration.ofMillis(1)));
+        commits.commit(change);
+    }
+
+    /** A job that gets no turn within half its lease is left to fall due again. */
+    private void fetchInTurn(Job job) {
+        try {
+            if (fetches.tryAcquire(JobQueue.LEASE.toMillis() / 2, TimeUnit.MILLISECONDS)) {
+                try {
+                    fetch(job);
+                } finally {
+                    fetches.release();
+                }
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void fetch(Job job) {
+        var account =
+                new ProviderAccount(job.merchant(), Names.parse(Provider.class, job.argument(0)), job.argument(1));
+        LocalDate date = LocalDate.parse(job.argument(2));
+        int tries = Integer.parseInt(job.argument(3));
+        jobs.postpone(job, LONGEST_IMPORT);
+        Optional<Reconciliation.Outstanding> outstanding = reconciliation.fetchAndReconcile(account, date, _ -> {});
+        var change = new Change();
+        jobs.finish(change, job);
+        if (outstanding.isPresent() && tries < TRIES) {
+            Duration pause = FIRST_PAUSE.multipliedBy(1L << Math.min(tries - 1, 10));
+            jobs.schedule(change, job(account, date, tries + 1), Collections.min(List.of(pause, LONGEST_PAUSE)));
+        }
+        if (outstanding.isPresent() && tries == TRIES_BEFORE_ALERT) {
+            String subject = Names.of(account.provider()) + "/" + account.payee() + "/" + date;
+            Alerts.raise(
+                    change,
+                    new Alert(
+                            job.merchant(),
+                            Alert.Kind.BILL_MISSING,
+                            subject,
+                            outstanding.get().reason(),
+                            clock.instant()));
+        }
+        commits.commit(change);
+    }
+
+    private static Job job(ProviderAccount account, LocalDate date, int tries) {
+        return Job.of(account.merchant(), LANE, FETCH, Names.of(account.provider()), account.payee(), date, tries);
+    }
+}

@@ -1,0 +1,184 @@
+package dev.payonce.gateway.clearing.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.core.ledger.HourSums;
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Snapshots;
+import dev.payonce.gateway.infra.file.Column;
+import dev.payonce.gateway.infra.file.Download;
+import dev.payonce.gateway.infra.file.InCurrency;
+import dev.payonce.gateway.infra.file.Table;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Words;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.HandleCallback;
+import org.jspecify.annotations.Nullable;
+
+/** The trial balance and the accounts' statements, summed from the ledger. A balance is debits less credits. */
+public record Books(Database database, Snapshots snapshots) {
+    /** An account's totals, or with no account, a currency's. */
+    public record Balance(@Nullable String account, String currency, long debits, long credits, long balance)
+            implements InCurrency {}
+
+    /** {@code position} counts the account's entries from 1, and {@code balance} is the account's after this one. */
+    public record Posting(
+            long position,
+            Instant postedAt,
+            String subject,
+            String kind,
+            @Nullable String reference,
+            String otherAccount,
+            String currency,
+            long debit,
+            long credit,
+            long balance)
+            implements InCurrency {}
+
+    /** {@code from} is inclusive and {@code to} is not. */
+    public record Span(String account, Instant from, Instant to) {}
+
+    /** Where a page of a statement ended. It prints as a cursor. */
+    private record Bookmark(Instant postedAt, long position) {
+        static Bookmark parse(@Nullable String cursor) {
+            String[] parts = requireNonNullElse(cursor, "0-0").split("-", 2);
+            return new Bookmark(Instant.ofEpochMilli(Long.parseLong(parts[0])), Long.parseLong(parts[1]));
+        }
+
+        @Override
+        public String toString() {
+            return postedAt.toEpochMilli() + "-" + position;
+        }
+    }
+
+    public static final String CURSOR = "[0-9]{1,14}-[0-9]{1,18}";
+
+    private static final String SIDES = """
+            LATERAL (VALUES (debit, credit, amount, 0), (credit, debit, 0, amount)) side (account, other_account, debited, credited)""";
+
+    // Each pair of accounts is summed first, so that only a few rows are split into their two sides.
+    private static final String TRIAL_BALANCE = """
+            SELECT currency, account, sum(debited) AS debits, sum(credited) AS credits
+            FROM (SELECT currency, debit, credit, sum(amount) AS amount FROM %s GROUP BY 1, 2, 3) pairs, %s
+            GROUP BY currency, ROLLUP (account) ORDER BY currency, account COLLATE "C\"""".formatted(HourSums.before(":to"), SIDES);
+
+    // Only the hours in which the account has entries are read, and only until the page is full.
+    private static final String POSTINGS_FROM = """
+            WITH opening AS MATERIALIZED (
+                SELECT currency, sum(entries) AS entries, sum(debited - credited) AS balance FROM %1$s, %3$s
+                WHERE account = :account GROUP BY currency),
+            skipped AS (SELECT coalesce(sum(entries), 0)::bigint AS entries FROM opening),
+            page AS (
+                SELECT entry.* FROM (
+                    SELECT DISTINCT hour FROM %2$s
+                    WHERE :account IN (debit, credit) AND hour > CAST(:from AS timestamptz) - interval '1 hour' ORDER BY hour) hours,
+                LATERAL (
+                    SELECT posted_at, subject, kind, other_account, currency, debited, credited FROM ledger_entry, %3$s
+                    WHERE merchant_id = :merchant AND account = :account
+                        AND posted_at >= greatest(hour, :from) AND posted_at < least(hour + interval '1 hour', :to)
+                    ORDER BY posted_at, subject, kind LIMIT :limit + greatest(:after - (TABLE skipped), 0)) entry
+                ORDER BY hour, posted_at, subject, kind LIMIT :limit + greatest(:after - (TABLE skipped), 0))
+            SELECT *, (SELECT reference FROM instruction WHERE merchant_id = :merchant AND no = subject) FROM (
+                SELECT page.*, (TABLE skipped) + row_number() OVER (ORDER BY posted_at, subject, kind) AS position,
+                    coalesce(opening.balance, 0) + sum(debited - credited) OVER (PARTITION BY currency ORDER BY posted_at, subject, kind) AS balance
+                FROM page LEFT JOIN opening USING (currency)) posting
+            WHERE position > :after ORDER BY position""".formatted(HourSums.before(":from"), HourSums.before(":to"), SIDES);
+
+    private static final long WHOLE = Long.MAX_VALUE / 2;
+
+    private static final Table<Balance> BALANCES = new Table<>(
+            new Words("Trial balance", "试算平衡表"),
+            List.of(
+                    new Column<>(
+                            new Words("Account", "科目"),
+                            40,
+                            line -> line.account() == null
+                                    ? new Column.Cell.Label(Words.TOTAL)
+                                    : new Column.Cell.Text(line.account())),
+                    Column.currency(),
+                    Column.money("Debits", "借方发生额", Balance::debits),
+                    Column.money("Credits", "贷方发生额", Balance::credits),
+                    Column.money("Debit balance", "借方余额", Balance::balance)));
+
+    private static final Table<Posting> POSTINGS = new Table<>(
+            new Words("Account statement", "明细账"),
+            List.of(
+                    Column.time(Posting::postedAt),
+                    Column.text("Number", "流水号", 42, Posting::subject),
+                    Column.text("Kind", "摘要", 20, Posting::kind),
+                    Column.text("Reference", "业务单号", 32, Posting::reference),
+                    Column.text("Other account", "对方科目", 36, Posting::otherAccount),
+                    Column.currency(),
+                    Column.money("Debit", "借方", Posting::debit),
+                    Column.money("Credit", "贷方", Posting::credit),
+                    Column.money("Debit balance", "借方余额", Posting::balance)));
+
+    public List<Balance> trialBalance(MerchantId merchant, Instant to) {
+        return read(
+                merchant,
+                handle -> handle.createQuery(TRIAL_BALANCE)
+                        .bind("merchant", merchant.value())
+                        .bind("to", to)
+                        .map(Row.mapper(row -> new Balance(
+                                row.textOrNull("account"),
+                                row.text("currency"),
+                                row.number("debits"),
+                                row.number("credits"),
+                                row.number("debits") - row.number("credits"))))
+                        .list());
+    }
+
+    public Download trialBalanceFile(MerchantId merchant, Instant to, Download.Form form) {
+        return Download.of("trial-balance", BALANCES, form, trialBalance(merchant, to));
+    }
+
+    /** A {@code cursor} must match {@link #CURSOR}. */
+    public Page<Posting> statement(MerchantId merchant, Span span, @Nullable String cursor, int limit) {
+        Bookmark after = Bookmark.parse(cursor);
+        var rest = new Span(
+                span.account(), after.postedAt().isAfter(span.from()) ? after.postedAt() : span.from(), span.to());
+        List<Posting> postings = read(
+                merchant,
+                handle -> postings(handle, merchant, rest, after.position(), limit + 1L)
+                        .toList());
+        return Page.of(postings, limit, posting -> new Bookmark(posting.postedAt(), posting.position()).toString());
+    }
+
+    public Download statementFile(MerchantId merchant, Span span, Download.Form form) {
+        return read(
+                merchant,
+                handle -> Download.spooled(
+                        "account-statement", POSTINGS, form, postings(handle, merchant, span, 0, WHOLE)));
+    }
+
+    private <T> T read(MerchantId merchant, HandleCallback<T, RuntimeException> report) {
+        HourSums.bringForward(database, List.of(merchant));
+        return snapshots.read(report);
+    }
+
+    private static Stream<Posting> postings(Handle handle, MerchantId merchant, Span span, long after, long limit) {
+        return handle
+                .createQuery(POSTINGS_FROM)
+                .bind("merchant", merchant.value())
+                .bindMethods(span)
+                .bind("after", after)
+                .bind("limit", limit)
+                .map(Row.mapper(row -> new Posting(
+                        row.number("position"),
+                        row.time("posted_at"),
+                        row.text("subject"),
+                        row.text("kind"),
+                        row.textOrNull("reference"),
+                        row.text("other_account"),
+                        row.text("currency"),
+                        row.number("debited"),
+                        row.number("credited"),
+                        row.number("balance"))))
+                .stream();
+    }
+}

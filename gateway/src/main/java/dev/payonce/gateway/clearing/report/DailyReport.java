@@ -1,0 +1,126 @@
+package dev.payonce.gateway.clearing.report;
+
+import dev.payonce.gateway.clearing.settlement.Settlement;
+import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.file.Column;
+import dev.payonce.gateway.infra.file.Download;
+import dev.payonce.gateway.infra.file.InCurrency;
+import dev.payonce.gateway.infra.file.Table;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Words;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A business day's revenue as its bills confirm it, settled or not: gross, with the fees restored, and net. */
+public record DailyReport(Settlement settlement) {
+    /**
+     * One store's takings through one provider, or with neither, a currency's total. Money paid into an account is
+     * revenue when it is spent, so {@code topUps} is left out of {@code revenue}.
+     */
+    public record Line(
+            @Nullable String store,
+            @Nullable String storeName,
+            @Nullable Provider provider,
+            String currency,
+            long payments,
+            long gross,
+            long refunds,
+            long topUps,
+            long revenue,
+            long storedValue,
+            long fees,
+            long corrections,
+            long net,
+            long unsettled)
+            implements InCurrency {}
+
+    /** {@code awaiting} names the providers whose bill for the day is not in, and so not in the figures. */
+    public record Day(
+            LocalDate date,
+            List<Provider> awaiting,
+            List<Line> totals,
+            List<Line> data,
+            @Nullable String next) {}
+
+    private static final String SUM_ONCE = """
+            INSERT INTO takings SELECT * FROM day_takings WHERE merchant_id = :merchant AND bill_date = :date
+                AND NOT EXISTS (SELECT 1 FROM takings WHERE merchant_id = :merchant AND bill_date = :date)""";
+
+    private static final String LINES = """
+            WITH line AS (
+                SELECT currency, store, provider, sum(payments) AS payments, sum(gross) AS gross, sum(refunds) AS refunds,
+                    sum(fees) AS fees, sum(corrections) AS corrections, sum(net) AS net, sum(unsettled) AS unsettled,
+                    sum(stored_value) AS stored_value, sum(top_ups) AS top_ups
+                FROM takings WHERE merchant_id = :merchant AND bill_date = :date
+                GROUP BY currency, ROLLUP ((store, provider)))
+            SELECT line.*, place.name FROM line
+            LEFT JOIN place ON place.merchant_id = :merchant AND place.store_no = line.store AND place.terminal_no = ''
+            ORDER BY currency, store, provider""";
+
+    public Day page(MerchantId merchant, LocalDate date, long skipped, int limit) {
+        List<Provider> awaiting = settlement.awaitedBills(merchant, date);
+        List<Line> all = lines(merchant, date);
+        List<Line> lines = all.stream()
+                .filter(line -> line.provider() != null)
+                .skip(skipped)
+                .toList();
+        Page<Line> page = Page.of(lines, limit, _ -> Long.toString(skipped + limit));
+        List<Line> totals = all.stream().filter(line -> line.provider() == null).toList();
+        return new Day(date, awaiting, totals, page.data(), page.next());
+    }
+
+    public Download file(MerchantId merchant, LocalDate date, Download.Form form) {
+        Words total =
+                settlement.awaitedBills(merchant, date).isEmpty() ? Words.TOTAL : new Words("Total so far", "合计（账单未齐）");
+        var table = new Table<Line>(
+                new Words("Daily report", "营业日报"),
+                List.of(
+                        Column.text("Business day", "账单日期", 13, _ -> date),
+                        Column.text("Store", "门店编号", 14, Line::store),
+                        Column.text("Store name", "门店名称", 28, Line::storeName),
+                        Column.label(
+                                "Provider",
+                                "支付渠道",
+                                line -> line.provider() == null ? total : Words.of(line.provider())),
+                        Column.currency(),
+                        Column.count("Payments", "收款笔数", Line::payments),
+                        Column.money("Gross", "收款金额", Line::gross),
+                        Column.money("Refunds", "退款金额", Line::refunds),
+                        Column.money("Top-ups", "充值金额", Line::topUps),
+                        Column.money("Revenue", "营业额", Line::revenue),
+                        Column.money("Fees", "手续费", Line::fees),
+                        Column.money("Corrections", "差错调整", Line::corrections),
+                        Column.money("Net", "净额", Line::net),
+                        Column.money("Unsettled", "待结算", Line::unsettled)));
+        return Download.of("daily-report-" + date, table, form, lines(merchant, date));
+    }
+
+    private List<Line> lines(MerchantId merchant, LocalDate date) {
+        Map<String, Object> day = Map.of("merchant", merchant.value(), "date", date);
+        return settlement.lock().priced(merchant, handle -> {
+            handle.createUpdate(SUM_ONCE).bindMap(day).execute();
+            return handle.createQuery(LINES)
+                    .bindMap(day)
+                    .map(Row.mapper(row -> new Line(
+                            row.textOrNull("store"),
+                            row.textOrNull("name"),
+                            row.textOrNull("provider") == null ? null : row.constant("provider", Provider.class),
+                            row.text("currency"),
+                            row.number("payments"),
+                            row.number("gross"),
+                            row.number("refunds"),
+                            row.number("top_ups"),
+                            row.number("gross") - row.number("refunds") - row.number("top_ups"),
+                            row.number("stored_value"),
+                            row.number("fees"),
+                            row.number("corrections"),
+                            row.number("net"),
+                            row.number("unsettled"))))
+                    .list();
+        });
+    }
+}

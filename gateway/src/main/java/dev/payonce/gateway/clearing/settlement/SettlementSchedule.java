@@ -1,0 +1,94 @@
+package dev.payonce.gateway.clearing.settlement;
+
+import dev.payonce.gateway.core.ledger.HourSums;
+import dev.payonce.gateway.infra.database.BatchRunner;
+import dev.payonce.gateway.infra.database.ConnectionLimit;
+import dev.payonce.gateway.infra.job.JobQueue;
+import dev.payonce.gateway.infra.value.Beijing;
+import dev.payonce.gateway.infra.value.MerchantId;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Runs each merchant's settlement at 10:00 Beijing time. A run covers every day that is due, so one run after downtime
+ * catches up. The job is made with its merchant, by the database, and never finishes.
+ */
+public final class SettlementSchedule {
+    private static final LocalTime HOUR = LocalTime.of(10, 0);
+    /** A provider's bill can be a little later than 10:00, and a merchant gets only one payout a day. */
+    private static final Duration WAIT_FOR_BILLS = Duration.ofHours(2);
+
+    private static final Duration SOON = Duration.ofMinutes(5);
+    private static final Duration LATER = Duration.ofHours(1);
+
+    /** This leaves half of the node's turns at long jobs to the bills, which come at the same hour. */
+    private static final int CONVOYS_AT_ONCE = 2;
+    /** Those at work and one that is forming must fit in the jobs' lane. */
+    private static final int MERCHANTS_A_CONVOY = 20;
+
+    private final Settlement settlement;
+    private final BusinessCalendar calendar;
+
+    public SettlementSchedule(Settlement settlement, BusinessCalendar calendar, JobQueue jobs, InstantSource clock) {
+        this.settlement = settlement;
+        this.calendar = calendar;
+        var batchRunner = new BatchRunner<MerchantId, Instant>(
+                new ConnectionLimit(CONVOYS_AT_ONCE, SOON, "settlements"),
+                MERCHANTS_A_CONVOY,
+                merchants -> run(merchants, clock.instant()));
+        jobs.handle("settlement", job -> {
+            jobs.postpone(job, SOON.multipliedBy(2));
+            Instant next = batchRunner.call(job.merchant());
+            jobs.postpone(job, Duration.between(clock.instant(), next));
+        });
+    }
+
+    /** Settles what is due at {@code now}, and returns when to look at each merchant again. */
+    Map<MerchantId, Instant> run(List<MerchantId> merchants, Instant now) {
+        LocalDate date = Beijing.date(now);
+        LocalDate today = now.isBefore(hourOn(date)) ? date.minusDays(1) : date;
+        LocalDate workingDay = calendar.lastWorkingDay(today);
+        Map<MerchantId, SettlementTerms.Cycle> cycles = settlement.agreements().cycles(merchants);
+        Set<MerchantId> awaitingFunds =
+                settlement.awaited().funds(merchants, today.minusDays(1)).keySet();
+
+        var held = new HashSet<MerchantId>();
+        merchants.stream()
+                .sorted(Comparator.comparingLong(MerchantId::value))
+                .collect(Collectors.groupingBy(
+                        merchant -> switch (cycles.getOrDefault(merchant, SettlementTerms.DEFAULT.cycle())) {
+                            case T1 -> workingDay;
+                            case D1 -> today;
+                        }))
+                .forEach((payday, alike) -> {
+                    if (now.isBefore(hourOn(payday).plus(WAIT_FOR_BILLS))) {
+                        held.addAll(settlement
+                                .awaited()
+                                .bills(alike, payday.minusDays(1))
+                                .keySet());
+                    }
+                    settlement.settle(alike, today.minusDays(1), payday.minusDays(1), held::contains);
+                });
+        HourSums.bringForward(settlement.database(), merchants);
+
+        Instant tomorrow = hourOn(today.plusDays(1));
+        return merchants.stream().collect(Collectors.toMap(merchant -> merchant, merchant -> {
+            boolean holding = held.contains(merchant);
+            Instant retry = now.plus(holding ? SOON : LATER);
+            return (holding || awaitingFunds.contains(merchant)) && retry.isBefore(tomorrow) ? retry : tomorrow;
+        }));
+    }
+
+    private static Instant hourOn(LocalDate date) {
+        return date.atTime(HOUR).atZone(Beijing.ZONE).toInstant();
+    }
+}

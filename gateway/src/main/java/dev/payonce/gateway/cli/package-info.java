@@ -1,5 +1,0 @@
-/** The command line: running a gateway, and looking after its merchants, keys and channels. */
-@NullMarked
-package dev.payonce.gateway.cli;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,137 @@
+package dev.payonce.gateway.core.degradation;
+
+import dev.payonce.gateway.core.change.Switch;
+import dev.payonce.gateway.core.metrics.Metrics;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Rate;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.Throttle;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what new business is let in. It does no I/O, so turning a request away costs almost nothing. Ask it only
+ * after looking for a repeat, which is replayed at every level.
+ */
+public final class AdmissionControl {
+    public static final String CLOSED = "entrance_closed";
+    public static final String LARGE = "large_amount_paused";
+
+    private static final int BURST_SECONDS = 5;
+
+    /** What a till needs in order to explain the level. The limits apply from step 2. */
+    public record Notice(int level, long largeAmount, List<Provider> mainChannels) {}
+
+    private record Limited(MerchantId merchant, String what) {}
+
+    private final Throttle<Limited> rates = new Throttle<>(Rate.perSecond(0));
+    private final DegradationSwitches settings;
+    private final PaymentQueue line;
+    private final Metrics metrics;
+
+    AdmissionControl(DegradationSwitches settings, PaymentQueue line, Metrics metrics) {
+        this.settings = settings;
+        this.line = line;
+        this.metrics = metrics;
+    }
+
+    public Level level() {
+        return settings.level();
+    }
+
+    public Notice notice(MerchantId merchant) {
+        return new Notice(level().number(), largeAmount(merchant), mainChannels(merchant));
+    }
+
+    /** For each new voucher, and each new use of a voucher or a promotion. */
+    public void requireMarketing(MerchantId merchant) {
+        if (level().atLeast(Level.NO_MARKETING) || held(merchant)) {
+            throw paused(
+                    merchant, "marketing_paused", "Vouchers and promotions are paused. Payments without them go on.");
+        }
+    }
+
+    /** Refuses a new payment or attempt that the level turns away. A checkout has no {@code provider} yet. */
+    public void requireOpen(MerchantId merchant, Money due, @Nullable Provider provider) {
+        if (level() == Level.CLOSED) {
+            throw paused(merchant, CLOSED, "New payments are paused. Those already made are not affected.");
+        }
+        if (!takes(merchant, due)) {
+            throw paused(merchant, LARGE, "Amounts above " + largeAmount(merchant) + " are paused.");
+        }
+        if (provider != null && !takes(merchant, provider)) {
+            throw paused(merchant, "channel_paused", "Payments through " + Names.of(provider) + " are paused.");
+        }
+        requireRate(merchant, DegradationSwitches.PAYMENT_RATE);
+    }
+
+    /** Whether the level lets in a payment of this much. */
+    public boolean takes(MerchantId merchant, Money due) {
+        Level level = level();
+        return level != Level.CLOSED && (!level.atLeast(Level.SMALL_AND_ON_US) || due.minor() <= largeAmount(merchant));
+    }
+
+    /** Whether the level lets the merchant's payers use this provider. */
+    public boolean takes(MerchantId merchant, Provider provider) {
+        return provider == Provider.WALLET
+                ? !held(merchant)
+                : !level().atLeast(Level.SMALL_AND_ON_US)
+                        || mainChannels(merchant).contains(provider);
+    }
+
+    /** A restore brings back balances and vouchers that have since been spent. */
+    private boolean held(MerchantId merchant) {
+        return settings.switches().get(RestoreHold.SWITCH, merchant);
+    }
+
+    /** A place in the line, for an attempt that must be sent to a provider. */
+    public QueueTicket ticket(MerchantId merchant) {
+        QueueTicket ticket = line.admit(merchant, level());
+        if (ticket == null) {
+            throw refuse(merchant, Refusal.Kind.SHED, "queue_full", "Too many payments are waiting.", 1);
+        }
+        return ticket;
+    }
+
+    /** For each call that only reads. The level never affects these. */
+    public void requireReadRate(MerchantId merchant) {
+        requireRate(merchant, DegradationSwitches.READ_RATE);
+    }
+
+    private void requireRate(MerchantId merchant, Switch<Long> limit) {
+        int perSecond = settings.switches().get(limit, merchant).intValue();
+        if (perSecond > 0
+                && !rates.tryTake(
+                        new Limited(merchant, limit.name()),
+                        new Rate(perSecond * BURST_SECONDS, Duration.ofNanos(1_000_000_000L / perSecond)))) {
+            String message = "This merchant is over its limit of " + perSecond + " " + limit.name() + ".";
+            throw refuse(merchant, Refusal.Kind.THROTTLED, "rate_limited", message, 1);
+        }
+    }
+
+    private long largeAmount(MerchantId merchant) {
+        return settings.switches().get(DegradationSwitches.LARGE_AMOUNT, merchant);
+    }
+
+    private List<Provider> mainChannels(MerchantId merchant) {
+        return settings.switches()
+                .get(DegradationSwitches.MAIN_CHANNELS, merchant)
+                .providers();
+    }
+
+    /** No level ends sooner than the controller's wait for calm. */
+    private Refusal paused(MerchantId merchant, String code, String message) {
+        int seconds = settings.switches().get(DegradationSwitches.THRESHOLDS).calmSeconds();
+        return refuse(merchant, Refusal.Kind.SHED, code, message, seconds);
+    }
+
+    private Refusal refuse(MerchantId merchant, Refusal.Kind kind, String code, String message, int retrySeconds) {
+        Map<String, String> facts = Map.of("retry_after", Integer.toString(retrySeconds));
+        return metrics.turnedAway(merchant, new Refusal(kind, code, message + " Nothing was recorded or sent.", facts));
+    }
+}

@@ -1,0 +1,23 @@
+package dev.payonce.gateway.core.degradation;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one node tells the others each second.
+ *
+ * @param pushingSeconds for how long it has had a strain that a higher step can help with
+ * @param calmSeconds for how long it has had no need of the present step
+ */
+record LoadReading(
+        String node, LoadSample.@Nullable Strain strain, long pushingSeconds, long calmSeconds, LoadSample pressure) {
+    static LoadReading first(String node) {
+        return new LoadReading(node, null, 0, 0, new LoadSample(0, 0, 0, 0, 0, 0));
+    }
+
+    LoadReading next(LoadSample now, Level level, Thresholds limits) {
+        LoadSample.Strain worst = now.strain(limits).orElse(null);
+        boolean pushing = worst != null && !level.atLeast(worst.highest);
+        return new LoadReading(
+                node, worst, pushing ? pushingSeconds + 1 : 0, now.calm(limits, level) ? calmSeconds + 1 : 0, now);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.payonce.gateway.core.instruction;
+
+/**
+ * Where an instruction stands. These are all the transitions:
+ *
+ * <pre>
+ * OPEN      → SUCCEEDED | FAILED | CLOSING | REVERSING
+ * CLOSING   → SUCCEEDED | FAILED
+ * REVERSING → REVERSED | FAILED | STRAY
+ * FAILED    → REVERSED | STRAY
+ * SUCCEEDED → REVERSED (only a payout, which may also bounce while it is still OPEN here)
+ * REVERSED  → STRAY
+ * </pre>
+ */
+public enum State {
+    /** The outcome is unknown. */
+    OPEN,
+    /** The provider is being asked to close the order. The payer may still get there first. */
+    CLOSING,
+    /** A reversal is recorded. Whatever happens now, the charge is never reported paid. */
+    REVERSING,
+    SUCCEEDED,
+    /** Over with no money moved, on the provider's word. */
+    FAILED,
+    /** The provider confirmed a reversal or a bounce: any money that had moved has gone back. */
+    REVERSED,
+    /** Charged after all, when nobody wanted the money any more. It has to be returned. */
+    STRAY;
+
+    public boolean isOpen() {
+        return this == OPEN || this == CLOSING || this == REVERSING;
+    }
+}

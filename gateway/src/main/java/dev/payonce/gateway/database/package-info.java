@@ -1,5 +1,0 @@
-/** PostgreSQL access in which concurrent requests share statements and commits. */
-@NullMarked
-package dev.payonce.gateway.database;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What the demo adds to a gateway: a sandbox beside it, and a merchant enrolled there. */
-@NullMarked
-package dev.payonce.gateway.demo;
-
-import org.jspecify.annotations.NullMarked;

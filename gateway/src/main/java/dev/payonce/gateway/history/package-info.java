@@ -1,5 +1,0 @@
-/** Prunes what is kept only for looking into recent trouble. */
-@NullMarked
-package dev.payonce.gateway.history;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.payonce.gateway.infra.database;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Long work that is cheaper in company. Whoever gets a turn takes along others who are waiting for one. If that fails,
+ * each of them tries alone, so none fails for another's fault, and the work must be safe to do twice.
+ */
+public final class BatchRunner<I, O> {
+    private static final Logger LOG = LoggerFactory.getLogger(BatchRunner.class);
+
+    /** {@code outputs} are those of the caller's whole convoy, or none if it failed. */
+    private record Caller<I, O>(I input, CompletableFuture<Map<I, O>> outputs) {}
+
+    private final BlockingQueue<Caller<I, O>> waiting = new LinkedBlockingQueue<>();
+    private final ConnectionLimit turns;
+    private final int largest;
+    private final Function<List<I>, Map<I, O>> work;
+
+    /** {@code work} is given up to {@code largest} distinct inputs, and has an output for each. */
+    public BatchRunner(ConnectionLimit turns, int largest, Function<List<I>, Map<I, O>> work) {
+        this.turns = turns;
+        this.largest = largest;
+        this.work = work;
+    }
+
+    /** Sheds the caller if no turn comes in time. */
+    public O call(I input) {
+        var caller = new Caller<I, O>(input, new CompletableFuture<>());
+        waiting.add(caller);
+        try {
+            turns.take(() -> waiting.remove(caller) && lead(caller));
+        } finally {
+            waiting.remove(caller);
+        }
+        O output = caller.outputs().join().get(input);
+        return output != null
+                ? output
+                : requireNonNull(turns.take(() -> work.apply(List.of(input))).get(input));
+    }
+
+    private boolean lead(Caller<I, O> leader) {
+        var convoy = new ArrayList<>(List.of(leader));
+        waiting.drainTo(convoy, largest - 1);
+        try {
+            Map<I, O> outputs =
+                    work.apply(convoy.stream().map(Caller::input).distinct().toList());
+            convoy.forEach(caller -> caller.outputs().complete(outputs));
+        } catch (RuntimeException e) {
+            LOG.info("Work for {} at once failed, so each will try alone: {}", convoy.size(), e.getMessage());
+        } finally {
+            convoy.forEach(caller -> caller.outputs().complete(Map.of()));
+        }
+        return true;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.payonce.gateway.infra.database;
+
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.Names;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One SQL statement over any number of rows. In the text, {@code :rows} stands for a table {@code r} with the declared
+ * columns, which are sent as arrays.
+ */
+public final class Bulk<R> {
+    private record Column<R>(String name, String type, Function<R, @Nullable Object> value) {}
+
+    /** One row, ready to be sent. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Encoded(Bulk<?> statement, @Nullable String[] values) {}
+
+    private static final AtomicInteger DECLARED = new AtomicInteger();
+
+    private final int rank;
+    private final String sql;
+    private final List<Column<R>> columns;
+
+    private Bulk(int rank, String sql, List<Column<R>> columns) {
+        this.rank = rank;
+        this.sql = sql;
+        this.columns = columns;
+    }
+
+    public static <R> Columns<R> of(Class<R> unusedRowType) {
+        return new Columns<>(List.of());
+    }
+
+    /** The columns of {@code :rows}. Immutable, so statements can share the ones they start with. */
+    public static final class Columns<R> {
+        private final List<Column<R>> columns;
+
+        private Columns(List<Column<R>> columns) {
+            this.columns = columns;
+        }
+
+        /** A column whose values print as PostgreSQL reads {@code type}. */
+        public Columns<R> with(String name, String type, Function<R, @Nullable Object> value) {
+            var more = new ArrayList<>(columns);
+            more.add(new Column<>(name, type, value));
+            return new Columns<>(List.copyOf(more));
+        }
+
+        public Columns<R> text(String name, Function<R, @Nullable Object> value) {
+            return with(name, "text", value);
+        }
+
+        public Columns<R> bigint(String name, Function<R, @Nullable Object> value) {
+            return with(name, "bigint", value);
+        }
+
+        public Columns<R> time(String name, Function<R, @Nullable Object> value) {
+            return with(name, "timestamptz", value);
+        }
+
+        public Bulk<R> sql(String sql) {
+            String arrays = join(column -> "?::" + column.type() + "[]");
+            return new Bulk<>(
+                    DECLARED.getAndIncrement(),
+                    sql.replace(":rows", "unnest(" + arrays + ") r(" + join(Column::name) + ")"),
+                    columns);
+        }
+
+        public Bulk<R> insertInto(String table) {
+            return insertInto(table, "");
+        }
+
+        public Bulk<R> insertInto(String table, String ending) {
+            return sql("INSERT INTO " + table + " (" + join(Column::name) + ") SELECT * FROM :rows " + ending);
+        }
+
+        private String join(Function<Column<R>, String> part) {
+            return columns.stream().map(part).collect(Collectors.joining(", "));
+        }
+    }
+
+    /** The same statement, run after all the usual ones of its transaction. It is for rows that commits contend for. */
+    public Bulk<R> runLast() {
+        return new Bulk<>(Integer.MAX_VALUE, sql, columns);
+    }
+
+    /** Runs it by itself in the caller's transaction, for more rows than a shared commit should carry. */
+    public <T> List<T> query(Handle handle, List<R> rows, Row.Reader<T> reader) {
+        try (PreparedStatement statement = handle.getConnection().prepareStatement(sql)) {
+            bind(statement, 1, rows.stream().map(row -> encode(row).values()).toList());
+            var read = new ArrayList<T>();
+            for (ResultSet results = statement.executeQuery(); results.next(); ) {
+                read.add(reader.read(new Row(results)));
+            }
+            return read;
+        } catch (SQLException e) {
+            throw new DatabaseFailure(e);
+        }
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    String sql() {
+        return sql;
+    }
+
+    Encoded encode(R row) {
+        @Nullable String[] values = new @Nullable String[columns.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = switch (columns.get(i).value().apply(row)) {
+                case null -> null;
+                case Enum<?> constant -> Names.of(constant);
+                case Map<?, ?> map -> map.isEmpty() ? null : Json.write(map);
+                // PostgreSQL's text cannot hold NUL, and junk from a provider must not stop its own recording.
+                case Object value -> value.toString().replace('\0', '\uFFFD');
+            };
+        }
+        return new Encoded(this, values);
+    }
+
+    /** Binds one array a column, starting at {@code parameter}, and returns the next free parameter. */
+    int bind(PreparedStatement statement, int parameter, List<@Nullable String[]> rows) throws SQLException {
+        for (int column = 0; column < columns.size(); column++) {
+            @Nullable String[] values = new @Nullable String[rows.size()];
+            for (int row = 0; row < values.length; row++) {
+                values[row] = rows.get(row)[column];
+            }
+            statement.setObject(parameter + column, values);
+        }
+        return parameter + columns.size();
+    }
+}

@@ -1,0 +1,163 @@
+package dev.payonce.gateway.infra.job;
+
+import dev.payonce.gateway.infra.database.Bulk;
+import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.database.Commits;
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Row;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds and claims the jobs that are due, at a cost that grows neither with a lane's backlog nor with the jobs that are
+ * over. A job whose lane is full is set aside, once, as {@code waiting}. Those are read by lane, from the front.
+ */
+final class Poller implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Poller.class);
+    private static final Duration IDLE_POLL = Duration.ofMillis(100);
+    private static final Duration BUSY_POLL = Duration.ofMillis(5);
+    private static final Duration FAILED_POLL = Duration.ofSeconds(1);
+    private static final int DUE_PAGE = 256;
+    private static final int WAITING_PAGE = PerKeyLimit.PER_LANE;
+    private static final int WAITING_PAGES_A_ROUND = 16;
+
+    private record Move(Job job, boolean claim) {}
+
+    // One statement for both moves, so that nodes lock rows in one order. The subtraction keeps it on the primary key.
+    private static final Bulk<Move> MOVE = Bulk.of(Move.class)
+            .bigint("merchant_id", move -> move.job().merchant())
+            .text("subject", move -> move.job().subject())
+            .with("claim", "boolean", Move::claim)
+            .with("lease", "interval", _ -> JobQueue.LEASE)
+            .sql("""
+                    UPDATE due_work w SET waiting = NOT claim, due_at = CASE WHEN claim THEN ends_at ELSE due_at END
+                    FROM (SELECT *, now() + lease AS ends_at FROM :rows) r
+                    WHERE w.merchant_id = r.merchant_id AND w.subject = r.subject
+                        AND w.due_at - now() <= interval '0' RETURNING w.merchant_id, w.subject""");
+
+    private static final String DUE = """
+            SELECT merchant_id, subject, lane FROM due_work
+            WHERE NOT waiting AND due_at <= now() AND due_at > now() - ?::interval ORDER BY due_at %s LIMIT %d""";
+    private static final String OLDEST_DUE = DUE.formatted("ASC", DUE_PAGE);
+    private static final String NEWEST_DUE = DUE.formatted("DESC", DUE_PAGE);
+    private static final String WAITING = """
+            SELECT merchant_id, subject, lane FROM due_work WHERE waiting AND lane > ?
+            ORDER BY lane, due_at LIMIT %d""".formatted(WAITING_PAGE);
+
+    private final Thread thread = Thread.ofVirtual().name("due-work").unstarted(this::poll);
+    private final LookBack lookBack = new LookBack(System.nanoTime());
+    private final Database database;
+    private final Commits commits;
+    private final PerKeyLimit lanes;
+    private final Consumer<Job> runner;
+    private String lastLane = "";
+    private boolean flooded;
+    private boolean newestFirst;
+    private volatile boolean closed;
+
+    /** {@code runner} is given each claimed job, which has entered its lane. It must not block. */
+    Poller(Database database, Commits commits, PerKeyLimit lanes, Consumer<Job> runner) {
+        this.database = database;
+        this.commits = commits;
+        this.lanes = lanes;
+        this.runner = runner;
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    void wake() {
+        LockSupport.unpark(thread);
+    }
+
+    private void poll() {
+        while (!closed) {
+            Duration pause;
+            try {
+                pause = round() ? BUSY_POLL : IDLE_POLL;
+            } catch (RuntimeException e) {
+                LOG.warn("Cannot look for due work: {}", e.getMessage());
+                pause = FAILED_POLL;
+            }
+            if (!flooded) {
+                LockSupport.parkNanos(pause.toNanos());
+            }
+        }
+    }
+
+    /** Whether there was anything to claim or set aside. */
+    boolean round() {
+        // In a flood every other page is the newest, so that what falls due meanwhile does not wait for its end.
+        newestFirst = flooded && !newestFirst;
+        flooded = false;
+        List<Job> waiting = waiting();
+        long startNanos = System.nanoTime();
+        List<Job> due = read(
+                newestFirst ? NEWEST_DUE : OLDEST_DUE, lookBack.at(startNanos).toString());
+        long readNanos = System.nanoTime();
+
+        var moves = new IdentityHashMap<Move, CompletableFuture<Boolean>>();
+        Stream.concat(
+                        waiting.stream()
+                                .filter(job -> lanes.tryEnter(job.lane()))
+                                .map(job -> new Move(job, true)),
+                        due.stream().map(job -> new Move(job, lanes.tryEnter(job.lane()))))
+                .forEach(move -> moves.put(move, commits.submit(Change.guardedBy(MOVE, move))));
+        moves.forEach(this::follow);
+
+        boolean failed = moves.values().stream().anyMatch(CompletableFuture::isCompletedExceptionally);
+        flooded = !failed && due.size() == DUE_PAGE;
+        lookBack.answered(startNanos, readNanos, !failed && !flooded);
+        return !moves.isEmpty();
+    }
+
+    private void follow(Move move, CompletableFuture<Boolean> commit) {
+        boolean won = commit.exceptionally(_ -> false).join();
+        if (move.claim() && won) {
+            runner.accept(move.job());
+        } else if (move.claim()) {
+            lanes.leave(move.job().lane());
+        }
+    }
+
+    /** The front of each lane that has jobs waiting. With many such lanes, a round goes on where the last one stopped. */
+    private List<Job> waiting() {
+        var fronts = new ArrayList<Job>();
+        for (int pages = 0; pages < WAITING_PAGES_A_ROUND; pages++) {
+            List<Job> page = read(WAITING, lastLane);
+            if (page.size() < WAITING_PAGE) {
+                fronts.addAll(page);
+                lastLane = "";
+                break;
+            }
+            // The last lane may have been cut short. Unless it has the whole page, the next one starts with it.
+            List<Job> whole = page.stream()
+                    .takeWhile(job -> !job.lane().equals(page.getLast().lane()))
+                    .toList();
+            fronts.addAll(whole.isEmpty() ? page : whole);
+            lastLane = fronts.getLast().lane();
+        }
+        return fronts;
+    }
+
+    private List<Job> read(String sql, String argument) {
+        return database.ahead(handle -> handle.select(sql, argument)
+                .map(Row.mapper(row -> new Job(row.merchant(), row.text("subject"), row.text("lane"))))
+                .list());
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        wake();
+    }
+}

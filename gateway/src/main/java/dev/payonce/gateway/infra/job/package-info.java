@@ -1,0 +1,5 @@
+/** The one queue of due work, shared by all nodes through PostgreSQL. */
+@NullMarked
+package dev.payonce.gateway.infra.job;
+
+import org.jspecify.annotations.NullMarked;

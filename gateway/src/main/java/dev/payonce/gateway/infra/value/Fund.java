@@ -1,0 +1,87 @@
+package dev.payonce.gateway.infra.value;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the places that a payer's money came from. A provider's word on it never decides whether a payment is paid.
+ *
+ * @param providerCode the provider's own word for it
+ * @param amount in the minor units that the payer was charged in, if the provider said
+ */
+public record Fund(
+        Source source,
+        String providerCode,
+        @Nullable Long amount,
+        @Nullable Integer instalments) {
+    public static final int MAX_PARTS = 20;
+    private static final Pattern CODE = Pattern.compile("\\w{1,64}");
+
+    public enum Source {
+        /** Money that the payer keeps with the provider. */
+        BALANCE,
+        DEBIT_CARD,
+        CREDIT_CARD,
+        /** A bank card that may be either. */
+        CARD,
+        /** Credit from the provider itself, such as Huabei. */
+        CREDIT_LINE,
+        PREPAID,
+        /** A coupon or points, for which the merchant is paid. */
+        COUPON,
+        /** A coupon for which the merchant is not paid. */
+        MERCHANT_COUPON,
+        /** An account's bonus, in the wallet. */
+        BONUS,
+        OTHER
+    }
+
+    /** Empty unless the code is fit to store and show. */
+    public static Optional<Fund> of(Source source, String providerCode) {
+        return CODE.matcher(providerCode).matches()
+                ? Optional.of(new Fund(source, providerCode, null, null))
+                : Optional.empty();
+    }
+
+    /** From {@code bank_type}, or 付款银行 in a bill. {@code OTHERS} is anything but a card, so it may be credit too. */
+    public static Optional<Fund> ofWeChat(String bankType) {
+        Source source = switch (bankType.substring(bankType.lastIndexOf('_') + 1)) {
+            case "DEBIT" -> Source.DEBIT_CARD;
+            case "CREDIT" -> Source.CREDIT_CARD;
+            case "CFT", "LQT" -> Source.BALANCE;
+            default -> Source.OTHER;
+        };
+        return of(source, bankType);
+    }
+
+    /** From {@code payCardType}, or 支付卡类型 in a bill. */
+    public static Optional<Fund> ofUnionPay(String cardType) {
+        Source source = switch (cardType) {
+            case "01" -> Source.DEBIT_CARD;
+            case "02", "03" -> Source.CREDIT_CARD;
+            case "04" -> Source.CARD;
+            case "05", "06" -> Source.PREPAID;
+            default -> Source.OTHER;
+        };
+        return of(source, cardType);
+    }
+
+    public Fund worth(@Nullable Money part) {
+        return new Fund(source, providerCode, part == null ? null : part.minor(), instalments);
+    }
+
+    public Fund inInstalments(int count) {
+        return new Fund(source, providerCode, amount, count);
+    }
+
+    /** As it is stored: null for none. */
+    public static @Nullable String write(List<Fund> funding) {
+        return funding.isEmpty() ? null : Json.write(funding);
+    }
+
+    public static List<Fund> read(@Nullable String stored) {
+        return stored == null ? List.of() : List.of(Json.MAPPER.readValue(stored, Fund[].class));
+    }
+}

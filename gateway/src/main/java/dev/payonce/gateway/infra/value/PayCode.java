@@ -1,0 +1,39 @@
+package dev.payonce.gateway.infra.value;
+
+import java.util.Arrays;
+import java.util.Optional;
+
+/** The code on the payer's screen. It can spend money, so it lives in memory only and never prints. */
+public record PayCode(Provider provider, String digits) {
+    /** The length of a code that a phone signed by itself, and of the signature that it ends with. */
+    public static final int SIGNED_DIGITS = 537;
+
+    public static final int SIGNATURE_DIGITS = 155;
+
+    /** The pay code with the provider that its prefix and length name, if any does. */
+    public static Optional<PayCode> parse(String digits) {
+        return Arrays.stream(Provider.values())
+                .filter(provider -> provider.issued(digits))
+                .findFirst()
+                .map(provider -> new PayCode(provider, digits));
+    }
+
+    public boolean isSigned() {
+        return digits.length() == SIGNED_DIGITS;
+    }
+
+    /** The digits after a wallet code's prefix, which end the count of seconds at its issue. Other codes show none. */
+    public String secondOfIssue() {
+        return provider == Provider.WALLET && !isSigned() ? digits.substring(2, 6) : "";
+    }
+
+    /** What may be used only once. Anyone can turn one ECDSA signature into another, so a signature is no part of it. */
+    public String identity() {
+        return isSigned() ? digits.substring(0, SIGNED_DIGITS - SIGNATURE_DIGITS) : digits;
+    }
+
+    @Override
+    public String toString() {
+        return "[pay code]";
+    }
+}

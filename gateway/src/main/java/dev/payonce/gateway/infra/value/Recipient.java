@@ -1,0 +1,44 @@
+package dev.payonce.gateway.infra.value;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whom a payout goes to. It prints masked.
+ *
+ * @param account a WeChat openid, an Alipay user id or login, or a card number
+ * @param name the holder's real name, which the provider checks against the account
+ */
+public record Recipient(String account, @Nullable String name) {
+    /** Shows at most four characters, and no more than a third, of the account, and one of the name. */
+    public Recipient masked() {
+        return new Recipient(tail(account, Math.min(4, length(account) / 3)), name == null ? null : maskedName(name));
+    }
+
+    /** Alipay takes either its own id for a user, or the phone number or email address that they sign in with. */
+    public boolean hasAlipayUserId() {
+        return account.matches("2088[0-9]{12}");
+    }
+
+    /** The text with the account and the name masked wherever it quotes them. */
+    public String maskedIn(String text) {
+        String rest = text.replace(account, masked().account());
+        return name == null ? rest : rest.replace(name, maskedName(name));
+    }
+
+    @Override
+    public String toString() {
+        return masked().account();
+    }
+
+    private static String maskedName(String name) {
+        return tail(name, Math.min(1, length(name) / 2));
+    }
+
+    private static String tail(String text, int shown) {
+        return "***" + text.substring(text.offsetByCodePoints(text.length(), -shown));
+    }
+
+    private static int length(String text) {
+        return text.codePointCount(0, text.length());
+    }
+}

@@ -1,0 +1,87 @@
+package dev.payonce.gateway.infra.value;
+
+import java.util.Map;
+
+/** A request that was turned away with nothing recorded and nothing sent. The message is fit to show the caller. */
+public final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** Why, as the HTTP status that says so. */
+    public enum Kind {
+        INVALID(400),
+        UNAUTHENTICATED(401),
+        FORBIDDEN(403),
+        NOT_FOUND(404),
+        CONFLICT(409),
+        UNPROCESSABLE(422),
+        THROTTLED(429),
+        SHED(503);
+
+        public final int status;
+
+        Kind(int status) {
+            this.status = status;
+        }
+    }
+
+    private final Kind kind;
+    private final String code;
+    private final transient Map<String, String> facts;
+
+    /** {@code facts} are what a program needs to act on the refusal, such as the field at fault. */
+    public Refusal(Kind kind, String code, String message, Map<String, String> facts) {
+        super(message, null, false, false);
+        this.kind = kind;
+        this.code = code;
+        this.facts = facts;
+    }
+
+    public Refusal(Kind kind, String code, String message) {
+        this(kind, code, message, Map.of());
+    }
+
+    public static Refusal invalid(String field, String problem) {
+        return new Refusal(Kind.INVALID, "invalid_field", field + " " + problem, Map.of("field", field));
+    }
+
+    public static Refusal notFound(String what) {
+        return new Refusal(Kind.NOT_FOUND, "not_found", "There is no " + what + ".");
+    }
+
+    public static Refusal conflict(String code, String message) {
+        return new Refusal(Kind.CONFLICT, code, message);
+    }
+
+    public static Refusal unprocessable(String code, String field, String message) {
+        return new Refusal(Kind.UNPROCESSABLE, code, message, Map.of("field", field));
+    }
+
+    public static Refusal shed(String message) {
+        return new Refusal(Kind.SHED, "busy", message + " Nothing was recorded or sent.");
+    }
+
+    /** Refuses a repeated business number whose terms differ from those stored under it. */
+    public static void unlessSame(String field, Object stored, Object requested) {
+        if (!stored.equals(requested)) {
+            String message = "This number was first used with " + field + " " + stored + ".";
+            throw new Refusal(Kind.UNPROCESSABLE, "terms_differ", message, Map.of("field", field));
+        }
+    }
+
+    /** Whether the request was turned away only for now, with 429 or 503. */
+    public boolean isShed() {
+        return kind == Kind.SHED || kind == Kind.THROTTLED;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public String code() {
+        return code;
+    }
+
+    public Map<String, String> facts() {
+        return facts;
+    }
+}

@@ -1,6 +1,0 @@
-package dev.payonce.gateway.instruction;
-
-import dev.payonce.gateway.value.Provider;
-
-/** Where an instruction was sent: through which channel, to which account ({@code payee}) at which provider. */
-public record Route(long channel, Provider provider, String payee) {}

@@ -1,5 +1,0 @@
-/** The one lifecycle of everything that asks an outside party to move money: record, send, evidence, decide, commit. */
-@NullMarked
-package dev.payonce.gateway.instruction;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Tenants, and the keys that they call with. */
-@NullMarked
-package dev.payonce.gateway.merchant;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package dev.payonce.gateway.operations.console;
+
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.value.MerchantId;
+import java.time.Instant;
+import java.util.List;
+
+/** The ledger's entries for one business record, found by key. */
+public record LedgerEntries(Database database) {
+    /** One debit and its equal credit. {@code subject} is an instruction's number, or else TYPE/ID. */
+    public record Line(
+            String subject, String kind, String debit, String credit, long amount, String currency, Instant postedAt) {}
+
+    /** Oldest first. {@code reference} is the one that the record's instructions carry. */
+    public List<Line> about(MerchantId merchant, String reference) {
+        return database.with(handle -> handle.createQuery("""
+                        SELECT e.* FROM (
+                            SELECT no FROM instruction WHERE merchant_id = :merchant AND reference = :reference) i,
+                            LATERAL (SELECT * FROM ledger_entry WHERE merchant_id = :merchant AND subject = i.no OFFSET 0) e
+                        ORDER BY posted_at, subject, kind""")
+                .bind("merchant", merchant.value())
+                .bind("reference", reference)
+                .map(Row.mapper(row -> new Line(
+                        row.text("subject"),
+                        row.text("kind"),
+                        row.text("debit"),
+                        row.text("credit"),
+                        row.number("amount"),
+                        row.text("currency"),
+                        row.time("posted_at"))))
+                .list());
+    }
+}

@@ -1,0 +1,129 @@
+package dev.payonce.gateway.operations.handover;
+
+import dev.payonce.gateway.core.alert.AlertView;
+import dev.payonce.gateway.core.alert.Alerts;
+import dev.payonce.gateway.core.change.ChangeEntry;
+import dev.payonce.gateway.core.change.ChangeLog;
+import dev.payonce.gateway.core.change.Switches;
+import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.operations.console.Totals;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the next person needs to know, in the order in which they need it.
+ *
+ * @param from when the last signed handover was prepared; null if there has been none
+ * @param switches those that are off their normal value
+ * @param expiring the changes that are yet to be taken back by themselves
+ */
+public record Shift(
+        @Nullable Instant from,
+        Instant to,
+        RuleChanges changes,
+        List<Switches.View> switches,
+        List<ChangeEntry> expiring,
+        List<DisabledChannel> disabledChannels,
+        OpenAlerts alerts,
+        List<OpenMoney> openMoney,
+        Figures figures) {
+    /** Lists are cut to the newest so many. Their counts are whole. */
+    static final int MAX_LISTED = 200;
+
+    /** {@code head} is the end of the record, which the signature thereby vouches for. */
+    public record RuleChanges(long count, ChangeLog.Head head, List<ChangeEntry> data) {
+        static RuleChanges after(Handle handle, long lastSeen) {
+            ChangeLog.Head head = ChangeLog.head(handle);
+            return new RuleChanges(
+                    head.id() - lastSeen,
+                    head,
+                    ChangeLog.list(handle, ChangeLog.Filter.between(lastSeen, Long.MAX_VALUE), MAX_LISTED)
+                            .data());
+        }
+    }
+
+    public record DisabledChannel(long merchant, Provider provider, String name) {
+        static List<DisabledChannel> all(Handle handle) {
+            return handle.select(
+                            "SELECT merchant_id, provider, name FROM channel WHERE NOT enabled ORDER BY id DESC LIMIT ?",
+                            MAX_LISTED)
+                    .map(Row.mapper(row -> new DisabledChannel(
+                            row.number("merchant_id"), row.constant("provider", Provider.class), row.text("name"))))
+                    .list();
+        }
+    }
+
+    /** Those that are not resolved, whether or not someone has acknowledged them. */
+    public record OpenAlerts(long count, Map<String, Long> byKind, List<AlertView> data) {
+        static OpenAlerts all(Handle handle) {
+            Map<String, Long> byKind = Alerts.unresolved(handle);
+            return new OpenAlerts(
+                    byKind.values().stream().mapToLong(Long::longValue).sum(),
+                    byKind,
+                    Alerts.list(handle, new Alerts.Filter(Alerts.Standing.UNRESOLVED, null, null), null, MAX_LISTED)
+                            .data());
+        }
+    }
+
+    /** Money of one kind and currency that has not reached its end. */
+    public record OpenMoney(String kind, String currency, long count, long amount, Instant oldest) {
+        static List<OpenMoney> all(Handle handle) {
+            return handle.select("""
+                            SELECT kind, currency, count(*), sum(amount) AS amount, min(since) AS oldest FROM (
+                                SELECT CASE
+                                        WHEN ask = 'pay_code' OR state <> 'open' THEN 'payment_unknown'
+                                        WHEN expires_at IS NOT NULL THEN 'awaiting_payer'
+                                        WHEN ask = 'refund' AND refund_no IS NULL THEN 'return'
+                                        ELSE ask END,
+                                    currency, amount, recorded_at FROM open_instruction
+                                UNION ALL
+                                SELECT 'discrepancy', currency, abs(difference), opened_at FROM discrepancy_status
+                                WHERE status = 'open'
+                                UNION ALL
+                                SELECT 'settlement_' || status, currency, net, created_at FROM settlement
+                                WHERE status IN ('failed', 'payable') AND carried_to IS NULL) open (kind, currency, amount, since)
+                            GROUP BY 1, 2 ORDER BY kind = 'awaiting_payer', oldest""")
+                    .map(Row.mapper(row -> new OpenMoney(
+                            row.text("kind"),
+                            row.text("currency"),
+                            row.number("count"),
+                            row.number("amount"),
+                            row.time("oldest"))))
+                    .list();
+        }
+    }
+
+    /** Outcomes since the last signed handover. Any after {@code countedTo} are left to the next one. */
+    public record Figures(Instant countedTo, List<Figure> data) {
+        /** Sums by day only grow, so what a shift did is their growth since the last reading. */
+        static Figures between(List<Totals.Sum> before, Totals.Days now) {
+            var figures = new TreeMap<String, Figure>();
+            Stream.concat(
+                            now.sums().stream().map(sum -> Figure.of(sum, 1)),
+                            before.stream().map(sum -> Figure.of(sum, -1)))
+                    .forEach(figure -> figures.merge(figure.type() + " " + figure.currency(), figure, Figure::plus));
+            return new Figures(
+                    now.countedTo(),
+                    figures.values().stream()
+                            .filter(figure -> figure.count() > 0)
+                            .toList());
+        }
+    }
+
+    /** {@code type} is that of the webhook event, such as {@code payment.paid}. */
+    public record Figure(String type, String currency, long count, long amount) {
+        private static Figure of(Totals.Sum sum, int sign) {
+            return new Figure(sum.type(), sum.currency(), sign * sum.count(), sign * sum.amount());
+        }
+
+        private Figure plus(Figure other) {
+            return new Figure(type, currency, count + other.count, amount + other.amount);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.payonce.gateway.operations.staff;
+
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.Tokens;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+
+/**
+ * Bounds guessing, on all nodes together. A try is counted before it is checked, so parallel guesses gain nothing.
+ * Tries count against the name, except from a browser that has signed in under it before: that has a count of its own,
+ * so a stranger cannot lock out the person on call.
+ */
+record SignInAttempts(Database database, Vault vault, InstantSource clock) {
+    private static final int MOST = 10;
+    private static final Duration WINDOW = Duration.ofMinutes(15);
+
+    /** What a browser keeps to show that it has signed in under this name. */
+    String newDevice(String name) {
+        return device(name, Tokens.random(16));
+    }
+
+    void count(String name, String device) {
+        Instant now = clock.instant();
+        int tries = database.with(handle -> {
+            handle.execute("DELETE FROM sign_in_tries WHERE since <= ?", now.minus(WINDOW));
+            return handle.select("""
+                            INSERT INTO sign_in_tries AS t VALUES (?, 1, ?)
+                            ON CONFLICT (subject) DO UPDATE SET tries = t.tries + 1 RETURNING tries""", subject(name, device), now)
+                    .mapTo(Integer.class)
+                    .one();
+        });
+        if (tries > MOST) {
+            throw new Refusal(
+                    Refusal.Kind.THROTTLED,
+                    "too_many_tries",
+                    "There have been too many tries. Wait " + WINDOW.toMinutes() + " minutes.",
+                    Map.of("retry_after", Long.toString(WINDOW.toSeconds())));
+        }
+    }
+
+    void forget(String name, String device) {
+        database.with(handle -> handle.execute("DELETE FROM sign_in_tries WHERE subject = ?", subject(name, device)));
+    }
+
+    /** Hashed, since people type their password in place of their name. */
+    private String subject(String name, String device) {
+        boolean known = Vault.same(device(name, device.split("-", 2)[0]), device);
+        return vault.mac(known ? "device " + device : "name " + name);
+    }
+
+    private String device(String name, String id) {
+        return id + "-" + vault.mac("device " + id + " of " + name);
+    }
+}

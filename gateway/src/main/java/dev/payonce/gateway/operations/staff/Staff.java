@@ -1,0 +1,43 @@
+package dev.payonce.gateway.operations.staff;
+
+import dev.payonce.gateway.core.change.Changes;
+import dev.payonce.gateway.core.change.Switch;
+import dev.payonce.gateway.core.change.Switches;
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Vault;
+import java.time.InstantSource;
+import java.util.List;
+
+/** This package, wired. */
+public final class Staff {
+    private static final long NO_LIMIT = 1_000_000_000_000L;
+
+    public static final Switch<Long> APPROVAL_THRESHOLD = Switch.whole(
+                    "approval_threshold",
+                    100_000,
+                    0,
+                    NO_LIMIT,
+                    "The most that a user moves at once without a second person, in minor units.")
+            .forEachMerchant();
+    public static final Switch<Long> APPROVAL_DAILY_TOTAL = Switch.whole(
+            "approval_daily_total",
+            1_000_000,
+            0,
+            NO_LIMIT,
+            "The most that a user moves in 24 hours without a second person, in minor units.");
+
+    public static final List<Switch<Long>> APPROVAL_LIMITS = List.of(APPROVAL_THRESHOLD, APPROVAL_DAILY_TOTAL);
+
+    public final Users users;
+    public final Sessions sessions;
+    public final SignIn signIn;
+    public final Approvals approvals;
+
+    public Staff(Database database, Vault vault, Changes changes, Switches switches, InstantSource clock) {
+        APPROVAL_LIMITS.forEach(switches::define);
+        users = new Users(database, changes, clock);
+        sessions = new Sessions(database, vault, clock);
+        signIn = new SignIn(database, vault, sessions, clock);
+        approvals = new Approvals(database, users, vault, switches, clock);
+    }
+}

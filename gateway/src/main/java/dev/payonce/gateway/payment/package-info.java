@@ -1,5 +1,0 @@
-/** The merchant's order, its attempts at a provider, and what follows from their outcomes. */
-@NullMarked
-package dev.payonce.gateway.payment;
-
-import org.jspecify.annotations.NullMarked;

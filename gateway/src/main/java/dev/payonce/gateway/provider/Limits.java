@@ -1,4 +1,0 @@
-package dev.payonce.gateway.provider;
-
-/** How much one node may ask of a channel. A rate of zero is no limit. */
-public record Limits(int inFlight, int payCodesPerSecond, int ordersPerSecond, int refundsPerSecond) {}

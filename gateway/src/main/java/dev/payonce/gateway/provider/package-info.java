@@ -1,5 +1,0 @@
-/** Channels to providers: their accounts, health and limits, and what a connector must do. */
-@NullMarked
-package dev.payonce.gateway.provider;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package dev.payonce.gateway.providers.channel;
+
+import dev.payonce.gateway.core.change.Rule;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
+import java.util.Map;
+
+/** A channel as an operator names it. */
+public record ChannelId(MerchantId merchant, Provider provider, String name) {
+    static final String RULE = "channel";
+
+    static ChannelId of(Rule rule) {
+        return new ChannelId(rule.owner(), Names.parse(Provider.class, rule.part(0)), rule.part(1));
+    }
+
+    public Rule rule() {
+        return Rule.of(merchant, RULE, Names.of(provider), name);
+    }
+
+    boolean names(ChannelSpec spec) {
+        return spec.provider() == provider && spec.name().equals(name);
+    }
+
+    /** What a new channel starts from. */
+    ChannelSpec blank() {
+        return new ChannelSpec(provider, name, null, Map.of(), 0, true, Map.of());
+    }
+
+    Refusal notFound() {
+        return Refusal.notFound(Names.of(provider) + " channel called " + name);
+    }
+}

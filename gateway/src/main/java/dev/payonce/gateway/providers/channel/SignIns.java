@@ -1,0 +1,38 @@
+package dev.payonce.gateway.providers.channel;
+
+import dev.payonce.gateway.core.instruction.Flow;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+import java.util.Optional;
+
+/** Learns who the payer is in their wallet, from the account that {@link Routing} will then send their order to. */
+public record SignIns(Routing routing) {
+    /** Where to send the wallet's browser, which comes back to {@code back} with a code. Empty if it is not set up. */
+    public Optional<URI> url(MerchantId merchant, Provider provider, URI back) {
+        return routing.primary(merchant, provider).connector().signInUrl(back);
+    }
+
+    /** Exchanges a code, which works once, for the payer's id. */
+    public String payerId(MerchantId merchant, Provider provider, Flow flow, String code) {
+        try {
+            return routing.primary(merchant, provider)
+                    .connector()
+                    .payerId(flow, code)
+                    .orElseThrow(() -> new Refusal(
+                            Refusal.Kind.UNPROCESSABLE,
+                            "code_refused",
+                            "The code is used up, has expired or is another app's, or the channel cannot sign payers in.",
+                            Map.of("field", "code")));
+        } catch (IOException _) {
+            throw new Refusal(
+                    Refusal.Kind.SHED,
+                    "provider_unreachable",
+                    Names.of(provider) + " did not answer. Have the payer sign in again.");
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** What finance staff read: statements, the daily report and the ledger, as pages of JSON, CSV and xlsx. */
-@NullMarked
-package dev.payonce.gateway.report;
-
-import org.jspecify.annotations.NullMarked;

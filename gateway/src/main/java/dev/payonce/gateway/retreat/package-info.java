@@ -1,5 +1,0 @@
-/** What the gateway gives up under overload, in order, and the controller that decides when. */
-@NullMarked
-package dev.payonce.gateway.retreat;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Prices what the bills have confirmed, and settles it with the merchant. */
-@NullMarked
-package dev.payonce.gateway.settlement;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,112 @@
+package dev.payonce.gateway.storedvalue.transfer;
+
+import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.infra.database.Bulk;
+import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.database.Commits;
+import dev.payonce.gateway.infra.database.Conditions;
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.value.Created;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Refusal;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
+
+/** Records that two banks have paid each other outside the gateway, which makes room under the limit again. */
+public final class SettleUps {
+    /** Which way the money went, as this bank sees it. */
+    public enum Direction {
+        PAID,
+        RECEIVED
+    }
+
+    public record SettleUp(
+            String settleUpNo,
+            String peerNo,
+            Direction direction,
+            long amount,
+            String currency,
+            String recordedBy,
+            Instant recordedAt) {}
+
+    private record Owned(MerchantId merchant, SettleUp settleUp) {}
+
+    private static final Bulk<Owned> INSERT = Bulk.of(Owned.class)
+            .bigint("merchant_id", Owned::merchant)
+            .text("settle_up_no", row -> row.settleUp().settleUpNo())
+            .text("peer_no", row -> row.settleUp().peerNo())
+            .text("direction", row -> row.settleUp().direction())
+            .bigint("amount", row -> row.settleUp().amount())
+            .text("currency", row -> row.settleUp().currency())
+            .text("recorded_by", row -> row.settleUp().recordedBy())
+            .time("recorded_at", row -> row.settleUp().recordedAt())
+            .insertInto("settle_up", "ON CONFLICT DO NOTHING RETURNING merchant_id, settle_up_no");
+
+    private final Peers peers;
+    private final Database database;
+    private final Commits commits;
+    private final InstantSource clock;
+
+    SettleUps(Peers peers, Database database, Commits commits, InstantSource clock) {
+        this.peers = peers;
+        this.database = database;
+        this.commits = commits;
+        this.clock = clock;
+    }
+
+    /** The payment is a fact, so it is taken even if transfers have since moved the position the other way. */
+    public Created<SettleUp> record(PeerId peer, String number, Direction direction, long minor, String recordedBy) {
+        var amount = new Money(minor, peers.get(peer).currency());
+        Instant now = clock.instant();
+        var settleUp = new SettleUp(
+                number, peer.peerNo(), direction, minor, amount.currency().getCurrencyCode(), recordedBy, now);
+        boolean paid = direction == Direction.PAID;
+        Change change = Change.guardedBy(INSERT, new Owned(peer.merchant(), settleUp));
+        peer.entry(paid ? Entry.Kind.PAID_TO_PEER : Entry.Kind.PAID_BY_PEER, "settle-up/" + number, amount, now)
+                .post(change);
+        new Position(paid ? minor : -minor, 0, 0).addTo(change, peer);
+        if (commits.commit(change)) {
+            return new Created<>(settleUp, false);
+        }
+        SettleUp known = get(peer.merchant(), number);
+        Refusal.unlessSame("peer_no", known.peerNo(), peer.peerNo());
+        Refusal.unlessSame("direction", Names.of(known.direction()), Names.of(direction));
+        Refusal.unlessSame("amount", known.amount(), minor);
+        return new Created<>(known, true);
+    }
+
+    public SettleUp get(MerchantId merchant, String number) {
+        return database.with(handle -> handle.select(
+                                "SELECT * FROM settle_up WHERE merchant_id = ? AND settle_up_no = ?",
+                                merchant.value(),
+                                number)
+                        .map(Row.mapper(SettleUps::read))
+                        .findOne())
+                .orElseThrow(() -> Refusal.notFound("settle-up with that settle_up_no"));
+    }
+
+    /** Newest first, starting below the cursor {@code before}. */
+    public Page<SettleUp> list(MerchantId merchant, @Nullable String peerNo, long before, int limit) {
+        return new Conditions()
+                .and("merchant_id = ?", merchant.value())
+                .and("peer_no = ?", peerNo)
+                .newest(database, "SELECT * FROM settle_up", "id", before, limit, SettleUps::read);
+    }
+
+    private static SettleUp read(Row row) throws SQLException {
+        return new SettleUp(
+                row.text("settle_up_no"),
+                row.text("peer_no"),
+                row.constant("direction", Direction.class),
+                row.number("amount"),
+                row.text("currency"),
+                row.text("recorded_by"),
+                row.time("recorded_at"));
+    }
+}

@@ -1,0 +1,187 @@
+package dev.payonce.gateway.storedvalue.wallet;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.payonce.gateway.infra.database.Bulk;
+import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Lookup;
+import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.value.Created;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.storedvalue.account.Account;
+import dev.payonce.gateway.storedvalue.account.AccountId;
+import dev.payonce.gateway.storedvalue.account.AccountTable;
+import java.net.URI;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The links that open an account on its holder's phone. Whoever has one can spend the account, until it is revoked. */
+public final class Links {
+    private static final Pattern TOKEN = Pattern.compile("([0-9]{1,18})/([^/]{1,64})/([^/]{1,64})/[0-9a-f]{32}");
+    private static final String ONE = " WHERE merchant_id = ? AND account_no = ? AND link_no = ?";
+
+    private record Serial(MerchantId merchant, long value) {}
+
+    private static final Bulk<Serial> SELECT_BY_SERIAL = Bulk.of(Serial.class)
+            .bigint("merchant_id", Serial::merchant)
+            .bigint("serial", Serial::value)
+            .sql("""
+                    SELECT a.*, l.serial AS link_serial, l.revoked_at IS NOT NULL AS link_revoked
+                    FROM :rows JOIN wallet_link l ON l.merchant_id = r.merchant_id AND l.serial = r.serial
+                    JOIN account a ON a.merchant_id = l.merchant_id AND a.account_no = l.account_no""");
+
+    /** A link whose token has been shown. {@code serial} is null until it has had a pay code. */
+    public record Admitted(
+            AccountId account, String linkNo, @Nullable Long serial) {}
+
+    /** The account that a pay code draws on, and whether the link that fetched the code has been revoked. */
+    record Payer(Account account, boolean revoked) {}
+
+    /** {@code url} is told only to a caller who could have made the link, and only while it works. */
+    public record Link(
+            String linkNo,
+            String accountNo,
+            @Nullable String url,
+            Instant createdAt,
+            @Nullable Instant revokedAt) {
+        @Override
+        public String toString() {
+            return "Link " + linkNo;
+        }
+    }
+
+    private final Database database;
+    private final Vault vault;
+    private final URI page;
+    private final InstantSource clock;
+    private final Lookup<Serial, Payer> bySerial;
+
+    Links(Database database, Vault vault, URI page, InstantSource clock) {
+        this.database = database;
+        this.vault = vault;
+        this.page = page;
+        this.clock = clock;
+        bySerial = new Lookup<>(
+                database,
+                SELECT_BY_SERIAL,
+                row -> new Serial(row.merchant(), row.number("link_serial")),
+                row -> new Payer(AccountTable.read(row), row.flag("link_revoked")));
+    }
+
+    /** The token is a keyed hash of the numbers, so a repeat gets the same one and the table holds no secret. */
+    Created<Link> create(AccountId account, String linkNo) {
+        int made = database.with(handle ->
+                handle.execute("""
+                INSERT INTO wallet_link (merchant_id, account_no, link_no, created_at) VALUES (?, ?, ?, ?)
+                ON CONFLICT DO NOTHING""", account.merchant().value(), account.accountNo(), linkNo, clock.instant()));
+        Link link = get(account, linkNo);
+        String url = link.revokedAt() == null ? page + "#card=" + token(account, linkNo) : null;
+        return new Created<>(new Link(linkNo, account.accountNo(), url, link.createdAt(), link.revokedAt()), made == 0);
+    }
+
+    public Link get(AccountId account, String linkNo) {
+        return find(account, linkNo, Links::read).orElseThrow(() -> Refusal.notFound("link with that link_no"));
+    }
+
+    /** In the order of their numbers. */
+    public Page<Link> list(AccountId account, @Nullable String cursor, int limit) {
+        List<Link> links = database.with(handle -> handle.select(
+                        """
+                        SELECT * FROM wallet_link WHERE merchant_id = ? AND account_no = ? AND link_no > ?
+                        ORDER BY link_no LIMIT ?""", account.merchant().value(), account.accountNo(), requireNonNullElse(cursor, ""), limit + 1)
+                .map(Row.mapper(Links::read))
+                .list());
+        return Page.of(links, limit, Link::linkNo);
+    }
+
+    /** Final, at once on every node, for its pay codes too, and safe to repeat. */
+    public Link revoke(AccountId account, String linkNo) {
+        database.with(handle -> handle.execute(
+                "UPDATE wallet_link SET revoked_at = coalesce(revoked_at, ?)" + ONE,
+                clock.instant(),
+                account.merchant().value(),
+                account.accountNo(),
+                linkNo));
+        return get(account, linkNo);
+    }
+
+    /**
+     * The link that a token is of. A forged one costs no read.
+     *
+     * @throws Refusal if it is of none, or the link has been revoked
+     */
+    public Admitted admit(String token) {
+        Matcher parts = TOKEN.matcher(token);
+        if (!parts.matches()) {
+            throw unknown();
+        }
+        var account = new AccountId(new MerchantId(Long.parseLong(parts.group(1))), parts.group(2));
+        String linkNo = parts.group(3);
+        if (!Vault.same(token(account, linkNo), token)) {
+            throw unknown();
+        }
+        return find(account, linkNo, row -> {
+                    if (row.timeOrNull("revoked_at") != null) {
+                        throw new Refusal(Refusal.Kind.UNAUTHENTICATED, "link_revoked", "This link has been revoked.");
+                    }
+                    return new Admitted(account, linkNo, row.numberOrNull("serial"));
+                })
+                .orElseThrow(Links::unknown);
+    }
+
+    private static Refusal unknown() {
+        return new Refusal(Refusal.Kind.UNAUTHENTICATED, "unauthenticated", "This link is wrong, or out of date.");
+    }
+
+    /** What the link's pay codes hold. Citus takes no {@code nextval} in an update, so the number is drawn first. */
+    long serial(Admitted link) {
+        Long known = link.serial();
+        return known != null
+                ? known
+                : database.with(handle -> handle.select(
+                                "UPDATE wallet_link SET serial = coalesce(serial, ?)" + ONE + " RETURNING serial",
+                                handle.select("SELECT nextval('wallet_link_serial')")
+                                        .mapTo(Long.class)
+                                        .one(),
+                                link.account().merchant().value(),
+                                link.account().accountNo(),
+                                link.linkNo())
+                        .mapTo(Long.class)
+                        .one());
+    }
+
+    /** Read after this call began, in the one statement that would otherwise have read the account alone. */
+    Optional<Payer> payer(MerchantId merchant, long serial) {
+        return bySerial.rows(new Serial(merchant, serial)).stream().findFirst();
+    }
+
+    private String token(AccountId account, String linkNo) {
+        String named = account.merchant() + "/" + account.accountNo() + "/" + linkNo;
+        return named + "/" + vault.mac("wallet link " + named);
+    }
+
+    private <T> Optional<T> find(AccountId account, String linkNo, Row.Reader<T> reader) {
+        return database.with(handle -> handle.select(
+                        "SELECT * FROM wallet_link" + ONE, account.merchant().value(), account.accountNo(), linkNo)
+                .map(Row.mapper(reader))
+                .findOne());
+    }
+
+    private static Link read(Row row) throws SQLException {
+        return new Link(
+                row.text("link_no"),
+                row.text("account_no"),
+                null,
+                row.time("created_at"),
+                row.timeOrNull("revoked_at"));
+    }
+}

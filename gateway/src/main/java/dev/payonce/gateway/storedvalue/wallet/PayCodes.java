@@ -1,0 +1,80 @@
+package dev.payonce.gateway.storedvalue.wallet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.PayCode;
+import dev.payonce.gateway.infra.value.Rate;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.Throttle;
+import dev.payonce.gateway.providers.channel.Channels;
+import dev.payonce.gateway.storedvalue.account.Account;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Issues and checks the accounts' pay codes. Neither writes: the key on an instruction's code makes each single-use. */
+public final class PayCodes {
+    static final Duration LIFE = Duration.ofMinutes(2);
+
+    /** A guess is right at most twice in 10^10, so at this rate one takes fifteen years. */
+    private static final Rate WRONG_CODES = new Rate(300, Duration.ofMillis(100));
+
+    public record Issued(String payCode, Instant expiresAt) {
+        @Override
+        public String toString() {
+            return "[pay code]";
+        }
+    }
+
+    private final Throttle<MerchantId> wrongCodes = new Throttle<>(WRONG_CODES);
+    private final AtomicLong count = new AtomicLong(ThreadLocalRandom.current().nextLong(CodeSeal.COUNTS));
+    private final CodeSeal seal;
+    private final Channels channels;
+
+    PayCodes(Vault vault, Channels channels) {
+        this.seal = new CodeSeal(vault.mac("wallet pay codes").getBytes(UTF_8));
+        this.channels = channels;
+    }
+
+    /** Only a closed account gets none. Whatever else may bar a payment is judged when the code is used. */
+    public Issued issue(Account account, Instant now) {
+        return issue(account, CodeSeal.Source.ACCOUNT, account.serial(), now);
+    }
+
+    Issued issue(Account account, CodeSeal.Source source, long serial, Instant now) {
+        account.requireOpen();
+        MerchantId merchant = account.id().merchant();
+        channels.openWallet(merchant, account.currency());
+        return new Issued(
+                seal.seal(merchant, source, serial, now, count.incrementAndGet()),
+                Instant.ofEpochSecond(now.getEpochSecond()).plus(LIFE));
+    }
+
+    /**
+     * What a code of this merchant's holds, expired or not.
+     *
+     * @throws Refusal if it is no such code. After too many of those, right ones wait too, or guessing could go on
+     */
+    CodeSeal.Content open(MerchantId merchant, PayCode code, Instant now) {
+        if (wrongCodes.isSpent(merchant)) {
+            throw new Refusal(
+                    Refusal.Kind.THROTTLED,
+                    "too_many_wrong_codes",
+                    "Too many wrong wallet pay codes have been sent. Nothing was recorded: try again in a moment.");
+        }
+        return seal.open(merchant, code.digits(), now).orElseThrow(() -> {
+            wrongCodes.tryTake(merchant);
+            return unknown();
+        });
+    }
+
+    static Refusal unknown() {
+        return Refusal.unprocessable(
+                "pay_code_unknown",
+                "pay_code",
+                "pay_code was not issued by one of this merchant's accounts, or is hours old. Scan a fresh one.");
+    }
+}

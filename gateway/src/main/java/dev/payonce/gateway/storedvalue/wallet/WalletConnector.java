@@ -1,0 +1,132 @@
+package dev.payonce.gateway.storedvalue.wallet;
+
+import dev.payonce.gateway.core.instruction.Dispatch;
+import dev.payonce.gateway.core.instruction.Flow;
+import dev.payonce.gateway.core.instruction.InHouseAnswer;
+import dev.payonce.gateway.core.instruction.Outcome;
+import dev.payonce.gateway.core.instruction.ProviderReport;
+import dev.payonce.gateway.core.instruction.State;
+import dev.payonce.gateway.core.instruction.Timing;
+import dev.payonce.gateway.infra.outbound.Reply;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.providers.bill.BillKind;
+import dev.payonce.gateway.providers.channel.ConnectorConfig;
+import dev.payonce.gateway.providers.channel.Fetch;
+import dev.payonce.gateway.providers.channel.InHouse;
+import dev.payonce.gateway.providers.channel.Limits;
+import dev.payonce.gateway.providers.channel.Protocol;
+import dev.payonce.gateway.storedvalue.account.AccountId;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Currency;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One merchant's accounts in one currency, as a provider. Charges and refunds are recorded with their outcomes, so the
+ * only instruction that is ever followed up is an order that nobody has paid.
+ */
+record WalletConnector(MerchantId merchant, Currency currency, WalletAuthorizer authorizer, WalletBills bills)
+        implements InHouse {
+    /** A query can learn nothing, so an order is looked at only when it expires. */
+    private static final Timing TIMING = new Timing(
+            Duration.ofSeconds(5),
+            Duration.ofHours(2),
+            Duration.ofHours(2),
+            Duration.ofHours(2),
+            Duration.ofHours(3),
+            Duration.ofHours(4),
+            Duration.ofSeconds(1));
+
+    static Protocol protocol(WalletAuthorizer authorizer, WalletBills bills) {
+        return new Protocol(
+                Provider.WALLET,
+                URI.create("payonce:wallet"),
+                TIMING,
+                new Limits(1, 0, 0, 0),
+                Set.of(Flow.QR),
+                Set.of(),
+                account -> new WalletConnector(
+                        new MerchantId(Long.parseLong(account.credential("merchant"))),
+                        currencyOf(account),
+                        authorizer,
+                        bills));
+    }
+
+    private static Currency currencyOf(ConnectorConfig account) {
+        try {
+            return Currency.getInstance(account.credential("currency"));
+        } catch (IllegalArgumentException _) {
+            throw Refusal.invalid("name", "of a wallet's channel must be its currency, such as CNY");
+        }
+    }
+
+    @Override
+    public String payee() {
+        return AccountId.pool(merchant, currency);
+    }
+
+    @Override
+    public InHouseAnswer answer(Dispatch draft) {
+        return authorizer.answer(draft);
+    }
+
+    @Override
+    public ProviderReport send(Dispatch dispatch) {
+        return ProviderReport.of(new Outcome.Rejected("ANSWERED_IN_HOUSE"));
+    }
+
+    @Override
+    public ProviderReport query(Dispatch dispatch) {
+        return dispatch.instruction().state() == State.OPEN
+                ? ProviderReport.of(new Outcome.Waiting())
+                : close(dispatch);
+    }
+
+    /** Only an open order can be paid, and it stopped being one when its closing was recorded. */
+    @Override
+    public ProviderReport close(Dispatch dispatch) {
+        return ProviderReport.of(new Outcome.Declined("CLOSED"));
+    }
+
+    @Override
+    public ProviderReport reverse(Dispatch dispatch) {
+        return send(dispatch);
+    }
+
+    @Override
+    public Optional<ProviderReport> readCallback(Map<String, String> headers, byte[] body) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Reply acknowledge(boolean stored) {
+        return new Reply(404, Map.of(), new byte[0]);
+    }
+
+    @Override
+    public Fetch fetchBill(LocalDate date, BillKind kind, Path into) throws IOException {
+        return kind == BillKind.TRADES ? bills.write(merchant, currency, date, into) : Fetch.NOT_OFFERED;
+    }
+
+    @Override
+    public Optional<String> check() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<URI> signInUrl(URI back) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> payerId(Flow flow, String code) {
+        return Optional.empty();
+    }
+}

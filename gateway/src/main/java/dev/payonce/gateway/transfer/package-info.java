@@ -1,5 +1,0 @@
-/** Transfers between accounts, on this installation or with another bank, and both sides of the protocol for that. */
-@NullMarked
-package dev.payonce.gateway.transfer;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-package dev.payonce.gateway.value;
-
-/** The merchant's own number for a payment. It is the payment's address, and it never expires. */
-public record OrderNo(String value) {
-    @Override
-    public String toString() {
-        return value;
-    }
-}

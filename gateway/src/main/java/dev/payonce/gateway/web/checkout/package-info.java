@@ -1,5 +1,0 @@
-/** The payer's pages: the hosted checkout, and the amount form behind a printed code. */
-@NullMarked
-package dev.payonce.gateway.web.checkout;
-
-import org.jspecify.annotations.NullMarked;
