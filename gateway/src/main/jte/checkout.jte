@@ -1,6 +1,6 @@
 @import dev.payonce.gateway.infra.value.Json
 @import dev.payonce.gateway.infra.value.Names
-@import dev.payonce.gateway.infra.value.Provider
+@import dev.payonce.gateway.core.provider.Provider
 @import dev.payonce.gateway.acquiring.checkout.*
 @param Language in
 @param Models.Checkout page
@@ -27,8 +27,8 @@
         @template.ways(in, page, choose.ways())
       </section>
     @elseif(page.screen() instanceof Screen.Scan scan)
-      <section id="scan" class="${Names.of(scan.provider())}">
-        !{var card = scan.provider() == Provider.WALLET;}
+      <section id="scan" class="${scan.provider().name()}">
+        !{var card = scan.provider().isInHouse();}
         <h2>${in.say(card ? Phrase.SCAN_WITH_CAMERA : Phrase.SCAN_WITH, in.wallet(scan.provider()))}</h2>
         <img id="qr" src="${handle.path()}/qr.svg" alt="${in.say(Phrase.QR_CODE)}" width="240" height="240">
         @if(card)
@@ -43,11 +43,11 @@
         @endif
       </section>
     @elseif(page.screen() instanceof Screen.Launch launch)
-      <section id="launch" data-wallet="${Names.of(launch.provider())}" data-parameters="${Json.write(launch.parameters())}">
+      <section id="launch" data-wallet="${launch.provider().name()}" data-parameters="${Json.write(launch.parameters())}">
         <span class="mark"><span class="spinner"></span></span>
         <h2 role="status">${in.say(Phrase.OPENING, in.wallet(launch.provider()))}</h2>
         @if(launch.url() != null)
-          <a id="wallet" class="button ${Names.of(launch.provider())}" href="${launch.url()}">${in.say(Phrase.CONTINUE_TO, in.wallet(launch.provider()))}</a>
+          <a id="wallet" class="button ${launch.provider().name()}" href="${launch.url()}">${in.say(Phrase.CONTINUE_TO, in.wallet(launch.provider()))}</a>
         @endif
         @template.cancel(in, handle)
       </section>

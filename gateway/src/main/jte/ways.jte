@@ -7,6 +7,6 @@
 <form class="ways" method="post" action="${page.handle().path()}/pay">
   <input type="hidden" name="token" value="${page.handle().token()}">
   @for(PaymentOption way : ways)
-    <button id="${way.id()}" class="button ${Names.of(way.provider())}" name="way" value="${way.id()}">${way.label(in, page.visitor())}</button>
+    <button id="${way.id()}" class="button ${way.provider().name()}" name="way" value="${way.id()}">${way.label(in, page.visitor())}</button>
   @endfor
 </form>

@@ -10,7 +10,6 @@ import dev.payonce.gateway.core.api.ApprovalNeed;
 import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.infra.value.Provider;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.function.Supplier;
 
@@ -71,8 +70,6 @@ public record BalanceRoutes(Balances balances, Advances advances, AccountHolders
     private static AccountHolders.Account account(Call call) {
         Body body = call.ruleBody("provider", "account", "holder");
         return new AccountHolders.Account(
-                body.choice("provider", Provider.class),
-                body.text("account", 64),
-                body.choice("holder", AccountHolders.Holder.class));
+                Text.provider(body), body.text("account", 64), body.choice("holder", AccountHolders.Holder.class));
     }
 }

@@ -5,9 +5,9 @@ import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.WebUrl;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.providers.channel.ChannelId;
@@ -59,18 +59,18 @@ public record ChannelRoutes(Channels channels, Merchants merchants, Changes chan
 
     private void listProviders(Call call) {
         call.query();
-        call.answer(new Page<>(Provider.OUTSIDE.stream().map(channels::protocol).toList(), null)
-                .map(protocol -> new ProviderView(
-                        protocol.provider(),
-                        protocol.url(),
-                        protocol.credentials().stream().sorted().toList(),
-                        Tuning.defaults(protocol).table())));
+        call.answer(
+                new Page<>(Provider.outside().stream().map(channels::protocol).toList(), null)
+                        .map(protocol -> new ProviderView(
+                                protocol.provider(),
+                                protocol.url(),
+                                protocol.credentials().stream().sorted().toList(),
+                                Tuning.defaults(protocol).table())));
     }
 
     private void create(Call call) {
         Body body = call.ruleBody("provider", "name", "url", "credentials", "priority", "enabled", "tuning");
-        var id = new ChannelId(
-                call.merchantIn(merchants), body.choice("provider", Provider.class), body.text("name", 32));
+        var id = new ChannelId(call.merchantIn(merchants), Text.provider(body), body.text("name", 32));
         call.answerCreate(channels.create(call.author(), id, patch(body)).map(_ -> view(id)));
     }
 
@@ -110,9 +110,7 @@ public record ChannelRoutes(Channels channels, Merchants merchants, Changes chan
 
     private ChannelId id(Call call) {
         return new ChannelId(
-                call.merchantIn(merchants),
-                Text.choice("provider", call.path("provider"), Provider.class),
-                call.path("name"));
+                call.merchantIn(merchants), Provider.chosen("provider", call.path("provider")), call.path("name"));
     }
 
     private ChannelView view(ChannelId id) {

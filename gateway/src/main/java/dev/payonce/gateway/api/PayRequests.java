@@ -10,11 +10,11 @@ import dev.payonce.gateway.acquiring.payment.Sale;
 import dev.payonce.gateway.acquiring.voucher.VoucherExtension;
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
+import dev.payonce.gateway.core.provider.PayCode;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.CreditTerms;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.OrderNo;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.WebUrl;
 import dev.payonce.gateway.storedvalue.account.TopUpPayments;
@@ -122,17 +122,17 @@ final class PayRequests {
         PayCode code = PayCode.parse(body.text("pay_code", PayCode.SIGNED_DIGITS))
                 .orElseThrow(
                         () -> Refusal.invalid("pay_code", "is not a WeChat Pay, Alipay, UnionPay or wallet pay code"));
-        if (body.has("provider") && body.choice("provider", Provider.class) != code.provider()) {
+        if (body.has("provider") && Text.provider(body) != code.provider()) {
             throw Refusal.invalid("provider", "is not the one that issued the pay_code");
         }
         return new Method.Scan(code);
     }
 
     private static Method order(Body body, @Nullable String returnUrl) {
-        Provider provider = body.choice("provider", Provider.class);
+        Provider provider = Text.provider(body);
         Flow flow = body.has("flow") ? body.choice("flow", Flow.class) : Flow.QR;
         boolean needsId = flow == Flow.IN_WALLET || flow == Flow.MINI_PROGRAM;
-        boolean needsIp = flow == Flow.MOBILE_WEB && provider == Provider.WECHAT;
+        boolean needsIp = flow == Flow.MOBILE_WEB && provider == Provider.named("wechat");
         var payer = new InstructionRequest.Payer(
                 needsId ? body.text("payer_id", 128) : null,
                 needsIp || body.has("payer_ip") ? address(body.text("payer_ip", 45)) : null,

@@ -11,7 +11,6 @@ import dev.payonce.gateway.acquiring.payout.Payouts;
 import dev.payonce.gateway.core.api.ApprovalNeed;
 import dev.payonce.gateway.core.instruction.EvidenceLog;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Recipient;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Duration;
@@ -50,11 +49,7 @@ public record PayoutRoutes(Payouts payouts, PayoutTable table, EvidenceLog evide
         var id = new PayoutId(call.merchant(), body.number("payout_no"));
         body.requireYuan();
         return new PayoutRequest(
-                id,
-                Money.fen(body.amount("amount")),
-                body.choice("provider", Provider.class),
-                recipient(body),
-                body.text("remark", 32));
+                id, Money.fen(body.amount("amount")), Text.provider(body), recipient(body), body.text("remark", 32));
     }
 
     private void get(Call call) {

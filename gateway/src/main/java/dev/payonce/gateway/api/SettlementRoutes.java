@@ -16,7 +16,6 @@ import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.InstantSource;
@@ -83,7 +82,7 @@ public record SettlementRoutes(
         SettlementTerms.Destination destination = null;
         if (arrangement == Arrangement.COLLECTED) {
             destination = new SettlementTerms.Destination(
-                    body.choice("provider", Provider.class),
+                    Text.provider(body),
                     PayoutRoutes.recipient(body),
                     body.has("through") ? body.whole("through", 1, Long.MAX_VALUE) : merchant.value());
         } else {
@@ -99,7 +98,7 @@ public record SettlementRoutes(
     private void setPrice(Call call) {
         Body body = call.ruleBody("provider", "effective_from", "rate_bp");
         var price = new Price(
-                body.choice("provider", Provider.class),
+                Text.provider(body),
                 body.date("effective_from"),
                 body.has("rate_bp") ? (int) body.whole("rate_bp", 0, MAX_RATE_BP) : null);
         prices.set(call.author(), call.merchantIn(merchants), price);

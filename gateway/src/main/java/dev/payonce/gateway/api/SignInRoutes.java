@@ -2,7 +2,7 @@ package dev.payonce.gateway.api;
 
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.instruction.Flow;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.WebUrl;
 import dev.payonce.gateway.providers.channel.SignIns;
@@ -23,7 +23,7 @@ public record SignInRoutes(SignIns signIns) {
     private void url(Call call) {
         Body body = call.body(Set.of("provider", "return_url"));
         URI back = WebUrl.parse("return_url", body.text("return_url", MAX_URL_CHARS), MAX_URL_CHARS);
-        URI url = signIns.url(call.merchant(), body.choice("provider", Provider.class), back)
+        URI url = signIns.url(call.merchant(), Text.provider(body), back)
                 .orElseThrow(() -> new Refusal(
                         Refusal.Kind.UNPROCESSABLE,
                         "no_sign_in",
@@ -38,7 +38,7 @@ public record SignInRoutes(SignIns signIns) {
         if (flow != Flow.IN_WALLET && flow != Flow.MINI_PROGRAM) {
             throw Refusal.invalid("flow", "must be in_wallet or mini_program");
         }
-        Provider provider = body.choice("provider", Provider.class);
+        Provider provider = Text.provider(body);
         call.answer(Map.of("payer_id", signIns.payerId(call.merchant(), provider, flow, body.text("code", 256))));
     }
 }

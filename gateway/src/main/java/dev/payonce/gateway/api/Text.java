@@ -1,7 +1,7 @@
 package dev.payonce.gateway.api;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -11,7 +11,6 @@ import java.util.Currency;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Rules for the text in a request, wherever it stands: body, path or query. */
 public final class Text {
@@ -80,14 +79,15 @@ public final class Text {
     }
 
     public static <E extends Enum<E>> E choice(String field, String text, Class<E> type) {
-        // A peer is named by to_peer, and is never the choice of a provider.
-        List<E> all = Stream.of(type.getEnumConstants())
-                .filter(constant -> !constant.equals(Provider.PEER))
-                .toList();
+        List<E> all = List.of(type.getEnumConstants());
         return all.stream()
                 .filter(constant -> Names.of(constant).equals(text))
                 .findFirst()
                 .orElseThrow(() -> Refusal.invalid(
                         field, "must be one of " + all.stream().map(Names::of).collect(Collectors.joining(", "))));
+    }
+
+    static Provider provider(Body body) {
+        return Provider.chosen("provider", body.text("provider", 64));
     }
 }

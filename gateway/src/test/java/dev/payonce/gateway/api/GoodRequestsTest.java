@@ -1,8 +1,8 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.sale;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,6 +1,6 @@
 package dev.payonce.gateway.api;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.support.Shop;

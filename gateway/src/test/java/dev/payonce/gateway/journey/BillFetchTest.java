@@ -2,13 +2,15 @@ package dev.payonce.gateway.journey;
 
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.bill.BillRow;
@@ -63,7 +65,7 @@ class BillFetchTest {
                     .extracting(BillRow::providerRef)
                     .contains(trade.get("provider_number").stringValue());
             assertThat(bill.account()).isEqualTo(shop.payee(provider));
-            assertThat(bill.date()).isEqualTo(provider == Provider.WECHAT ? null : day);
+            assertThat(bill.date()).isEqualTo(provider == WECHAT ? null : day);
             try (var files = Files.list(folder)) {
                 assertThat(files).hasSize(1);
             }
@@ -76,10 +78,10 @@ class BillFetchTest {
             sellAndRefund(shop, provider);
             LocalDate day = endDay(shop, provider, fields("kind", "adjustment", "amount", -100));
 
-            if (provider == Provider.UNIONPAY) {
+            if (provider == UNIONPAY) {
                 assertThat(fetch(shop, day, BillKind.FUNDS)).isEqualTo(Fetch.NOT_OFFERED);
             }
-            BillSummary bill = read(shop, day, provider == Provider.UNIONPAY ? BillKind.TRADES : BillKind.FUNDS);
+            BillSummary bill = read(shop, day, provider == UNIONPAY ? BillKind.TRADES : BillKind.FUNDS);
 
             assertThat(List.of(bill.paymentsTotal(), bill.refundsTotal(), bill.fees(), bill.othersNet()))
                     .containsExactly(1850L, 850L, 6L, -100L);
@@ -112,12 +114,12 @@ class BillFetchTest {
 
     @Test
     void weChatPaysOldLayoutReadsTheSame() throws IOException {
-        try (var shop = shop(Provider.WECHAT)) {
-            SANDBOX.post("/sandbox/bill-layouts", fields("payee", shop.payee(Provider.WECHAT), "layout", "old"))
+        try (var shop = shop(WECHAT)) {
+            SANDBOX.post("/sandbox/bill-layouts", fields("payee", shop.payee(WECHAT), "layout", "old"))
                     .expect(200);
-            sellAndRefund(shop, Provider.WECHAT);
+            sellAndRefund(shop, WECHAT);
 
-            BillSummary bill = read(shop, endDay(shop, Provider.WECHAT), BillKind.TRADES);
+            BillSummary bill = read(shop, endDay(shop, WECHAT), BillKind.TRADES);
 
             assertThat(List.of(bill.paymentsTotal(), bill.refundsTotal(), bill.fees()))
                     .containsExactly(1850L, 850L, 6L);
@@ -133,7 +135,7 @@ class BillFetchTest {
 
             assertThat(List.of(empty, unfinished))
                     .isEqualTo(
-                            provider == Provider.WECHAT
+                            provider == WECHAT
                                     ? List.of(Fetch.NONE, Fetch.NOT_READY)
                                     : List.of(Fetch.NONE_OR_NOT_READY, Fetch.NONE_OR_NOT_READY));
         }

@@ -1,16 +1,15 @@
 package dev.payonce.gateway.journey;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Shop.scan;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.alert.Alert;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http.Answer;
@@ -49,7 +48,7 @@ class CallbacksTest {
             shop.fault(provider, "query", "drop", -1);
             shop.fault(provider, "callback", "early", 1);
 
-            shop.pay("tea", "provider", Names.of(provider)).expect(201);
+            shop.pay("tea", "provider", provider.name()).expect(201);
 
             shop.await("tea", "paid");
             eventually(() -> assertThat(shop.evidence("tea"))

@@ -6,8 +6,7 @@ import static dev.payonce.gateway.support.Shop.payCode;
 import static dev.payonce.gateway.support.Shop.scan;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http;
@@ -92,7 +91,7 @@ class ConnectorContractTest {
         inParallel(
                 provider, List.of("hang", "error", "half_answer", "junk", "bad_signature", "drop"), (shop, fault) -> {
                     shop.fault(provider, "order", fault, 1);
-                    shop.pay("tea", "provider", Names.of(provider)).expect(201);
+                    shop.pay("tea", "provider", provider.name()).expect(201);
 
                     eventually(() -> assertThat(shop.payment("tea"))
                             .matches(now -> now.get("qr_code") != null

@@ -1,15 +1,15 @@
 package dev.payonce.gateway.journey;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Shop.payCode;
 import static dev.payonce.gateway.support.Shop.scan;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.alert.Alert;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http.Answer;
@@ -186,7 +186,7 @@ class EndingsTest {
 
     @EveryProvider
     void anOrderPaidThroughTwoWalletsKeepsOneAndReturnsTheOther(Provider first) {
-        Provider second = first == WECHAT ? Provider.ALIPAY : WECHAT;
+        Provider second = first == WECHAT ? ALIPAY : WECHAT;
         try (var shop = new Shop(first, second)) {
             shop.pay("tea", "pay_code", payCode(first, "late_request", "after_ms", 12_000));
             shop.await("tea", "failed");
@@ -196,7 +196,7 @@ class EndingsTest {
                     .isEqualTo("1850"));
 
             Answer payment = shop.await("tea", "paid");
-            assertThat(payment.get("provider")).isEqualTo(Names.of(second));
+            assertThat(payment.get("provider")).isEqualTo(second.name());
             assertThat(payment.get("amount_refunded")).isEqualTo("0");
             assertThat(shop.kept()).isEqualTo(1850);
             shop.awaitEvents("tea", "payment.failed", "payment.paid");

@@ -1,14 +1,13 @@
 package dev.payonce.gateway.journey;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
@@ -57,16 +56,7 @@ class PayingOnThePhoneTest {
                 ? payerId(provider, flow, code(provider, flow)).expect(200).get("payer_id")
                 : null;
         Object[] terms = {
-            "provider",
-            Names.of(provider),
-            "flow",
-            flow,
-            "payer_id",
-            payerId,
-            "payer_ip",
-            "192.0.2.7",
-            "return_url",
-            BACK
+            "provider", provider.name(), "flow", flow, "payer_id", payerId, "payer_ip", "192.0.2.7", "return_url", BACK
         };
 
         shop.pay("tea", terms).expect(201);
@@ -139,7 +129,7 @@ class PayingOnThePhoneTest {
     }
 
     private Answer signIn(Provider provider) {
-        return shop.api.post("/v1/sign-ins", fields("provider", Names.of(provider), "return_url", BACK));
+        return shop.api.post("/v1/sign-ins", fields("provider", provider.name(), "return_url", BACK));
     }
 
     private String code(Provider provider, String flow) {
@@ -153,6 +143,6 @@ class PayingOnThePhoneTest {
     }
 
     private Answer payerId(Provider provider, String flow, String code) {
-        return shop.api.post("/v1/payer-ids", fields("provider", Names.of(provider), "flow", flow, "code", code));
+        return shop.api.post("/v1/payer-ids", fields("provider", provider.name(), "flow", flow, "code", code));
     }
 }

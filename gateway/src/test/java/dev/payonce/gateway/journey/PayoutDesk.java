@@ -6,8 +6,7 @@ import static dev.payonce.gateway.support.Stage.SANDBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.api.Scope;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Receiver;
@@ -36,9 +35,9 @@ record PayoutDesk(Shop shop, Provider provider, Http api) {
     }
 
     String account() {
-        return switch (provider) {
-            case WECHAT -> "oSupplier_4l80oelYMDE34nY6Xoy";
-            case ALIPAY -> "supplier@example.com";
+        return switch (provider.name()) {
+            case "wechat" -> "oSupplier_4l80oelYMDE34nY6Xoy";
+            case "alipay" -> "supplier@example.com";
             default -> "6216261000000018";
         };
     }
@@ -53,7 +52,7 @@ record PayoutDesk(Shop shop, Provider provider, Http api) {
                 "currency",
                 "CNY",
                 "provider",
-                Names.of(provider),
+                provider.name(),
                 "recipient",
                 fields("account", account(), "name", NAME),
                 "remark",

@@ -1,20 +1,20 @@
 package dev.payonce.gateway.journey;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.journey.ConnectorContractTest.inParallel;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.acquiring.payout.Payout;
 import dev.payonce.gateway.acquiring.payout.PayoutId;
 import dev.payonce.gateway.acquiring.payout.PayoutRequest;
 import dev.payonce.gateway.acquiring.payout.Payouts;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Recipient;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;

@@ -1,13 +1,13 @@
 package dev.payonce.gateway.journey;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.alert.Alert;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Http.Answer;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Audited
 @Execution(ExecutionMode.CONCURRENT)
@@ -113,7 +113,7 @@ class RefundsTest {
 
     /** Alipay has no failed state for a refund that it has taken. */
     @ParameterizedTest
-    @EnumSource(names = {"WECHAT", "UNIONPAY"})
+    @ValueSource(strings = {"wechat", "unionpay"})
     void aRefundThatIsProvenFailedReleasesItsAmount(Provider provider) {
         try (var shop = new Shop(provider)) {
             shop.paid("tea", provider);

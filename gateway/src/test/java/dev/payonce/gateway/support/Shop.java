@@ -11,10 +11,9 @@ import dev.payonce.gateway.core.alert.AlertView;
 import dev.payonce.gateway.core.alert.Alerts;
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.providers.channel.ChannelSpec;
@@ -22,12 +21,12 @@ import dev.payonce.gateway.support.Http.Answer;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -69,7 +68,7 @@ public final class Shop implements AutoCloseable {
     public final Receiver receiver = new Receiver();
     public final String webhookSecret;
 
-    private final Map<Provider, String> payees = new EnumMap<>(Provider.class);
+    private final Map<Provider, String> payees = new TreeMap<>();
 
     public Shop(Provider... providers) {
         this(Stage.FIRST, providers);
@@ -101,7 +100,7 @@ public final class Shop implements AutoCloseable {
     public ChannelSpec account(Provider provider, String name, String mode) {
         Answer account = SANDBOX.send(
                         "PUT",
-                        "/sandbox/accounts/" + Names.of(provider) + "/" + name + "-" + Tokens.random(10),
+                        "/sandbox/accounts/" + provider.name() + "/" + name + "-" + Tokens.random(10),
                         Json.write(fields("mode", mode)).getBytes(UTF_8))
                 .expect(200);
         Map<String, String> credentials =
@@ -157,7 +156,7 @@ public final class Shop implements AutoCloseable {
     /** Opens a QR payment, and waits for its code. */
     public Answer qr(String orderNo, Provider provider, Object... more) {
         Map<String, Object> sale = sale(orderNo, more);
-        sale.put("provider", Names.of(provider));
+        sale.put("provider", provider.name());
         api.post("/v1/payments", sale).expect(201);
         eventually(() -> assertThat(payment(orderNo).get("qr_code")).isNotNull());
         return payment(orderNo);
@@ -261,7 +260,7 @@ public final class Shop implements AutoCloseable {
     }
 
     public static String payCode(Provider provider, String behaviour, Object... more) {
-        Map<String, Object> script = fields("provider", Names.of(provider), "behaviour", behaviour);
+        Map<String, Object> script = fields("provider", provider.name(), "behaviour", behaviour);
         script.putAll(fields(more));
         return SANDBOX.post("/sandbox/pay-codes", script).expect(200).get("pay_code");
     }

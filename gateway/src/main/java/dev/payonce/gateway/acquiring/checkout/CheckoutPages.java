@@ -14,10 +14,10 @@ import dev.payonce.gateway.acquiring.store.Stores;
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.State;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.http.QrCodes;
 import dev.payonce.gateway.infra.value.OrderNo;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.channel.Form;
 import io.helidon.http.Status;
@@ -107,7 +107,7 @@ public record CheckoutPages(
             visit.redirect(path(payment));
             return;
         }
-        String code = visit.query().get(wallet == Provider.ALIPAY ? "auth_code" : "code");
+        String code = visit.query().get(wallet == Provider.named("alipay") ? "auth_code" : "code");
         visit.redirect(start(visit, payment, token, new PaymentOption(wallet, Flow.IN_WALLET), code));
     }
 

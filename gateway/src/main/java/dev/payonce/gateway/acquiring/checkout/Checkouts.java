@@ -14,10 +14,10 @@ import dev.payonce.gateway.core.degradation.QueuePosition;
 import dev.payonce.gateway.core.degradation.TimeBudget;
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.Route;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Throttle;
@@ -98,9 +98,9 @@ public final class Checkouts {
 
     /** An account pays only in its own currency, and never for a top-up. */
     private static boolean takes(Route route, Sale sale) {
-        return route.provider() != Provider.WALLET
+        return !route.provider().isInHouse()
                 || (!sale.isConverted()
-                        && Provider.WALLET
+                        && Provider.named("wallet")
                                 .currencyOf(route.payee())
                                 .equals(sale.due().currency())
                         && sale.extras().get(TopUpPayments.TOP_UP).isEmpty());

@@ -1,6 +1,6 @@
 package dev.payonce.gateway.acquiring.checkout;
 
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import java.util.Locale;
 
 /** The languages of the payer's pages. */
@@ -31,12 +31,12 @@ public enum Language {
 
     public String wallet(Provider provider) {
         return say(
-                switch (provider) {
-                    case WECHAT -> Phrase.WECHAT;
-                    case ALIPAY -> Phrase.ALIPAY;
-                    case UNIONPAY -> Phrase.UNIONPAY;
-                    case WALLET -> Phrase.WALLET;
-                    case PEER -> throw new IllegalArgumentException("No payer pays through a peer");
+                switch (provider.name()) {
+                    case "wechat" -> Phrase.WECHAT;
+                    case "alipay" -> Phrase.ALIPAY;
+                    case "unionpay" -> Phrase.UNIONPAY;
+                    case "wallet" -> Phrase.WALLET;
+                    default -> throw new IllegalArgumentException("No payer pays through a peer");
                 });
     }
 }

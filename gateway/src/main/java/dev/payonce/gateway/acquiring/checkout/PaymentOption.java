@@ -1,26 +1,26 @@
 package dev.payonce.gateway.acquiring.checkout;
 
 import dev.payonce.gateway.core.instruction.Flow;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 
 /** A way to pay that a button offers. */
 public record PaymentOption(Provider provider, Flow flow) {
     /** How a form names it. */
     public String id() {
-        return Names.of(provider) + "-" + Names.of(flow);
+        return provider.name() + "-" + Names.of(flow);
     }
 
     /** A phone cannot scan its own screen. UnionPay's app, which has no bridge here, and our own wallet open the code's link. */
     boolean opensInPlace(Visitor visitor) {
-        return provider == Provider.WALLET
+        return provider.isInHouse()
                 ? visitor.phone()
-                : provider == Provider.UNIONPAY && visitor.wallet() == provider;
+                : provider == Provider.named("unionpay") && visitor.wallet() == provider;
     }
 
     public String label(Language language, Visitor visitor) {
         Phrase phrase = switch (flow) {
-            case QR -> provider == Provider.WALLET || opensInPlace(visitor) ? Phrase.PAY_WITH : Phrase.SCAN_WITH;
+            case QR -> provider.isInHouse() || opensInPlace(visitor) ? Phrase.PAY_WITH : Phrase.SCAN_WITH;
             case DESKTOP_WEB -> Phrase.ON_WEBSITE;
             case IN_WALLET, MINI_PROGRAM, MOBILE_WEB, APP -> Phrase.PAY_WITH;
         };

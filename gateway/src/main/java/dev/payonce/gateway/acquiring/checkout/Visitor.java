@@ -1,7 +1,7 @@
 package dev.payonce.gateway.acquiring.checkout;
 
 import dev.payonce.gateway.core.instruction.Flow;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.ServerRequest;
 import java.net.InetAddress;
@@ -27,12 +27,12 @@ public record Visitor(@Nullable Provider wallet, boolean phone, String address) 
 
     private static @Nullable Provider wallet(String agent) {
         if (agent.contains("MicroMessenger")) {
-            return Provider.WECHAT;
+            return Provider.named("wechat");
         }
         if (agent.contains("AlipayClient")) {
-            return Provider.ALIPAY;
+            return Provider.named("alipay");
         }
-        return agent.contains("UnionPay") ? Provider.UNIONPAY : null;
+        return agent.contains("UnionPay") ? Provider.named("unionpay") : null;
     }
 
     /** WeChat Pay compares this with the address that it sees, so a payer who forges it only stops their own payment. */
@@ -49,7 +49,7 @@ public record Visitor(@Nullable Provider wallet, boolean phone, String address) 
 
     /** The ways to pay from here through a provider that has these flows. One app cannot open another, and any can open our own page. */
     Stream<PaymentOption> ways(Provider provider, Set<Flow> flows) {
-        if (wallet != null && wallet != provider && provider != Provider.WALLET) {
+        if (wallet != null && wallet != provider && !provider.isInHouse()) {
             return Stream.empty();
         }
         Flow best = wallet != null ? Flow.IN_WALLET : phone ? Flow.MOBILE_WEB : Flow.DESKTOP_WEB;

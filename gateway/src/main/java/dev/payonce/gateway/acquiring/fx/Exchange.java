@@ -9,6 +9,7 @@ import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Broadcasts;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
@@ -16,7 +17,6 @@ import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -119,7 +119,7 @@ public final class Exchange implements PaymentExtension {
 
     /** Providers take only yuan, and an account's money has been settled once already, when it was topped up. */
     private static void requireSameSide(Sale sale, Provider provider) {
-        if (sale.isConverted() == (provider == Provider.WALLET)) {
+        if (sale.isConverted() == provider.isInHouse()) {
             throw Refusal.conflict(
                     "other_currency",
                     "This order is charged in " + sale.due().currency()

@@ -55,7 +55,10 @@ final class Admission {
         }
         if (request.method() instanceof Method.Order order && sale.checkout() == null) {
             Instruction first = known.attempts().getFirst();
-            Refusal.unlessSame("provider", Names.of(first.route().provider()), Names.of(order.provider()));
+            Refusal.unlessSame(
+                    "provider",
+                    first.route().provider().name(),
+                    order.provider().name());
             Refusal.unlessSame("flow", InstructionTable.kind(first.request()), Names.of(order.flow()));
         }
         return scan == null

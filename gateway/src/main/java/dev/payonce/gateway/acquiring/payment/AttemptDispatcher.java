@@ -10,12 +10,11 @@ import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.Lifecycle;
 import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.core.instruction.Timing;
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.database.Deadline;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.value.LogContext;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.channel.Routing;
 import java.time.Duration;
@@ -42,7 +41,7 @@ public record AttemptDispatcher(
     QueueTicket admit(Payment payment, @Nullable Method method) {
         MerchantId merchant = payment.id().merchant();
         admissionControl.requireOpen(merchant, payment.sale().due(), method == null ? null : method.provider());
-        return method == null || method.provider() == Provider.WALLET ? null : admissionControl.ticket(merchant);
+        return method == null || method.provider().isInHouse() ? null : admissionControl.ticket(merchant);
     }
 
     /** Records the attempt, and sends it when its turn comes. Empty, with nothing recorded, if it lost its race. */

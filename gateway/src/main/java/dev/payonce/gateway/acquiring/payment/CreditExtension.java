@@ -1,10 +1,10 @@
 package dev.payonce.gateway.acquiring.payment;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.value.CreditTerms;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.Map;
@@ -30,7 +30,7 @@ public final class CreditExtension implements PaymentExtension {
     }
 
     public static boolean allows(Sale sale, Provider provider) {
-        return provider == Provider.ALIPAY || sale.extras().get(KEY).isEmpty();
+        return provider == Provider.named("alipay") || sale.extras().get(KEY).isEmpty();
     }
 
     @Override

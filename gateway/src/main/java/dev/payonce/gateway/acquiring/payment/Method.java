@@ -2,8 +2,8 @@ package dev.payonce.gateway.acquiring.payment;
 
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.PayCode;
+import dev.payonce.gateway.core.provider.Provider;
 
 /** How an attempt is to be paid. */
 public sealed interface Method {

@@ -1,7 +1,6 @@
 package dev.payonce.gateway.acquiring.payment;
 
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +12,7 @@ public record PayRequest(
         @Nullable Instant expiresAt) {
     /** Whether its price must be converted. Only the merchant's own accounts can pay in anything but yuan. */
     public boolean crossesBorder() {
-        return !sale.amount().currency().equals(Money.CNY) && (method == null || method.provider() != Provider.WALLET);
+        return !sale.amount().currency().equals(Money.CNY)
+                && (method == null || !method.provider().isInHouse());
     }
 }

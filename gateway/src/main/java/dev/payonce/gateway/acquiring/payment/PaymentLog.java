@@ -20,7 +20,6 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Provider;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -116,7 +115,7 @@ public final class PaymentLog {
                 budget.limit());
         // The wallet answers within the one commit, whose evidence has the time. A trace would be a second.
         List<Instruction> attempts = answer.resource().attempts();
-        if (attempts.isEmpty() || attempts.getLast().route().provider() != Provider.WALLET) {
+        if (attempts.isEmpty() || !attempts.getLast().route().provider().isInHouse()) {
             commits.soon(new Change().add(INSERT, new Trace(answer.resource(), budget, now)));
         }
     }

@@ -12,6 +12,7 @@ import dev.payonce.gateway.core.instruction.InstructionOwner.Pending;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.InstructionTable;
 import dev.payonce.gateway.core.instruction.Lifecycle;
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.database.DatabaseFailure;
 import dev.payonce.gateway.infra.database.Deadline;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
@@ -20,8 +21,6 @@ import dev.payonce.gateway.infra.database.Watchers.Watch;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.LogContext;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.providers.channel.Routing;
@@ -267,7 +266,7 @@ public final class Payments {
                 new InstructionRequest.Order(
                         order.flow(), Admission.orderExpiry(payment.times().expiresAt(), now), order.payer());
         };
-        Channel channel = method.provider() == Provider.WALLET
+        Channel channel = method.provider().isInHouse()
                 ? routing.wallet(merchant, payment.sale().due().currency(), ask)
                 : routing.choose(merchant, method.provider(), ask);
         budget.routed();
@@ -297,6 +296,6 @@ public final class Payments {
     }
 
     private InstructionRequest.Scan scan(PayCode code) {
-        return new InstructionRequest.Scan(vault.fingerprint(code));
+        return new InstructionRequest.Scan(code.fingerprint(vault));
     }
 }

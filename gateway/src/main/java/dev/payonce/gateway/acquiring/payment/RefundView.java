@@ -6,8 +6,8 @@ import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.Progress;
 import dev.payonce.gateway.core.instruction.State;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.payonce.gateway.acquiring.payout;
 
 import dev.payonce.gateway.core.instruction.Instruction;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Recipient;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
@@ -14,30 +14,30 @@ public record PayoutRequest(PayoutId id, Money amount, Provider provider, Recipi
 
     /** The smallest payout that the provider makes, in fen. */
     public static long leastFen(Provider provider) {
-        return provider == Provider.UNIONPAY ? 1 : 10;
+        return provider == Provider.named("unionpay") ? 1 : 10;
     }
 
     /** Refuses what the provider is known to refuse, since its own refusal may not be enough to fail a payout. */
     public void requireSendable() {
-        String through = " through " + Names.of(provider);
+        String through = " through " + provider.name();
         if (!amount.currency().equals(Money.CNY)) {
             throw Refusal.invalid("currency", "must be CNY");
         }
         if (amount.minor() < leastFen(provider)) {
             throw Refusal.invalid("amount", "must be at least " + leastFen(provider) + through);
         }
-        String accounts = switch (provider) {
-            case WECHAT -> "[A-Za-z0-9_-]{6,64}";
-            case ALIPAY -> "[!-~]{6,100}";
-            case UNIONPAY -> "[0-9]{13,19}";
-            case WALLET, PEER -> throw Refusal.invalid("provider", "must be wechat, alipay or unionpay");
+        String accounts = switch (provider.name()) {
+            case "wechat" -> "[A-Za-z0-9_-]{6,64}";
+            case "alipay" -> "[!-~]{6,100}";
+            case "unionpay" -> "[0-9]{13,19}";
+            default -> throw Refusal.invalid("provider", "must be wechat, alipay or unionpay");
         };
         if (!recipient.account().matches(accounts)) {
             throw Refusal.invalid("recipient.account", "is not an account that can be paid" + through);
         }
-        boolean needsName = switch (provider) {
-            case WECHAT -> amount.minor() >= WECHAT_NAME_FROM_FEN;
-            case ALIPAY -> !recipient.hasAlipayUserId();
+        boolean needsName = switch (provider.name()) {
+            case "wechat" -> amount.minor() >= WECHAT_NAME_FROM_FEN;
+            case "alipay" -> !recipient.hasAlipayUserId();
             default -> true;
         };
         if (needsName && recipient.name() == null) {
@@ -51,7 +51,7 @@ public record PayoutRequest(PayoutId id, Money amount, Provider provider, Recipi
 
     /** Only Alipay's query ever takes a success back. */
     Duration bounceWindow() {
-        return provider == Provider.ALIPAY ? Duration.ofDays(7) : Duration.ZERO;
+        return provider == Provider.named("alipay") ? Duration.ofDays(7) : Duration.ZERO;
     }
 
     /** Refuses a repeat whose terms differ from those that were stored. */
@@ -59,7 +59,7 @@ public record PayoutRequest(PayoutId id, Money amount, Provider provider, Recipi
         Instruction instruction = known.instruction();
         Refusal.unlessSame("amount", instruction.amount().minor(), amount.minor());
         Refusal.unlessSame("currency", instruction.amount().currency(), amount.currency());
-        Refusal.unlessSame("provider", Names.of(instruction.route().provider()), Names.of(provider));
+        Refusal.unlessSame("provider", instruction.route().provider().name(), provider.name());
         Refusal.unlessSame("recipient", known.recipient(), recipient);
         Refusal.unlessSame("remark", known.remark(), remark);
         Refusal.unlessSame("funding", Names.of(known.funding()), Names.of(funding));

@@ -2,7 +2,7 @@ package dev.payonce.gateway.acquiring.payout;
 
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.Progress;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Recipient;
 import java.time.Instant;
 import java.util.Map;

@@ -12,7 +12,6 @@ import dev.payonce.gateway.infra.database.Watchers;
 import dev.payonce.gateway.infra.database.Watchers.Watch;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.providers.channel.Routing;
@@ -63,7 +62,7 @@ public final class Payouts {
                         .isMerchantsAlone(merchant, payout.instruction().route())) {
                     throw Refusal.conflict(
                             "not_own_account",
-                            "This merchant's " + Names.of(request.provider())
+                            "This merchant's " + request.provider().name()
                                     + " account is the operator's or is shared, so only settlement pays out of it.");
                 }
                 return book.issue(payout);

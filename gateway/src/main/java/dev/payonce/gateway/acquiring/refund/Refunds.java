@@ -18,7 +18,6 @@ import dev.payonce.gateway.infra.value.LogContext;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.channel.Routing;
 import java.time.Duration;
@@ -108,7 +107,7 @@ public final class Refunds {
                         Map.of("field", "order_no"));
             }
             Instruction draft = draft(payment, request);
-            return draft.route().provider() == Provider.WALLET
+            return draft.route().provider().isInHouse()
                     ? lifecycle.startInHouse(payment, draft, routing.answer(book.dispatch(payment, draft)))
                     : lifecycle.start(book.issue(payment, draft), null);
         } catch (Refusal | DatabaseFailure e) {

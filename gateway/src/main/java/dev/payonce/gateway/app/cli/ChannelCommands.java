@@ -1,7 +1,7 @@
 package dev.payonce.gateway.app.cli;
 
 import dev.payonce.gateway.core.merchant.Merchants.Merchant;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.providers.channel.ChannelId;

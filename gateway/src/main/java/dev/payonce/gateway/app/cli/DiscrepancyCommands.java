@@ -7,7 +7,7 @@ import dev.payonce.gateway.api.Text;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancies;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancy;
 import dev.payonce.gateway.clearing.reconciliation.Resolution;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -41,13 +41,8 @@ final class InspectCommand implements Callable<Integer> {
     }
 
     private static String describe(BillSummary bill) {
-        String provider = switch (bill.provider()) {
-            case WECHAT -> "WeChat Pay";
-            case ALIPAY -> "Alipay";
-            case UNIONPAY -> "UnionPay";
-            case PEER -> "Peer";
-            case WALLET -> "Wallet";
-        };
+        String provider =
+                bill.provider().isInHouse() ? "Wallet" : bill.provider().title().english();
         return provider
                 + (bill.kind() == BillKind.TRADES ? " trade bill" : " fund statement")
                 + (bill.account() == null ? "" : " of account " + bill.account())

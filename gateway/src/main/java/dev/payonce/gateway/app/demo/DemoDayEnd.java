@@ -11,7 +11,6 @@ import dev.payonce.gateway.app.Areas;
 import dev.payonce.gateway.clearing.reconciliation.Reconciliation;
 import dev.payonce.gateway.clearing.settlement.Statement;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.LocalDate;
@@ -69,7 +68,7 @@ record DemoDayEnd(Areas areas, Function<String, LocalDate> cutDayOf) {
     /** UnionPay's next day starts at 23:00. Then the others end one day more, so that all stand at the same date. */
     private List<LocalDate> cutDays(MerchantId merchant) {
         Map<String, LocalDate> cut = areas.providers.channels.of(merchant).stream()
-                .filter(channel -> Provider.OUTSIDE.contains(channel.route().provider()))
+                .filter(channel -> channel.route().provider().isOutside())
                 .map(channel -> channel.route().payee())
                 .distinct()
                 .collect(Collectors.toMap(payee -> payee, cutDayOf));

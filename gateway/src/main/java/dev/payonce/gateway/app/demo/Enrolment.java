@@ -1,15 +1,14 @@
 package dev.payonce.gateway.app.demo;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.outbound.Outbound;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.Map;
+import java.util.TreeMap;
 import tools.jackson.core.JacksonException;
 
 /** An account at one of the sandbox's providers. */
@@ -18,10 +17,10 @@ public record Enrolment(URI url, Map<String, String> credentials) {
 
     /** Enrols with every provider. A name has the same ids on every sandbox, though not the same keys. */
     public static Map<Provider, Enrolment> everywhere(URI sandbox, String name) throws IOException {
-        var enrolments = new EnumMap<Provider, Enrolment>(Provider.class);
+        var enrolments = new TreeMap<Provider, Enrolment>();
         try (var outbound = new Outbound(_ -> true)) {
-            for (Provider provider : Provider.OUTSIDE) {
-                URI account = URI.create(sandbox + "/sandbox/accounts/" + Names.of(provider) + "/" + name);
+            for (Provider provider : Provider.outside()) {
+                URI account = URI.create(sandbox + "/sandbox/accounts/" + provider.name() + "/" + name);
                 Reply reply = outbound.call("PUT", account, Map.of(), new byte[0], LIMIT);
                 if (!reply.successful()) {
                     throw new IOException("it answered " + reply.status());

@@ -1,8 +1,8 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.util.List;
 import java.util.Set;
@@ -17,8 +17,8 @@ final class AccountOwnership {
         return handle.select("""
                         SELECT provider, payee FROM channel own JOIN channel other USING (provider, payee)
                         WHERE own.merchant_id = ? AND other.merchant_id <> own.merchant_id""", merchant.value())
-                .map(Row.mapper(row ->
-                        new ProviderAccount(merchant, row.constant("provider", Provider.class), row.text("payee"))))
+                .map(Row.mapper(
+                        row -> new ProviderAccount(merchant, Provider.named(row.text("provider")), row.text("payee"))))
                 .set();
     }
 
@@ -47,7 +47,7 @@ final class AccountOwnership {
 
     /** A forged wallet bill could have an order paid with no account charged. */
     static void requireOutside(ProviderAccount account) {
-        if (account.provider() == Provider.WALLET) {
+        if (account.provider().isInHouse()) {
             throw new Refusal(
                     Refusal.Kind.FORBIDDEN,
                     "forbidden",

@@ -1,6 +1,6 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.providers.bill.BillKind;
 import java.time.Instant;
 import java.time.LocalDate;

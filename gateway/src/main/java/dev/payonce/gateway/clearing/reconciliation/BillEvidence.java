@@ -13,7 +13,6 @@ import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.bill.BillRow;
 import dev.payonce.gateway.storedvalue.transfer.Transfers;
 import java.sql.SQLException;
@@ -76,7 +75,7 @@ public final class BillEvidence {
     private News receive(ProviderAccount account, News news) {
         Instant now = clock.instant();
         var evidence = new Evidence(Evidence.Source.BILL, news.report(), now, now);
-        if (account.provider() == Provider.PEER) {
+        if (account.provider().isPeerBank()) {
             transfers.stated(news.reference(), news.no(), evidence);
         } else {
             lifecycle.receive(book.load(news.no().merchant(), news.reference()), news.no(), evidence);

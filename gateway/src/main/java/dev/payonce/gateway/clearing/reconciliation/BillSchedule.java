@@ -2,6 +2,7 @@ package dev.payonce.gateway.clearing.reconciliation;
 
 import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.alert.Alerts;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
@@ -10,8 +11,6 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -82,26 +81,25 @@ public final class BillSchedule {
 
     private void plan(Instant now) {
         LocalDate until = ProviderAccount.lastBilledDay(now).plusDays(1);
-        List<Unplanned> unplanned =
-                database.snapshot(handle -> handle.select("""
+        List<Unplanned> unplanned = database.snapshot(handle -> handle.select(
+                        """
                         SELECT id, merchant_id, provider, payee, greatest(next_bill_date, ?) AS first FROM (
                             SELECT id, merchant_id, provider, payee, next_bill_date FROM channel UNION ALL
                             SELECT id, merchant_id, 'peer', peer_no, next_bill_date FROM peer WHERE enabled OR owed <> 0) account
                         WHERE next_bill_date < ? ORDER BY merchant_id, provider, payee""", until.minusDays(CATCH_UP_DAYS), until)
-                        .map(Row.mapper(row -> new Unplanned(
-                                row.number("id"),
-                                new ProviderAccount(
-                                        row.merchant(), row.constant("provider", Provider.class), row.text("payee")),
-                                LocalDate.parse(row.text("first")),
-                                until)))
-                        .list());
+                .map(Row.mapper(row -> new Unplanned(
+                        row.number("id"),
+                        new ProviderAccount(row.merchant(), Provider.named(row.text("provider")), row.text("payee")),
+                        LocalDate.parse(row.text("first")),
+                        until)))
+                .list());
         unplanned.stream().gather(Gatherers.windowFixed(CHANNELS_PER_COMMIT)).forEach(this::plan);
     }
 
     private void plan(List<Unplanned> channels) {
         var change = new Change();
         channels.forEach(channel ->
-                change.add(channel.account().provider() == Provider.PEER ? PEER_PLANNED : CHANNEL_PLANNED, channel));
+                change.add(channel.account().provider().isPeerBank() ? PEER_PLANNED : CHANNEL_PLANNED, channel));
         channels.stream()
                 .flatMap(channel ->
                         channel.from().datesUntil(channel.until()).map(date -> job(channel.account(), date, 1)))
@@ -126,8 +124,7 @@ public final class BillSchedule {
     }
 
     private void fetch(Job job) {
-        var account =
-                new ProviderAccount(job.merchant(), Names.parse(Provider.class, job.argument(0)), job.argument(1));
+        var account = new ProviderAccount(job.merchant(), Provider.named(job.argument(0)), job.argument(1));
         LocalDate date = LocalDate.parse(job.argument(2));
         int tries = Integer.parseInt(job.argument(3));
         jobs.postpone(job, LONGEST_IMPORT);
@@ -139,7 +136,7 @@ public final class BillSchedule {
             jobs.schedule(change, job(account, date, tries + 1), Collections.min(List.of(pause, LONGEST_PAUSE)));
         }
         if (outstanding.isPresent() && tries == TRIES_BEFORE_ALERT) {
-            String subject = Names.of(account.provider()) + "/" + account.payee() + "/" + date;
+            String subject = account.provider().name() + "/" + account.payee() + "/" + date;
             Alerts.raise(
                     change,
                     new Alert(
@@ -153,6 +150,6 @@ public final class BillSchedule {
     }
 
     private static Job job(ProviderAccount account, LocalDate date, int tries) {
-        return Job.of(account.merchant(), LANE, FETCH, Names.of(account.provider()), account.payee(), date, tries);
+        return Job.of(account.merchant(), LANE, FETCH, account.provider().name(), account.payee(), date, tries);
     }
 }

@@ -1,11 +1,11 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
 import java.io.IOException;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class BillTable {
     private static final RowMapper<Bill> BILL = Row.mapper(row -> new Bill(
             row.number("id"),
-            row.constant("provider", Provider.class),
+            Provider.named(row.text("provider")),
             row.text("payee"),
             row.constant("kind", BillKind.class),
             LocalDate.parse(row.text("date")),

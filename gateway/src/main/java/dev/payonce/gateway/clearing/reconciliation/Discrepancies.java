@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancy.Kind;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancy.Note;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancy.Status;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Created;
@@ -13,7 +14,6 @@ import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -104,7 +104,7 @@ public final class Discrepancies {
     /** Posts the correcting entry and lets the payment be settled. The same person and outcome again is a repeat. */
     public Created<Discrepancy> resolve(MerchantId merchant, long id, Resolution resolution) {
         Discrepancy found = get(merchant, id);
-        if (found.provider() == Provider.PEER
+        if (found.provider().isPeerBank()
                 && (resolution.outcome() == Resolution.Outcome.TO_MERCHANT || resolution.statesFee())) {
             throw Refusal.invalid(
                     "outcome", "must be ours_stands or written_off, with no fee: a transfer is not settled");
@@ -209,7 +209,7 @@ public final class Discrepancies {
                 row.number("id"),
                 row.constant("kind", Kind.class),
                 row.constant("status", Status.class),
-                row.textOrNull("provider") == null ? null : row.constant("provider", Provider.class),
+                row.textOrNull("provider") == null ? null : Provider.named(row.text("provider")),
                 row.textOrNull("payee"),
                 row.numberOrNull("bill_id"),
                 row.numberOrNull("line"),

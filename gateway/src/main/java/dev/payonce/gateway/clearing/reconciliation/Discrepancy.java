@@ -1,6 +1,6 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.file.ScratchFile;
 import dev.payonce.gateway.infra.value.Created;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.storedvalue.transfer.PeerId;
@@ -21,7 +21,10 @@ public record PeerBills(Peers peers, PeerStatements statements, BillTable bills,
      */
     public Created<Bill> take(PeerId peer, LocalDate date) {
         var account = new ProviderAccount(
-                peer.merchant(), Provider.PEER, peer.peerNo(), peers.get(peer).currency());
+                peer.merchant(),
+                Provider.named("peer"),
+                peer.peerNo(),
+                peers.get(peer).currency());
         Optional<Bill> known = bills.ofDay(account, BillKind.TRADES, date);
         if (known.isPresent()) {
             return new Created<>(known.get(), true);

@@ -1,9 +1,8 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.channel.Channel;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -54,33 +53,30 @@ record ProviderAccount(MerchantId merchant, Provider provider, String payee, Cur
     }
 
     private int cutBeforeMidnightHours() {
-        return switch (provider) {
-            case WECHAT, ALIPAY, WALLET, PEER -> 0;
-            case UNIONPAY -> 1;
-        };
+        return (int) provider.cutOffBeforeMidnight().toHours();
     }
 
     /** The statement, reading {@code :movements} as what this account's bills have rows for: its instructions, or {@code ofPeer}. */
     String withMovements(String sql, String ofPeer) {
-        return sql.replace(":movements", provider == Provider.PEER ? ofPeer : "instruction");
+        return sql.replace(":movements", provider.isPeerBank() ? ofPeer : "instruction");
     }
 
     /** The first letters of those movements' numbers. */
     List<String> series() {
-        return provider == Provider.PEER ? List.of("I", "X") : List.of("P", "R");
+        return provider.isPeerBank() ? List.of("I", "X") : List.of("P", "R");
     }
 
     /** Binds {@code :merchant}, {@code :provider}, {@code :payee} and {@code :currency}. */
     <S extends SqlStatement<S>> S bind(S statement) {
         return statement
                 .bind("merchant", merchant.value())
-                .bind("provider", Names.of(provider))
+                .bind("provider", provider.name())
                 .bind("payee", payee)
                 .bind("currency", currency.getCurrencyCode());
     }
 
     @Override
     public String toString() {
-        return Names.of(provider) + " account " + payee;
+        return provider.name() + " account " + payee;
     }
 }

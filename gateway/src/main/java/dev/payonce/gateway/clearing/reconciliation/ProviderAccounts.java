@@ -5,7 +5,6 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillRow;
 import dev.payonce.gateway.providers.bill.BillSummary;
@@ -72,7 +71,7 @@ public final class ProviderAccounts {
 
     /** The account that the file is of. Refuses a file that is of none of the merchant's, or not of the one claimed. */
     ProviderAccount identify(IncomingBill arrival, BillSummary file) {
-        String provider = Names.of(file.provider());
+        String provider = file.provider().name();
         String named = agreed("account", arrival.account(), file.account());
         List<ProviderAccount> candidates = of(arrival.merchant()).stream()
                 .filter(account ->

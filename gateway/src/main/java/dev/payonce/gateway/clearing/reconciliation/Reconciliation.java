@@ -1,9 +1,9 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.file.ScratchFile;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.channel.Channel;
@@ -47,7 +47,7 @@ public final class Reconciliation {
 
     /** A day without a file may only have been late, so it is asked for once more with the next. */
     Optional<Outstanding> fetchAndReconcile(ProviderAccount account, LocalDate date, DoubleConsumer progress) {
-        if (account.provider() == Provider.PEER) {
+        if (account.provider().isPeerBank()) {
             return fetchStatement(account, date);
         }
         LocalDate before = date.minusDays(1);
@@ -87,11 +87,14 @@ public final class Reconciliation {
         String obstacle = "has no channel to be fetched through.";
         String name = "%s-%s-%s-%s.%s"
                 .formatted(
-                        Names.of(account.provider()),
+                        account.provider().name(),
                         account.payee(),
                         date,
                         Names.of(kind),
-                        Set.of(Provider.WECHAT, Provider.WALLET).contains(account.provider()) ? "csv.gz" : "zip");
+                        Set.of(Provider.named("wechat"), Provider.named("wallet"))
+                                        .contains(account.provider())
+                                ? "csv.gz"
+                                : "zip");
         for (Channel channel : accounts.channels(account)) {
             try (ScratchFile file = ScratchFile.create(name)) {
                 return switch (channel.connector().fetchBill(date, kind, file.path())) {

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.clearing.report;
 
 import dev.payonce.gateway.clearing.settlement.Settlement;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.file.Column;
 import dev.payonce.gateway.infra.file.Download;
@@ -8,7 +9,6 @@ import dev.payonce.gateway.infra.file.InCurrency;
 import dev.payonce.gateway.infra.file.Table;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Words;
 import java.time.LocalDate;
 import java.util.List;
@@ -85,7 +85,9 @@ public record DailyReport(Settlement settlement) {
                         Column.label(
                                 "Provider",
                                 "支付渠道",
-                                line -> line.provider() == null ? total : Words.of(line.provider())),
+                                line -> line.provider() == null
+                                        ? total
+                                        : line.provider().title()),
                         Column.currency(),
                         Column.count("Payments", "收款笔数", Line::payments),
                         Column.money("Gross", "收款金额", Line::gross),
@@ -108,7 +110,7 @@ public record DailyReport(Settlement settlement) {
                     .map(Row.mapper(row -> new Line(
                             row.textOrNull("store"),
                             row.textOrNull("name"),
-                            row.textOrNull("provider") == null ? null : row.constant("provider", Provider.class),
+                            row.textOrNull("provider") == null ? null : Provider.named(row.text("provider")),
                             row.text("currency"),
                             row.number("payments"),
                             row.number("gross"),

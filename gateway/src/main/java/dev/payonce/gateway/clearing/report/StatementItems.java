@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.gateway.clearing.settlement.Arrangement;
 import dev.payonce.gateway.clearing.settlement.Statement;
 import dev.payonce.gateway.clearing.settlement.Statements;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Snapshots;
@@ -16,7 +17,6 @@ import dev.payonce.gateway.infra.file.Table;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Words;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -85,7 +85,12 @@ public record StatementItems(Database database, Statements statements, Snapshots
                     Column.text("Order no", "商户订单号", 32, Item::orderNo),
                     Column.text("Refund no", "商户退款单号", 24, Item::refundNo),
                     Column.text("Number", "流水号", 36, Item::number),
-                    Column.label("Provider", "支付渠道", item -> Words.of(item.provider())),
+                    Column.label(
+                            "Provider",
+                            "支付渠道",
+                            item -> item.provider() == null
+                                    ? Words.NONE
+                                    : item.provider().title()),
                     Column.text("Store", "门店编号", 14, Item::store),
                     Column.currency(),
                     Column.money("Amount", "交易金额", Item::amount),
@@ -194,7 +199,7 @@ public record StatementItems(Database database, Statements statements, Snapshots
                 row.text("source"),
                 row.textOrNull("order_no"),
                 row.textOrNull("refund_no"),
-                row.constant("provider", Provider.class),
+                Provider.named(row.text("provider")),
                 row.textOrNull("store"),
                 row.date("bill_date"),
                 row.time("moved_at"),

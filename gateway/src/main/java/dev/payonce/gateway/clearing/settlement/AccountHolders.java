@@ -7,11 +7,10 @@ import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.Route;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.providers.channel.Channels;
@@ -86,7 +85,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
                         "no_channel",
                         "provider",
                         "Merchant %s has no enabled channel to a %s account of the operator's."
-                                .formatted(through, Names.of(provider))));
+                                .formatted(through, provider.name())));
     }
 
     /** Says whose an account is while the merchant is direct. */
@@ -98,7 +97,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
                 .findFirst()
                 .orElseThrow(() ->
                         Refusal.invalid("account", "is behind none of this merchant's channels to that provider"));
-        String provider = Names.of(wanted.provider());
+        String provider = wanted.provider().name();
         changes.apply(author, Rule.of(merchant, RULE, provider, wanted.account()), edit -> {
             Handle handle = edit.handle();
             if (holds(handle, IS_COLLECTED, merchant, route)) {
@@ -139,13 +138,13 @@ public record AccountHolders(Database database, Channels channels, Changes chang
         outside(merchant)
                 .map(Channel::route)
                 .filter(route -> !soldBefore(handle, merchant, route, start))
-                .forEach(route -> mark(handle, merchant, Names.of(route.provider()), route.payee()));
+                .forEach(route -> mark(handle, merchant, route.provider().name(), route.payee()));
     }
 
     private static boolean soldBefore(Handle handle, MerchantId merchant, Route route, Instant time) {
         return handle.select("""
         SELECT EXISTS (SELECT FROM instruction WHERE merchant_id = ? AND no >= 'P' AND no < 'Q'
-            AND provider = ? AND payee = ? AND state = 'succeeded' AND recorded_at < ?)""", merchant.value(), Names.of(route.provider()), route.payee(), time)
+            AND provider = ? AND payee = ? AND state = 'succeeded' AND recorded_at < ?)""", merchant.value(), route.provider().name(), route.payee(), time)
                 .mapTo(Boolean.class)
                 .one();
     }
@@ -168,7 +167,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
 
     private Stream<Channel> outside(MerchantId merchant) {
         return channels.of(merchant).stream()
-                .filter(channel -> Provider.OUTSIDE.contains(channel.route().provider()));
+                .filter(channel -> channel.route().provider().isOutside());
     }
 
     private boolean isOperators(MerchantId merchant, Route route) {
@@ -182,7 +181,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
     private static boolean holds(Handle handle, String condition, MerchantId merchant, Route route) {
         return handle.createQuery("SELECT " + condition)
                 .bind("merchant", merchant.value())
-                .bind("provider", Names.of(route.provider()))
+                .bind("provider", route.provider().name())
                 .bind("payee", route.payee())
                 .mapTo(Boolean.class)
                 .one();

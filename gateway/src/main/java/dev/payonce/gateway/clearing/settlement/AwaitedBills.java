@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.List;
@@ -43,7 +43,7 @@ record AwaitedBills(Database database) {
         return database.with(handle -> handle.createQuery(sql)
                 .bind("merchants", MerchantId.values(merchants))
                 .bind("date", date)
-                .map(Row.mapper(row -> Map.entry(row.merchant(), row.constant("provider", Provider.class))))
+                .map(Row.mapper(row -> Map.entry(row.merchant(), Provider.named(row.text("provider")))))
                 .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList()))));
     }
 }

@@ -8,7 +8,6 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -205,7 +204,7 @@ public final class Balances {
      */
     Optional<Balance> leftInAccount(Instruction charge) {
         MerchantId merchant = charge.no().merchant();
-        String provider = Names.of(charge.route().provider());
+        String provider = charge.route().provider().name();
         return longReads.take(() -> database.keptSnapshot(handle -> handle.createQuery(LEFT_IN_ACCOUNT)
                 .bind("merchant", merchant.value())
                 .bind("provider", provider)

@@ -3,11 +3,10 @@ package dev.payonce.gateway.clearing.settlement;
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -25,7 +24,7 @@ public record Prices(Database database, SettlementLock lock, Changes changes) {
             LocalDate effectiveFrom,
             @Nullable Integer rateBp) {
         public Rule rule(MerchantId merchant) {
-            return Rule.of(merchant, RULE, Names.of(provider), effectiveFrom);
+            return Rule.of(merchant, RULE, provider.name(), effectiveFrom);
         }
     }
 
@@ -93,7 +92,7 @@ public record Prices(Database database, SettlementLock lock, Changes changes) {
 
     private static Price read(Row row) throws SQLException {
         return new Price(
-                row.constant("provider", Provider.class),
+                Provider.named(row.text("provider")),
                 row.date("effective_from"),
                 row.textOrNull("rate_bp") == null ? null : (int) row.number("rate_bp"));
     }

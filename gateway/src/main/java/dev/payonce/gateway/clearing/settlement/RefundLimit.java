@@ -11,7 +11,6 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.Map;
@@ -51,7 +50,7 @@ public final class RefundLimit implements PaymentExtension {
             return;
         }
         for (Instruction refund : after.refunds()) {
-            if (refund.route().provider() != Provider.WALLET
+            if (!refund.route().provider().isInHouse()
                     && before.instruction(refund.no()).isEmpty()) {
                 admit(change, before, refund);
             }

@@ -2,13 +2,13 @@ package dev.payonce.gateway.clearing.settlement;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -73,7 +73,7 @@ public record Statements(Database database) {
                 row.date("date"),
                 arrangement,
                 row.constant("status", Statement.Status.class),
-                direct ? row.constant("provider", Provider.class) : null,
+                direct ? Provider.named(row.text("provider")) : null,
                 row.textOrNull("payee"),
                 row.text("currency"),
                 row.number("items"),

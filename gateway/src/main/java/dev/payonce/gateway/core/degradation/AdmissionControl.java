@@ -2,10 +2,9 @@ package dev.payonce.gateway.core.degradation;
 
 import dev.payonce.gateway.core.change.Switch;
 import dev.payonce.gateway.core.metrics.Metrics;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Throttle;
@@ -65,7 +64,7 @@ public final class AdmissionControl {
             throw paused(merchant, LARGE, "Amounts above " + largeAmount(merchant) + " are paused.");
         }
         if (provider != null && !takes(merchant, provider)) {
-            throw paused(merchant, "channel_paused", "Payments through " + Names.of(provider) + " are paused.");
+            throw paused(merchant, "channel_paused", "Payments through " + provider.name() + " are paused.");
         }
         requireRate(merchant, DegradationSwitches.PAYMENT_RATE);
     }
@@ -78,7 +77,7 @@ public final class AdmissionControl {
 
     /** Whether the level lets the merchant's payers use this provider. */
     public boolean takes(MerchantId merchant, Provider provider) {
-        return provider == Provider.WALLET
+        return provider.isInHouse()
                 ? !held(merchant)
                 : !level().atLeast(Level.SMALL_AND_ON_US)
                         || mainChannels(merchant).contains(provider);

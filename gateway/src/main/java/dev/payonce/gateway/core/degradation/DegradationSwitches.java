@@ -2,7 +2,7 @@ package dev.payonce.gateway.core.degradation;
 
 import dev.payonce.gateway.core.change.Switch;
 import dev.payonce.gateway.core.change.Switches;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
@@ -49,7 +49,7 @@ public record DegradationSwitches(Switches switches) {
     static final Switch<MainChannels> MAIN_CHANNELS = Switch.of(
                     "main_channels",
                     MainChannels.class,
-                    new MainChannels(Provider.OUTSIDE),
+                    new MainChannels(Provider.outside()),
                     "From step 2, only these providers and the merchant's own wallet are taken.")
             .forEachMerchant();
     static final Switch<Long> QUEUE_WAIT = Switch.whole(

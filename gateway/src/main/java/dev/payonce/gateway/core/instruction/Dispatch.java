@@ -1,7 +1,7 @@
 package dev.payonce.gateway.core.instruction;
 
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.value.CreditTerms;
-import dev.payonce.gateway.infra.value.PayCode;
 import dev.payonce.gateway.infra.value.Recipient;
 import org.jspecify.annotations.Nullable;
 

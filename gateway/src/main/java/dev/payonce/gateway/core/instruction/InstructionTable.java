@@ -2,6 +2,7 @@ package dev.payonce.gateway.core.instruction;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
@@ -10,7 +11,6 @@ import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -116,7 +116,7 @@ public final class InstructionTable {
                 row.text("reference"),
                 readAsk(row),
                 row.money("instruction_amount", "instruction_currency"),
-                new Route(row.number("channel_id"), row.constant("provider", Provider.class), row.text("payee")),
+                new Route(row.number("channel_id"), Provider.named(row.text("provider")), row.text("payee")),
                 row.time("recorded_at"),
                 progress);
     }

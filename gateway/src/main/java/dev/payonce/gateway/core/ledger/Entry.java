@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionNo;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.stream.Collectors;
@@ -145,7 +145,7 @@ public record Entry(
 
     /** The ledger's name for what a provider holds in one account. */
     public static String providerAccount(Provider provider, String payee) {
-        return "provider:" + Names.of(provider) + ":" + payee;
+        return "provider:" + provider.name() + ":" + payee;
     }
 
     /**

@@ -2,9 +2,9 @@ package dev.payonce.gateway.core.metrics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -103,7 +103,7 @@ public final class Metrics {
                         new Exchange(channel.provider(), step, outcome),
                         _ -> Timer.builder("payonce.provider.calls")
                                 .description("Calls to providers, by what they learnt")
-                                .tags("provider", Names.of(channel.provider()), "step", Names.of(step))
+                                .tags("provider", channel.provider().name(), "step", Names.of(step))
                                 .tag("outcome", outcome)
                                 .register(registry))
                 .record(took);

@@ -2,7 +2,7 @@ package dev.payonce.gateway.infra.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.infra.value.PayCode;
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;

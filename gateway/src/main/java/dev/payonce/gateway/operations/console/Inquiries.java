@@ -5,7 +5,6 @@ import dev.payonce.gateway.acquiring.payout.Payout;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.Lifecycle;
-import dev.payonce.gateway.infra.value.Provider;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,7 +21,7 @@ public record Inquiries(Lifecycle<Payment> payments, Lifecycle<Payout> payouts) 
                         latest.stream(),
                         payment.instructions().stream()
                                 .filter(each -> each.state().isOpen()))
-                .filter(each -> Provider.OUTSIDE.contains(each.route().provider()))
+                .filter(each -> each.route().provider().isOutside())
                 .map(Instruction::no)
                 .distinct()
                 .limit(MOST_ASKED)

@@ -5,8 +5,8 @@ import dev.payonce.gateway.core.alert.Alerts;
 import dev.payonce.gateway.core.change.ChangeEntry;
 import dev.payonce.gateway.core.change.ChangeLog;
 import dev.payonce.gateway.core.change.Switches;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Row;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.operations.console.Totals;
 import java.time.Instant;
 import java.util.List;
@@ -54,7 +54,7 @@ public record Shift(
                             "SELECT merchant_id, provider, name FROM channel WHERE NOT enabled ORDER BY id DESC LIMIT ?",
                             MAX_LISTED)
                     .map(Row.mapper(row -> new DisabledChannel(
-                            row.number("merchant_id"), row.constant("provider", Provider.class), row.text("name"))))
+                            row.number("merchant_id"), Provider.named(row.text("provider")), row.text("name"))))
                     .list();
         }
     }

@@ -14,9 +14,9 @@ import dev.payonce.gateway.core.instruction.Outcome.Unknown;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.core.instruction.Timing;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.ConnectorConfig;
@@ -50,7 +50,7 @@ public final class Alipay implements Connector {
             TransferScene.CREDENTIAL);
 
     public static final Protocol PROTOCOL = new Protocol(
-            Provider.ALIPAY,
+            Provider.named("alipay"),
             URI.create("https://openapi.alipay.com"),
             new Timing(
                     /* hardLimit= */ Duration.ofSeconds(10),

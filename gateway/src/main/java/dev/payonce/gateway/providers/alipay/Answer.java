@@ -8,7 +8,7 @@ import dev.payonce.gateway.core.instruction.Outcome.Succeeded;
 import dev.payonce.gateway.core.instruction.Outcome.Unknown;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.providers.channel.Form;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -84,7 +84,7 @@ record Answer(Form fields, String text, @Nullable String doubt) {
     }
 
     String raw() {
-        return Form.evidence(Provider.ALIPAY, text);
+        return Form.evidence(Provider.named("alipay"), text);
     }
 
     @Nullable

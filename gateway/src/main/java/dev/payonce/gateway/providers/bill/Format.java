@@ -1,6 +1,6 @@
 package dev.payonce.gateway.providers.bill;
 
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -8,11 +8,11 @@ import java.util.stream.Stream;
 
 /** The tables that bills come in, each known by two of its columns. */
 enum Format {
-    WECHAT_TRADES(Provider.WECHAT, BillKind.TRADES, "微信订单号", "交易状态"),
-    WECHAT_FUNDS(Provider.WECHAT, BillKind.FUNDS, "资金流水单号", "收支类型"),
-    ALIPAY_TRADES(Provider.ALIPAY, BillKind.TRADES, "支付宝交易号", "完成时间"),
-    ALIPAY_FUNDS(Provider.ALIPAY, BillKind.FUNDS, "账务流水号", "发生时间"),
-    WALLET_TRADES(Provider.WALLET, BillKind.TRADES, WalletTrades.NUMBER, WalletTrades.ACCOUNT);
+    WECHAT_TRADES(Provider.named("wechat"), BillKind.TRADES, "微信订单号", "交易状态"),
+    WECHAT_FUNDS(Provider.named("wechat"), BillKind.FUNDS, "资金流水单号", "收支类型"),
+    ALIPAY_TRADES(Provider.named("alipay"), BillKind.TRADES, "支付宝交易号", "完成时间"),
+    ALIPAY_FUNDS(Provider.named("alipay"), BillKind.FUNDS, "账务流水号", "发生时间"),
+    WALLET_TRADES(Provider.named("wallet"), BillKind.TRADES, WalletTrades.NUMBER, WalletTrades.ACCOUNT);
 
     private final Provider provider;
     private final BillKind kind;
@@ -34,7 +34,7 @@ enum Format {
 
     Layout open(List<Line> title, Line header, Tally tally) {
         tally.begin(provider, kind);
-        if (provider == Provider.ALIPAY) {
+        if (provider == Provider.named("alipay")) {
             AlipayFrame.readTitle(title, tally);
         }
         return switch (this) {

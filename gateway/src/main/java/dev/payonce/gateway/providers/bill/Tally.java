@@ -1,6 +1,6 @@
 package dev.payonce.gateway.providers.bill;
 
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import java.time.LocalDate;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -35,7 +35,7 @@ final class Tally {
 
     /** Only UnionPay's bill comes in several parts. */
     void begin(Provider whose, BillKind what) {
-        if (provider != null && (provider != Provider.UNIONPAY || whose != provider)) {
+        if (provider != null && (provider != Provider.named("unionpay") || whose != provider)) {
             throw Damage.of("The file holds more than one bill. Give them one at a time.");
         }
         provider = whose;

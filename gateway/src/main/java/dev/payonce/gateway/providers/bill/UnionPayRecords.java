@@ -1,8 +1,8 @@
 package dev.payonce.gateway.providers.bill;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.Fund;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillRow.Kind;
 import dev.payonce.gateway.providers.bill.FixedLine.Field;
@@ -57,7 +57,7 @@ final class UnionPayRecords {
 
     UnionPayRecords(String fileName, Tally tally) {
         this.tally = tally;
-        tally.begin(Provider.UNIONPAY, BillKind.TRADES);
+        tally.begin(Provider.named("unionpay"), BillKind.TRADES);
         Matcher name = NAME.matcher(fileName);
         LocalDate date = LocalDate.now(Beijing.ZONE);
         if (name.find()) {

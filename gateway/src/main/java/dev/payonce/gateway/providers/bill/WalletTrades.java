@@ -1,8 +1,8 @@
 package dev.payonce.gateway.providers.bill;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Beijing;
-import dev.payonce.gateway.infra.value.Provider;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.DateTimeException;
@@ -70,7 +70,7 @@ public final class WalletTrades extends Layout {
             throw Damage.at(1, "the title is missing, which names the wallet and the day.");
         }
         try {
-            Provider.WALLET.currencyOf(named.group(1));
+            Provider.named("wallet").currencyOf(named.group(1));
             LocalDate date = LocalDate.parse(named.group(2));
             tally.account(1, named.group(1));
             tally.period(date, date);

@@ -1,9 +1,8 @@
 package dev.payonce.gateway.providers.channel;
 
 import dev.payonce.gateway.core.change.Rule;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.util.Map;
 
@@ -12,11 +11,11 @@ public record ChannelId(MerchantId merchant, Provider provider, String name) {
     static final String RULE = "channel";
 
     static ChannelId of(Rule rule) {
-        return new ChannelId(rule.owner(), Names.parse(Provider.class, rule.part(0)), rule.part(1));
+        return new ChannelId(rule.owner(), Provider.named(rule.part(0)), rule.part(1));
     }
 
     public Rule rule() {
-        return Rule.of(merchant, RULE, Names.of(provider), name);
+        return Rule.of(merchant, RULE, provider.name(), name);
     }
 
     boolean names(ChannelSpec spec) {
@@ -29,6 +28,6 @@ public record ChannelId(MerchantId merchant, Provider provider, String name) {
     }
 
     Refusal notFound() {
-        return Refusal.notFound(Names.of(provider) + " channel called " + name);
+        return Refusal.notFound(provider.name() + " channel called " + name);
     }
 }

@@ -1,8 +1,7 @@
 package dev.payonce.gateway.providers.channel;
 
 import dev.payonce.gateway.core.change.Masked;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import java.net.URI;
 import java.util.Map;
 import java.util.TreeMap;
@@ -38,6 +37,6 @@ public record ChannelSpec(
 
     @Override
     public String toString() {
-        return Names.of(provider) + "/" + name;
+        return provider.name() + "/" + name;
     }
 }

@@ -6,6 +6,7 @@ import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Broadcasts;
 import dev.payonce.gateway.infra.database.Cache;
 import dev.payonce.gateway.infra.database.Database;
@@ -15,8 +16,6 @@ import dev.payonce.gateway.infra.outbound.Outbound;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.net.URI;
 import java.sql.SQLException;
@@ -25,10 +24,10 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Currency;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -40,7 +39,7 @@ public final class Channels {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,32}");
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.[0-9]+){3}|\\[::1]");
 
-    private final Map<Provider, Protocol> protocols = new EnumMap<>(Provider.class);
+    private final Map<Provider, Protocol> protocols = new TreeMap<>();
     private final Cache<List<Channel>> cache;
     private final Database database;
     private final Changes changes;
@@ -102,7 +101,7 @@ public final class Channels {
     Optional<Channel> findWallet(MerchantId merchant, Currency currency) {
         return first(
                 merchant,
-                channel -> channel.route().provider() == Provider.WALLET
+                channel -> channel.route().provider().isInHouse()
                         && channel.spec().name().equals(currency.getCurrencyCode()));
     }
 
@@ -115,7 +114,7 @@ public final class Channels {
         return findWallet(merchant, currency)
                 .orElseGet(() -> put(
                         Author.of("wallet", "First use of the currency."),
-                        new ChannelId(merchant, Provider.WALLET, currency.getCurrencyCode()),
+                        new ChannelId(merchant, Provider.named("wallet"), currency.getCurrencyCode()),
                         ChannelPatch.enabled(true)));
     }
 
@@ -137,7 +136,7 @@ public final class Channels {
     public Protocol protocol(Provider provider) {
         Protocol protocol = protocols.get(provider);
         if (protocol == null) {
-            throw Refusal.invalid("provider", Names.of(provider) + " is not supported");
+            throw Refusal.invalid("provider", provider.name() + " is not supported");
         }
         return protocol;
     }
@@ -151,7 +150,7 @@ public final class Channels {
 
     private Tuning storedTuning(Row row) throws SQLException {
         try {
-            return Tuning.of(protocol(row.constant("provider", Provider.class)), row.strings("tuning"));
+            return Tuning.of(protocol(Provider.named(row.text("provider"))), row.strings("tuning"));
         } catch (Refusal e) {
             String channel =
                     "Channel %s/%s of merchant %s: ".formatted(row.text("provider"), row.text("name"), row.merchant());
@@ -212,7 +211,7 @@ public final class Channels {
                     Optional<ChannelSpec> stored = handle.select(
                                     "SELECT * FROM channel WHERE merchant_id = ? AND provider = ? AND name = ?",
                                     merchant.value(),
-                                    Names.of(id.provider()),
+                                    id.provider().name(),
                                     id.name())
                             .map(Row.mapper(row -> read(merchant, row)))
                             .findOne();
@@ -262,7 +261,7 @@ public final class Channels {
                         WHERE channel.payee = excluded.payee""")
                 .bind("merchant", merchant.value())
                 .bind("name", spec.name())
-                .bind("provider", Names.of(spec.provider()))
+                .bind("provider", spec.provider().name())
                 .bind("payee", payee)
                 .bind("url", url.toString())
                 .bind("credentials", vault.seal(Json.write(spec.credentials()), owner(merchant, payee)))
@@ -302,7 +301,7 @@ public final class Channels {
 
     private ChannelSpec read(MerchantId merchant, Row row) throws SQLException {
         return new ChannelSpec(
-                row.constant("provider", Provider.class),
+                Provider.named(row.text("provider")),
                 row.text("name"),
                 URI.create(row.text("url")),
                 Json.readStrings(vault.unseal(row.text("credentials"), owner(merchant, row.text("payee")))),
@@ -315,7 +314,7 @@ public final class Channels {
         Protocol protocol = protocol(spec.provider());
         Tuning tuning = Tuning.of(protocol, spec.tuning());
         var account = new ConnectorConfig(
-                spec.provider() == Provider.WALLET
+                spec.provider().isInHouse()
                         ? Map.of("merchant", merchant.toString(), "currency", spec.name())
                         : spec.credentials(),
                 url(spec),

@@ -1,6 +1,6 @@
 package dev.payonce.gateway.providers.channel;
 
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

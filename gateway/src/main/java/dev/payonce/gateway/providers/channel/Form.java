@@ -2,8 +2,8 @@ package dev.payonce.gateway.providers.channel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.PayCode;
+import dev.payonce.gateway.core.provider.Provider;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.security.MessageDigest;

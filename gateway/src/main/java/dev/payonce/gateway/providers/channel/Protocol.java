@@ -2,7 +2,8 @@ package dev.payonce.gateway.providers.channel;
 
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.Timing;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.value.Refusal;
 import java.net.URI;
 import java.util.Set;
 import java.util.function.Function;

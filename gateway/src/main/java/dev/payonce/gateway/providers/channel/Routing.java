@@ -14,9 +14,9 @@ import dev.payonce.gateway.core.instruction.Timing;
 import dev.payonce.gateway.core.metrics.ChannelName;
 import dev.payonce.gateway.core.metrics.Hop;
 import dev.payonce.gateway.core.metrics.Metrics;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.util.Currency;
@@ -50,16 +50,17 @@ public final class Routing implements Counterparties {
             throw noChannel(provider, "", ask instanceof InstructionRequest.Scan ? "pay_code" : "provider");
         }
         return firstWithRoom(tied(ask) ? primaryAccount(candidates) : candidates, ask)
-                .orElseThrow(() -> Refusal.shed("Every channel to " + Names.of(provider) + " is at its limit."));
+                .orElseThrow(() -> Refusal.shed("Every channel to " + provider.name() + " is at its limit."));
     }
 
     /** The wallet's channel in this currency. Issuing a pay code has opened it, so a guess at one opens nothing. */
     public Channel wallet(MerchantId merchant, Currency currency, InstructionRequest ask) {
-        requireFlow(Provider.WALLET, ask);
+        requireFlow(Provider.named("wallet"), ask);
         boolean scan = ask instanceof InstructionRequest.Scan;
         return (scan ? channels.findWallet(merchant, currency) : Optional.of(channels.openWallet(merchant, currency)))
                 .filter(channel -> channel.spec().enabled())
-                .orElseThrow(() -> noChannel(Provider.WALLET, " in " + currency, scan ? "pay_code" : "provider"));
+                .orElseThrow(
+                        () -> noChannel(Provider.named("wallet"), " in " + currency, scan ? "pay_code" : "provider"));
     }
 
     /** The wallet's answer to an instruction that is routed to it and not yet recorded. */
@@ -70,7 +71,7 @@ public final class Routing implements Counterparties {
     private void requireFlow(Provider provider, InstructionRequest ask) {
         if (ask instanceof InstructionRequest.Order order
                 && !channels.protocol(provider).flows().contains(order.flow())) {
-            throw Refusal.invalid("flow", Names.of(order.flow()) + " is not offered by " + Names.of(provider));
+            throw Refusal.invalid("flow", Names.of(order.flow()) + " is not offered by " + provider.name());
         }
     }
 
@@ -161,7 +162,7 @@ public final class Routing implements Counterparties {
     }
 
     private static Refusal noChannel(Provider provider, String qualifier, String field) {
-        String message = "This merchant takes no payments through " + Names.of(provider) + qualifier + ".";
+        String message = "This merchant takes no payments through " + provider.name() + qualifier + ".";
         return new Refusal(Refusal.Kind.UNPROCESSABLE, "no_channel", message, Map.of("field", field));
     }
 

@@ -1,9 +1,8 @@
 package dev.payonce.gateway.providers.channel;
 
 import dev.payonce.gateway.core.instruction.Flow;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.io.IOException;
 import java.net.URI;
@@ -32,7 +31,7 @@ public record SignIns(Routing routing) {
             throw new Refusal(
                     Refusal.Kind.SHED,
                     "provider_unreachable",
-                    Names.of(provider) + " did not answer. Have the payer sign in again.");
+                    provider.name() + " did not answer. Have the payer sign in again.");
         }
     }
 }

@@ -7,9 +7,9 @@ import dev.payonce.gateway.core.instruction.Outcome.Succeeded;
 import dev.payonce.gateway.core.instruction.Outcome.Unknown;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.channel.Form;
 import java.util.Optional;
 import java.util.Set;
@@ -72,7 +72,7 @@ record Answer(Form fields, @Nullable String doubt) {
     }
 
     String raw() {
-        return Form.evidence(Provider.UNIONPAY, fields.text(NOT_KEPT));
+        return Form.evidence(Provider.named("unionpay"), fields.text(NOT_KEPT));
     }
 
     private @Nullable Money amount() {

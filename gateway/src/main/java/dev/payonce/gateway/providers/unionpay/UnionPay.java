@@ -15,11 +15,11 @@ import dev.payonce.gateway.core.instruction.Outcome.Waiting;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.core.instruction.Timing;
+import dev.payonce.gateway.core.provider.PayCode;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.channel.Connector;
@@ -53,7 +53,7 @@ public final class UnionPay implements Connector {
             "term_id");
 
     public static final Protocol PROTOCOL = new Protocol(
-            Provider.UNIONPAY,
+            Provider.named("unionpay"),
             URI.create("https://gateway.95516.com"),
             new Timing(
                     /* hardLimit= */ Duration.ofSeconds(10),

@@ -9,8 +9,8 @@ import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.Outcome;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.Timing;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.outbound.Reply;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.channel.Connector;
@@ -32,7 +32,7 @@ import java.util.function.Function;
 /** WeChat Pay's calls. Each is made once, and its answer is read only as far as its signature allows. */
 public final class WeChatPay implements Connector {
     public static final Protocol PROTOCOL = new Protocol(
-            Provider.WECHAT,
+            Provider.named("wechat"),
             URI.create("https://api.mch.weixin.qq.com"),
             new Timing(
                     /* hardLimit= */ Duration.ofSeconds(10),

@@ -1,9 +1,9 @@
 package dev.payonce.gateway.storedvalue.account;
 
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.Instant;
 import java.util.Currency;
 
@@ -21,7 +21,7 @@ public record AccountId(MerchantId merchant, String accountNo) {
                 merchant,
                 subject,
                 kind,
-                Entry.providerAccount(Provider.WALLET, pool(merchant, amount.currency())),
+                Entry.providerAccount(Provider.named("wallet"), pool(merchant, amount.currency())),
                 amount,
                 now);
     }

@@ -16,7 +16,6 @@ import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.List;
@@ -145,7 +144,7 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
 
     /** Paid from an account, a top-up would turn credit into balance, or repay a statement with more credit. */
     private void admitAttempt(AccountId id, Target target, Instruction attempt) {
-        if (attempt.route().provider() == Provider.WALLET) {
+        if (attempt.route().provider().isInHouse()) {
             throw Refusal.conflict("top_up_from_account", "A top-up cannot be paid from an account.");
         }
         requireTakes(accounts.get(id), target);

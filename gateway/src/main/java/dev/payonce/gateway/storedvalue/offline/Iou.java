@@ -3,7 +3,7 @@ package dev.payonce.gateway.storedvalue.offline;
 import dev.payonce.gateway.acquiring.payment.Extras;
 import dev.payonce.gateway.acquiring.payment.PaymentId;
 import dev.payonce.gateway.acquiring.payment.Sale;
-import dev.payonce.gateway.infra.value.PayCode;
+import dev.payonce.gateway.core.provider.PayCode;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -11,6 +11,7 @@ import dev.payonce.gateway.core.instruction.InHouseAnswer;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.core.webhook.Event;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.ConnectionLimit;
@@ -18,7 +19,6 @@ import dev.payonce.gateway.infra.database.OptimisticRetry;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.storedvalue.account.BalanceChange;
 import java.time.Duration;
@@ -79,7 +79,7 @@ public final class IouClearing {
             throw Refusal.shed("IOUs can wait, and new payments are queueing.");
         }
         if (batch.stream()
-                .anyMatch(upload -> !admissionControl.takes(upload.id().merchant(), Provider.WALLET))) {
+                .anyMatch(upload -> !admissionControl.takes(upload.id().merchant(), Provider.named("wallet")))) {
             throw Refusal.shed("IOUs must wait until the balances have been checked after a restore.");
         }
         Collection<List<Integer>> byDevice = IntStream.range(0, batch.size())
@@ -103,7 +103,7 @@ public final class IouClearing {
     }
 
     private Created<Iou> clear(Iou.Upload upload) {
-        String hash = around.vault().fingerprint(upload.code());
+        String hash = upload.code().fingerprint(around.vault());
         return OptimisticRetry.untilWon(() -> ious.find(upload.id())
                 .map(known -> repeat(known, upload, hash))
                 .or(() -> decide(upload, hash).map(iou -> new Created<>(iou, false))));

@@ -2,8 +2,8 @@ package dev.payonce.gateway.storedvalue.offline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.value.NativeCrypto;
-import dev.payonce.gateway.infra.value.PayCode;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.payonce.gateway.storedvalue.offline;
 
-import dev.payonce.gateway.infra.value.PayCode;
+import dev.payonce.gateway.core.provider.PayCode;
 import java.time.Duration;
 import java.time.Instant;
 

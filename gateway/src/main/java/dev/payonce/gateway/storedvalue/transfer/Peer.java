@@ -1,7 +1,7 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
 import dev.payonce.gateway.core.instruction.Route;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import java.net.URI;
 import java.time.Instant;
 import java.util.Arrays;
@@ -40,7 +40,7 @@ public record Peer(
     }
 
     Route route() {
-        return new Route(serial, Provider.PEER, id.peerNo());
+        return new Route(serial, Provider.named("peer"), id.peerNo());
     }
 
     /** The value of the signature header for this content. */

@@ -1,16 +1,16 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.Instant;
 
 /** A peer, by the merchant's own name for it. */
 public record PeerId(MerchantId merchant, String peerNo) {
     /** An entry whose provider account is what the peer owes. */
     Entry entry(Entry.Kind kind, String subject, Money amount, Instant now) {
-        return new Entry(merchant, subject, kind, Entry.providerAccount(Provider.PEER, peerNo), amount, now);
+        return new Entry(merchant, subject, kind, Entry.providerAccount(Provider.named("peer"), peerNo), amount, now);
     }
 
     static PeerId parse(String text) {

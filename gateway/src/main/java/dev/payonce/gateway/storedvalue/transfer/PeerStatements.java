@@ -1,7 +1,7 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.bill.BillRow;
 import dev.payonce.gateway.providers.bill.BillSummary;
@@ -87,7 +87,7 @@ public final class PeerStatements {
             }
         }
         return new BillSummary(
-                Provider.PEER,
+                Provider.named("peer"),
                 BillKind.TRADES,
                 peer.peerNo(),
                 date,

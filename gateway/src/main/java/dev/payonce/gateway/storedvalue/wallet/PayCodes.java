@@ -2,9 +2,9 @@ package dev.payonce.gateway.storedvalue.wallet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.PayCode;
 import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Throttle;

@@ -7,12 +7,12 @@ import dev.payonce.gateway.acquiring.payment.Status;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.Lifecycle;
+import dev.payonce.gateway.core.provider.PayCode;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.OrderNo;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.storedvalue.account.Account;
 import dev.payonce.gateway.storedvalue.account.AccountId;
@@ -35,7 +35,7 @@ public record Purchases(
 
     /** Names a pay code without being able to spend it. */
     public String ticket(PayCodes.Issued code) {
-        return vault.fingerprint(new PayCode(Provider.WALLET, code.payCode()));
+        return new PayCode(Provider.named("wallet"), code.payCode()).fingerprint(vault);
     }
 
     /** The charge that a code was sent for, once it has been. Asking costs the payment path nothing. */
@@ -93,7 +93,7 @@ public record Purchases(
 
     private static Instruction charge(Payment payment, InstructionNo no) {
         return payment.instruction(no)
-                .filter(found -> found.isCharge() && found.route().provider() == Provider.WALLET)
+                .filter(found -> found.isCharge() && found.route().provider().isInHouse())
                 .orElseThrow(Purchases::noSuchOrder);
     }
 

@@ -7,9 +7,9 @@ import dev.payonce.gateway.core.instruction.Outcome;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.core.instruction.Timing;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.channel.ConnectorConfig;
@@ -46,7 +46,7 @@ record WalletConnector(MerchantId merchant, Currency currency, WalletAuthorizer 
 
     static Protocol protocol(WalletAuthorizer authorizer, WalletBills bills) {
         return new Protocol(
-                Provider.WALLET,
+                Provider.named("wallet"),
                 URI.create("payonce:wallet"),
                 TIMING,
                 new Limits(1, 0, 0, 0),

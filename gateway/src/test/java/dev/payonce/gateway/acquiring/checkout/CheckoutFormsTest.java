@@ -5,13 +5,13 @@ import static dev.payonce.gateway.acquiring.checkout.Device.IN_UNIONPAY;
 import static dev.payonce.gateway.acquiring.checkout.Device.IN_WECHAT;
 import static dev.payonce.gateway.acquiring.checkout.Device.PHONE;
 import static dev.payonce.gateway.acquiring.checkout.Device.next;
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.channel.ChannelSpec;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http.Answer;
@@ -169,7 +169,7 @@ class CheckoutFormsTest {
         assertThat(ways(IN_UNIONPAY)).isEmpty();
         assertThat(IN_UNIONPAY.get(url).text()).contains("does not take this wallet");
 
-        shop.put(shop.account(Provider.UNIONPAY, "main", "key"));
+        shop.put(shop.account(UNIONPAY, "main", "key"));
         ChannelSpec old = shop.areas.providers.channels.of(shop.id).getFirst().spec();
         shop.put(new ChannelSpec(WECHAT, old.name(), old.url(), old.credentials(), 1, false, old.tuning()));
 

@@ -3,16 +3,15 @@ package dev.payonce.gateway.acquiring.checkout;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.payonce.gateway.acquiring.checkout.Device.DESKTOP;
 import static dev.payonce.gateway.acquiring.checkout.Device.PHONE;
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.zxing.ReaderException;
 import com.microsoft.playwright.Page;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Browser;
 import dev.payonce.gateway.support.Shop;
@@ -24,7 +23,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The hosted checkout in a real browser. Charges are counted in the sandbox's own books. */
 @Audited
@@ -128,11 +127,11 @@ class CheckoutTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"WECHAT", "ALIPAY"})
+    @ValueSource(strings = {"wechat", "alipay"})
     void aDinerWhoPaysSeesAnErrorAndTriesToPayAgainIsChargedOnce(Provider wallet) {
         shop.fault(wallet, "query", "drop", -1);
         Page page = PHONE.open(BROWSER, url);
-        page.click("#" + Names.of(wallet) + "-mobile_web");
+        page.click("#" + wallet.name() + "-mobile_web");
         page.click("#pay-with-error");
         assertThat(page.locator("#error")).isVisible();
 
@@ -150,7 +149,7 @@ class CheckoutTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"WECHAT", "ALIPAY"})
+    @ValueSource(strings = {"wechat", "alipay"})
     void insideAWalletThePayerSignsInBacksOutOnceAndThenPaysDespiteAnError(Provider wallet) {
         var calls = new AtomicInteger();
         Page page = Device.inside(wallet).open(BROWSER, "zh-CN", url, scan -> {
@@ -160,7 +159,7 @@ class CheckoutTest {
             Device.pay(scan.replaceFirst("\\{", "{\"callback\":\"lost\","));
             return "fail";
         });
-        String button = "#" + Names.of(wallet) + "-in_wallet";
+        String button = "#" + wallet.name() + "-in_wallet";
         assertThat(page.locator("button")).hasCount(1);
 
         page.click(button);
@@ -230,7 +229,7 @@ class CheckoutTest {
     private void assertPaidOnce(Page page, int attempts) {
         assertThat(page.locator("#paid")).isVisible();
         assertThat(shop.await("dinner", "paid").list("attempts")).hasSize(attempts);
-        assertThat(Provider.OUTSIDE.stream()
+        assertThat(Provider.outside().stream()
                         .flatMap(provider -> shop.trades(provider).stream())
                         .map(trade -> trade.required("charged").asLong())
                         .filter(charged -> charged > 0))

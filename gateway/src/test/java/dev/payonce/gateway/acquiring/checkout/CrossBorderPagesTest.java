@@ -6,9 +6,9 @@ import static dev.payonce.gateway.acquiring.fx.Border.decide;
 import static dev.payonce.gateway.acquiring.fx.Border.priced;
 import static dev.payonce.gateway.acquiring.fx.Border.review;
 import static dev.payonce.gateway.acquiring.fx.Border.setMargin;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.payCode;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;

@@ -3,18 +3,17 @@ package dev.payonce.gateway.acquiring.checkout;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.payonce.gateway.acquiring.checkout.Device.PHONE;
 import static dev.payonce.gateway.acquiring.checkout.Device.next;
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.zxing.ReaderException;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.RequestOptions;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Browser;
 import dev.payonce.gateway.support.EveryProvider;
@@ -75,7 +74,7 @@ class PrintedCodeTest {
 
         Answer feed = shop.api.get(STORE + "/paid?after=0&wait=40");
         assertThat(feed.get("/data/0/amount")).isEqualTo("1990");
-        assertThat(feed.get("/data/0/provider")).isEqualTo(Names.of(wallet));
+        assertThat(feed.get("/data/0/provider")).isEqualTo(wallet.name());
         assertThat(feed.get("/data/0/terminal")).isEqualTo("t1");
         assertThat(feed.get("/data/0/metadata/note")).isEqualTo("少冰 \"<i>\"");
         assertThat(payments()).hasSize(1);

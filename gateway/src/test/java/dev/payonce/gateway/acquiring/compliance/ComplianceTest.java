@@ -12,13 +12,13 @@ import static dev.payonce.gateway.acquiring.fx.Border.priced;
 import static dev.payonce.gateway.acquiring.fx.Border.review;
 import static dev.payonce.gateway.acquiring.fx.Border.set;
 import static dev.payonce.gateway.clearing.settlement.Office.lines;
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Shop.payCode;
 import static dev.payonce.gateway.support.Shop.sale;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.acquiring.payment;
 
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.alert.Alert;
@@ -22,7 +23,6 @@ import dev.payonce.gateway.core.ledger.Entry;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.OrderNo;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.wechat.WeChatPay;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,7 +45,7 @@ class EveryOrderOfEvidenceTest {
     private static final int PIECES = 5;
     private static final Instant START = Instant.parse("2027-01-02T08:00:00Z");
     private static final Money AMOUNT = Money.fen(1850);
-    private static final Route ROUTE = new Route(1, Provider.WECHAT, "1900000109");
+    private static final Route ROUTE = new Route(1, WECHAT, "1900000109");
     private static final Timing TIMING = WeChatPay.PROTOCOL.timing();
     private static final PaymentId ID = new PaymentId(new MerchantId(1), new OrderNo("tea"));
     private static final InstructionNo CHARGE = InstructionNo.forCharge(ID.merchant(), START);

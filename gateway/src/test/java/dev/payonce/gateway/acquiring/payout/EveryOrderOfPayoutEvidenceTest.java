@@ -1,5 +1,6 @@
 package dev.payonce.gateway.acquiring.payout;
 
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.alert.Alert;
@@ -19,7 +20,6 @@ import dev.payonce.gateway.core.instruction.Timing;
 import dev.payonce.gateway.core.ledger.Entry;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Recipient;
 import dev.payonce.gateway.providers.alipay.Alipay;
 import java.time.Duration;
@@ -158,13 +158,7 @@ class EveryOrderOfPayoutEvidenceTest {
         var id = new PayoutId(MERCHANT, "leaves");
         var ask = new InstructionRequest.Payout(MERCHANT, WEEK);
         Instruction instruction = Instruction.draft(
-                NO,
-                id.reference(),
-                ask,
-                AMOUNT,
-                new Route(1, Provider.ALIPAY, "2088"),
-                START,
-                TIMING.firstLook(ask, START));
+                NO, id.reference(), ask, AMOUNT, new Route(1, ALIPAY, "2088"), START, TIMING.firstLook(ask, START));
         return new Payout(id, 1, PayoutSource.BALANCE, new Recipient("supplier", null), "tea", instruction, null);
     }
 

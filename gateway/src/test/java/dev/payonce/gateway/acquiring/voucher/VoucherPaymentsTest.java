@@ -1,7 +1,7 @@
 package dev.payonce.gateway.acquiring.voucher;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
 import static dev.payonce.gateway.support.Shop.payCode;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.clearing.settlement.Office;

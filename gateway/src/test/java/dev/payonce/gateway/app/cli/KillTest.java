@@ -3,13 +3,13 @@ package dev.payonce.gateway.app.cli;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.app.cli.Operator.Run;
 import dev.payonce.gateway.infra.postgres.PrivatePostgres;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Receiver;
@@ -133,7 +133,7 @@ class KillTest {
 
     private static Order order(int index) {
         String behaviour = BEHAVIOURS.get(index % BEHAVIOURS.size());
-        return new Order(behaviour + "-" + index, Shop.payCode(Provider.WECHAT, behaviour, "after_ms", 700));
+        return new Order(behaviour + "-" + index, Shop.payCode(WECHAT, behaviour, "after_ms", 700));
     }
 
     private void payUntilAnswered(Http api, Order order) {

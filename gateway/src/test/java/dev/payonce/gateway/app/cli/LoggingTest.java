@@ -1,6 +1,6 @@
 package dev.payonce.gateway.app.cli;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -5,13 +5,13 @@ import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Shop.payCode;
 import static dev.payonce.gateway.support.Shop.sale;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.file.attribute.PosixFilePermissions.fromString;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.payonce.gateway.app.cli.Operator.Run;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.channel.TestAuthority;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Person;
@@ -74,7 +74,7 @@ class ServeTest {
                 .contains(account.required("payee").asString())
                 .doesNotContain(account.at("/credentials/api_v3_key").asString());
 
-        api.post("/v1/payments", sale("first", "pay_code", payCode(Provider.WECHAT, "pay")))
+        api.post("/v1/payments", sale("first", "pay_code", payCode(WECHAT, "pay")))
                 .expect(201);
         assertThat(api.get("/v1/payments/first?wait=30").get("status")).isEqualTo("paid");
         assertNoPretendControls(api);
@@ -102,7 +102,7 @@ class ServeTest {
         eventually(() -> api.get("/v1/payments/first").expect(401));
 
         List<ProcessHandle> children = gateway.process().descendants().toList();
-        String slow = payCode(Provider.WECHAT, "slow", "after_ms", 2000);
+        String slow = payCode(WECHAT, "slow", "after_ms", 2000);
         var answer = CompletableFuture.supplyAsync(() -> rotated.post("/v1/payments", sale("slow", "pay_code", slow)));
         eventually(
                 () -> assertThat(SANDBOX.get("/sandbox/trades?pay_code=" + slow).list("data"))
@@ -197,10 +197,10 @@ class ServeTest {
         assertThat(home.resolve("data")).doesNotExist();
 
         try (var node = Stage.Node.start(database, Stage.LOOPBACK, _ -> _ -> {});
-                var shop = new Shop(node, Provider.WECHAT);
+                var shop = new Shop(node, WECHAT);
                 var connection = DriverManager.getConnection(database);
                 var statement = connection.createStatement()) {
-            shop.paid("tampered", Provider.WECHAT);
+            shop.paid("tampered", WECHAT);
             statement.execute("UPDATE payment SET amount = amount + 1");
         }
         assertThat(operator.start("audit --database", database).exits(1).out()).containsPattern("(?m)^no +1 ");

@@ -1,18 +1,18 @@
 package dev.payonce.gateway.app.demo;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.core.webhook.Endpoints;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Browser;
 import dev.payonce.gateway.support.Http;
@@ -117,7 +117,7 @@ class DemoPhoneTest {
                 .post("/sandbox/day-ends", fields("payee", shop.payee(UNIONPAY)))
                 .expect(200);
         for (int day = 0; day < 2; day++) {
-            for (Provider provider : Provider.OUTSIDE) {
+            for (Provider provider : Provider.outside()) {
                 shop.paid(provider + "-" + day, provider);
             }
             Http.Answer ended = shop.api.post("/demo/day-ends", fields()).expect(200);

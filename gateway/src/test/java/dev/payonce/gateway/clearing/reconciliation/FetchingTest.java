@@ -1,14 +1,14 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.payonce.gateway.core.alert.Alert;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.channel.ChannelSpec;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;

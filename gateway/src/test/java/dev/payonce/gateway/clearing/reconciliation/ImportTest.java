@@ -1,8 +1,9 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static dev.payonce.gateway.support.Shop.scan;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,8 +11,8 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.merchant.RequestSignature;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Vault;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.support.Audited;
@@ -171,7 +172,7 @@ class ImportTest {
 
     @Test
     void aSharedAccountsBillIsOnlyTheOperatorsToGiveToReadAndToCorrect(@TempDir Path folder) throws IOException {
-        try (var office = new Office(WECHAT, Provider.ALIPAY);
+        try (var office = new Office(WECHAT, ALIPAY);
                 var other = new Office()) {
             other.shop.put(office.shop.areas.providers.channels.of(office.shop.id).stream()
                     .map(Channel::spec)
@@ -203,11 +204,10 @@ class ImportTest {
                     .allMatch(bill -> bill.required("payments_total").isNull()
                             && bill.required("differing").asInt() == 1);
 
-            office.paid("own", Provider.ALIPAY);
-            LocalDate own = office.endDay(Provider.ALIPAY);
-            String id = office.upload(office.download(Provider.ALIPAY, own), own)
-                    .expect(201)
-                    .get("id");
+            office.paid("own", ALIPAY);
+            LocalDate own = office.endDay(ALIPAY);
+            String id =
+                    office.upload(office.download(ALIPAY, own), own).expect(201).get("id");
             assertThat(office.api.get("/v1/bills/" + id).get("payments_total")).isEqualTo("1850");
         }
     }

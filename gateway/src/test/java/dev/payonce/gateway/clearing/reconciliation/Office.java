@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.file.ScratchFile;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.providers.channel.Fetch;

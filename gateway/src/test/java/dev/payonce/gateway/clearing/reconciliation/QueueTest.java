@@ -1,10 +1,10 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
 import static dev.payonce.gateway.clearing.reconciliation.Office.plant;
-import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.atOnce;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;

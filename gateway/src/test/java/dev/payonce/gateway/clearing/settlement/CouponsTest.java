@@ -1,15 +1,15 @@
 package dev.payonce.gateway.clearing.settlement;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.acquiring.fx.Border;
 import dev.payonce.gateway.clearing.reconciliation.Resolution;
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;

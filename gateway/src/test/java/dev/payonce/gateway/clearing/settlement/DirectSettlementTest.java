@@ -1,12 +1,12 @@
 package dev.payonce.gateway.clearing.settlement;
 
 import static dev.payonce.gateway.clearing.settlement.Office.totals;
-import static dev.payonce.gateway.infra.value.Provider.UNIONPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.providers.channel.ChannelSpec;
 import dev.payonce.gateway.support.Audited;

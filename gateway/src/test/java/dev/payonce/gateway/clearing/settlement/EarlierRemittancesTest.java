@@ -1,6 +1,6 @@
 package dev.payonce.gateway.clearing.settlement;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,16 +1,15 @@
 package dev.payonce.gateway.clearing.settlement;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.Stage.SANDBOX;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.clearing.reconciliation.Cuts;
 import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
@@ -84,7 +83,7 @@ public final class Office implements AutoCloseable {
     public Answer price(Provider provider, Object from, Integer rateBp) {
         return admin.post(
                 path("prices"),
-                fields("provider", Names.of(provider), "effective_from", from.toString(), "rate_bp", rateBp));
+                fields("provider", provider.name(), "effective_from", from.toString(), "rate_bp", rateBp));
     }
 
     public void refund(String refundNo, String orderNo, long amount) {

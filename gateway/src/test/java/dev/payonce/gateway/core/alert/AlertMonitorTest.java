@@ -1,9 +1,11 @@
 package dev.payonce.gateway.core.alert;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.OnCall.send;
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.UNIONPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.acquiring.payout.Payout;
@@ -13,7 +15,6 @@ import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.channel.TestAuthority;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
@@ -190,8 +191,8 @@ class AlertMonitorTest {
 
     @Test
     void eachProvidersOwnCertificateIsWatched() {
-        shop.open(Provider.ALIPAY, "certificate");
-        shop.open(Provider.UNIONPAY, "certificate");
+        shop.open(ALIPAY, "certificate");
+        shop.open(UNIONPAY, "certificate");
 
         assertThat(DESK.execute(
                         "UPDATE channel SET certificate_expires_at = now() WHERE merchant_id = ? AND certificate_expires_at > now()",

@@ -1,12 +1,12 @@
 package dev.payonce.gateway.core.degradation;
 
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.operations.audit.Audit;
 import dev.payonce.gateway.providers.channel.ChannelSpec;
 import dev.payonce.gateway.support.Http;
@@ -59,7 +59,7 @@ final class Post implements AutoCloseable {
     /** A shop with the provider's own timeouts, so that its payments can wait in line for fifteen seconds. */
     Shop patientShop() {
         var shop = new Shop(node);
-        shop.open(Provider.WECHAT, "key");
+        shop.open(WECHAT, "key");
         ChannelSpec quick = shop.areas.providers.channels.of(shop.id).getFirst().spec();
         Map<String, String> tuning = Map.of("pay_codes_per_second", "0");
         shop.put(new ChannelSpec(quick.provider(), quick.name(), quick.url(), quick.credentials(), 1, true, tuning));
@@ -70,7 +70,7 @@ final class Post implements AutoCloseable {
     List<Answer> jam(Shop shop, int payments) {
         walkTo(3);
         put("queue_sends_per_second", 1).expect(200);
-        List<String> codes = Shop.atOnce(payments, _ -> Shop.payCode(Provider.WECHAT, "pay"));
+        List<String> codes = Shop.atOnce(payments, _ -> Shop.payCode(WECHAT, "pay"));
         return Shop.atOnce(payments, i -> shop.pay("ahead-" + i, "pay_code", codes.get(i)));
     }
 

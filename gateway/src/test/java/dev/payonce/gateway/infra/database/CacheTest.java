@@ -1,9 +1,9 @@
 package dev.payonce.gateway.infra.database;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.AUTHOR;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;

@@ -1,10 +1,10 @@
 package dev.payonce.gateway.operations.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.operations.console.ConsoleTest.press;
 import static dev.payonce.gateway.operations.console.ConsoleTest.submit;
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,8 +1,8 @@
 package dev.payonce.gateway.operations.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 
 import com.microsoft.playwright.Page;
 import dev.payonce.gateway.clearing.settlement.Office;

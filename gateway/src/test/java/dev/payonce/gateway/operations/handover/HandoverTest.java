@@ -1,9 +1,9 @@
 package dev.payonce.gateway.operations.handover;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.OnCall.send;
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.alert.Alert;

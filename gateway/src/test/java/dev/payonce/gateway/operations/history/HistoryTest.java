@@ -1,7 +1,7 @@
 package dev.payonce.gateway.operations.history;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.webhook.Event;

@@ -6,12 +6,12 @@ import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.Dispatches;
 import dev.payonce.gateway.providers.channel.Form;
 import dev.payonce.gateway.providers.channel.ScriptedWire;
 import dev.payonce.gateway.providers.channel.TestAuthority;
+import dev.payonce.gateway.support.TestProviders;
 import java.io.IOException;
 import java.util.Map;
 
@@ -32,7 +32,7 @@ final class Script {
             "alipay_public_key",
             ALIPAY.publicKey());
 
-    static final Dispatches MAKE = new Dispatches(Provider.ALIPAY, TestAuthority.NOW);
+    static final Dispatches MAKE = new Dispatches(TestProviders.ALIPAY, TestAuthority.NOW);
     static final String DIGITS = "281234567890123456";
     static final Dispatch SCAN = MAKE.scan(DIGITS);
     static final Dispatch REFUND = MAKE.refund(SCAN, 600);

@@ -8,9 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.providers.bill.BillFiles.Read;
 import dev.payonce.gateway.providers.bill.BillRow.Kind;
+import dev.payonce.gateway.support.TestProviders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -37,7 +38,7 @@ class LayoutsTest {
 
         assertThat(bill)
                 .isEqualTo(new BillSummary(
-                        Provider.WECHAT, BillKind.TRADES, "1921000401", null, 45, 31, 47, 14, 14, 8, 0, 0));
+                        TestProviders.WECHAT, BillKind.TRADES, "1921000401", null, 45, 31, 47, 14, 14, 8, 0, 0));
         assertThat(rows).extracting(BillRow::line).startsWith(2L).endsWith(46L);
         assertThat(rows.getFirst().time()).isEqualTo("2019-02-18T21:01:46Z");
     }

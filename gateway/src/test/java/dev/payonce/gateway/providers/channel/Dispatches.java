@@ -9,10 +9,10 @@ import dev.payonce.gateway.core.instruction.NextAction;
 import dev.payonce.gateway.core.instruction.Outcome.Declined;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.Route;
+import dev.payonce.gateway.core.provider.PayCode;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.Instant;
 
 /** Instructions of every kind for one provider, recorded at one time. */

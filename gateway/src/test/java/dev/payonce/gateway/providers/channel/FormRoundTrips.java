@@ -28,7 +28,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -73,7 +72,7 @@ public abstract class FormRoundTrips {
     protected FormRoundTrips(Protocol protocol, String mode) throws IOException {
         this.protocol = protocol;
         this.mode = mode;
-        provider = protocol.provider().name().toLowerCase(Locale.ROOT);
+        provider = protocol.provider().name();
         make = new Dispatches(protocol.provider(), Instant.now());
         credentials = enrol();
         receiver = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

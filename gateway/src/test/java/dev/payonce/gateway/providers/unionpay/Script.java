@@ -3,13 +3,13 @@ package dev.payonce.gateway.providers.unionpay;
 import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.ProviderReport;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.Dispatches;
 import dev.payonce.gateway.providers.channel.Form;
 import dev.payonce.gateway.providers.channel.Rsa;
 import dev.payonce.gateway.providers.channel.ScriptedWire;
 import dev.payonce.gateway.providers.channel.TestAuthority;
+import dev.payonce.gateway.support.TestProviders;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class Script {
             "intermediate_certificate",
             ISSUER.pem());
 
-    static final Dispatches MAKE = new Dispatches(Provider.UNIONPAY, TestAuthority.NOW);
+    static final Dispatches MAKE = new Dispatches(TestProviders.UNIONPAY, TestAuthority.NOW);
     static final String DIGITS = "6212345678901234567";
     static final Dispatch SCAN = MAKE.scan(DIGITS);
     static final Dispatch ORDER = MAKE.order(Flow.QR);

@@ -1,5 +1,7 @@
 package dev.payonce.gateway.providers.wechat;
 
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
+
 import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.Instruction;
@@ -7,10 +9,9 @@ import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.Route;
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.providers.channel.Connector;
 import java.io.IOException;
 import java.time.Instant;
@@ -47,8 +48,7 @@ enum Call {
     }
 
     static Dispatch scan(String digits) {
-        return new Dispatch(
-                charge(new InstructionRequest.Scan("hash")), "奶茶", null, new PayCode(Provider.WECHAT, digits));
+        return new Dispatch(charge(new InstructionRequest.Scan("hash")), "奶茶", null, new PayCode(WECHAT, digits));
     }
 
     static Dispatch order(Flow flow, InstructionRequest.Payer payer) {
@@ -68,7 +68,7 @@ enum Call {
 
     private static Instruction draft(InstructionNo no, InstructionRequest ask, Money amount) {
         Instant now = Instant.now();
-        var route = new Route(1, Provider.WECHAT, Script.MCH_ID);
+        var route = new Route(1, WECHAT, Script.MCH_ID);
         return Instruction.draft(
                 no,
                 REFERENCE,

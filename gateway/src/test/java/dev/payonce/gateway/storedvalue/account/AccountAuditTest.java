@@ -1,7 +1,7 @@
 package dev.payonce.gateway.storedvalue.account;
 
-import static dev.payonce.gateway.infra.value.Provider.WECHAT;
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.WECHAT;
 
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.operations.audit.Damage;

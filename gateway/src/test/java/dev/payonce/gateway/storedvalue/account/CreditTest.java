@@ -1,9 +1,9 @@
 package dev.payonce.gateway.storedvalue.account;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
 import static dev.payonce.gateway.storedvalue.account.Cards.refused;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.atOnce;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.clearing.settlement.Office;

@@ -2,12 +2,12 @@ package dev.payonce.gateway.storedvalue.offline;
 
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.clearing.settlement.Office;
 import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.api.Role;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.operations.staff.Staff;
 import dev.payonce.gateway.storedvalue.wallet.Holder;
@@ -39,7 +39,7 @@ import tools.jackson.databind.JsonNode;
 @Execution(ExecutionMode.CONCURRENT)
 class OfflineTest {
     @AutoClose
-    private final Office office = new Office(Provider.ALIPAY);
+    private final Office office = new Office(ALIPAY);
 
     private final Shop shop = office.shop;
     private final Holder holder = Holder.of(shop, "card", 10_000);

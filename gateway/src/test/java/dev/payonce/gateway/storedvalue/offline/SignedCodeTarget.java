@@ -2,8 +2,8 @@ package dev.payonce.gateway.storedvalue.offline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.fuzz.Target;
-import dev.payonce.gateway.infra.value.PayCode;
 import java.security.KeyPair;
 import java.time.Instant;
 import java.util.List;

@@ -18,7 +18,7 @@ import dev.payonce.gateway.core.instruction.Rules;
 import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.support.TestProviders;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -45,7 +45,7 @@ class EveryOrderOfTransferEvidenceTest {
             "transfer#t",
             ASK,
             TERMS.amount(),
-            new Route(1, Provider.PEER, "b"),
+            new Route(1, TestProviders.PEER, "b"),
             START,
             PeerClient.TIMING.firstLook(ASK, START));
     private static final ReportedTerms BOUND = new ReportedTerms(NO.value(), null, TERMS.amount(), null);

@@ -1,12 +1,12 @@
 package dev.payonce.gateway.storedvalue.wallet;
 
+import static dev.payonce.gateway.support.TestProviders.WALLET;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,7 +33,7 @@ class CodeSealTest {
         Instant now = issued.plusSeconds(age);
         String code = SEAL.seal(SHOP, source, serial, issued, count);
 
-        assertThat(PayCode.parse(code).map(PayCode::provider)).contains(Provider.WALLET);
+        assertThat(PayCode.parse(code).map(PayCode::provider)).contains(WALLET);
         assertThat(SEAL.open(SHOP, code, now)).contains(new CodeSeal.Content(source, serial, issued));
         assertThat(SEAL.open(new MerchantId(8), code, now)).isEmpty();
         assertThat(new CodeSeal("another".getBytes(UTF_8)).open(SHOP, code, now))
@@ -56,13 +56,13 @@ class CodeSealTest {
     void oneAccountsCodesOfOneSecondShareOnlyThatSecondAndSortTogetherWhenUsed() {
         Vault vault = Vault.of(new byte[Vault.KEY_BYTES]);
         List<PayCode> codes = IntStream.range(0, 1000)
-                .mapToObj(count -> new PayCode(
-                        Provider.WALLET, SEAL.seal(SHOP, CodeSeal.Source.ACCOUNT, 42, NOON.plusSeconds(7), count)))
+                .mapToObj(count ->
+                        new PayCode(WALLET, SEAL.seal(SHOP, CodeSeal.Source.ACCOUNT, 42, NOON.plusSeconds(7), count)))
                 .toList();
 
         assertThat(codes).extracting(code -> code.digits().substring(6, 15)).doesNotHaveDuplicates();
         assertThat(codes)
-                .map(code -> vault.fingerprint(code))
+                .map(code -> code.fingerprint(vault))
                 .doesNotHaveDuplicates()
                 .allMatch(hash -> hash.matches("2407[0-9a-f]{28}"));
     }

@@ -1,12 +1,12 @@
 package dev.payonce.gateway.storedvalue.wallet;
 
+import static dev.payonce.gateway.support.TestProviders.WALLET;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.fuzz.Target;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public final class PayCodeTarget implements Target {
         read.ifPresent(code -> {
             assertThat(scan).containsOnlyDigits();
             assertThat(code.toString()).doesNotContain(scan);
-            if (code.provider() == Provider.WALLET && scan.length() == ISSUED.length()) {
+            if (code.provider() == WALLET && scan.length() == ISSUED.length()) {
                 assertThat(SEAL.open(MERCHANT, scan, NOW).isPresent()).isEqualTo(scan.equals(ISSUED));
             }
         });

@@ -1,7 +1,8 @@
 package dev.payonce.gateway.storedvalue.wallet;
 
-import static dev.payonce.gateway.infra.value.Provider.ALIPAY;
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.ALIPAY;
+import static dev.payonce.gateway.support.TestProviders.WALLET;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +11,6 @@ import dev.payonce.gateway.clearing.reconciliation.Bill;
 import dev.payonce.gateway.clearing.reconciliation.IncomingBill;
 import dev.payonce.gateway.clearing.settlement.Office;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.infra.value.Provider;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.providers.bill.Bills;
@@ -103,7 +103,7 @@ class WalletDayTest {
             office.refund("r1", "matcha", 100);
             assertThat(shop.areas.clearing.reconciliation.fetchAndReconcile(
                             shop.id, LocalDate.now(ZoneOffset.ofHours(8)).plusDays(9)))
-                    .filteredOn(left -> left.provider() == Provider.WALLET)
+                    .filteredOn(left -> left.provider() == WALLET)
                     .hasSize(2)
                     .allMatch(left -> left.reason().endsWith("is not ready."));
 
@@ -162,7 +162,7 @@ class WalletDayTest {
     @Test
     void anUploadedBillCannotHaveAnOrderPaid(@TempDir Path folder) throws IOException {
         try (var shop = new Shop()) {
-            String number = shop.qr("tea", Provider.WALLET).get("/attempts/0/number");
+            String number = shop.qr("tea", WALLET).get("/attempts/0/number");
             Path forged = Files.writeString(folder.resolve("bill.csv"), bill(shop.id + "-CNY", number));
 
             assertThatThrownBy(() -> shop.areas.clearing.importer.take(

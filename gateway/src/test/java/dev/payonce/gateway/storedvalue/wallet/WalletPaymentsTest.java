@@ -1,11 +1,11 @@
 package dev.payonce.gateway.storedvalue.wallet;
 
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.TestProviders.WALLET;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.payonce.gateway.infra.value.PayCode;
-import dev.payonce.gateway.infra.value.Provider;
+import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import dev.payonce.gateway.support.Audited;
@@ -146,7 +146,7 @@ class WalletPaymentsTest {
             shop.areas.infra.database.with(handle -> handle.execute(move, other.id.value(), shop.id.value()));
             Shop.eventually(
                     () -> assertThat(Stage.SECOND.areas().providers.channels.of(shop.id))
-                            .noneMatch(channel -> channel.route().provider() == Provider.WALLET));
+                            .noneMatch(channel -> channel.route().provider() == WALLET));
             shop.areas.infra.database.with(handle -> handle.execute(move, shop.id.value(), other.id.value()));
 
             assertThat(node(1).post("/v1/payments", Shop.sale("tea", "pay_code", code))
@@ -176,7 +176,7 @@ class WalletPaymentsTest {
         PayCodes codes = shop.areas.storedValue.wallet.codes;
 
         Optional<String> stopped = IntStream.range(0, 100_000)
-                .mapToObj(guess -> new PayCode(Provider.WALLET, "88%028d".formatted(guess)))
+                .mapToObj(guess -> new PayCode(WALLET, "88%028d".formatted(guess)))
                 .map(guess -> catchThrowableOfType(Refusal.class, () -> codes.open(shop.id, guess, Instant.now()))
                         .code())
                 .dropWhile("pay_code_unknown"::equals)

@@ -1,6 +1,6 @@
-package dev.payonce.gateway.infra.value;
+package dev.payonce.gateway.core.provider;
 
-import java.util.Arrays;
+import dev.payonce.gateway.infra.database.Vault;
 import java.util.Optional;
 
 /** The code on the payer's screen. It can spend money, so it lives in memory only and never prints. */
@@ -12,7 +12,7 @@ public record PayCode(Provider provider, String digits) {
 
     /** The pay code with the provider that its prefix and length name, if any does. */
     public static Optional<PayCode> parse(String digits) {
-        return Arrays.stream(Provider.values())
+        return Provider.all().stream()
                 .filter(provider -> provider.issued(digits))
                 .findFirst()
                 .map(provider -> new PayCode(provider, digits));
@@ -22,9 +22,15 @@ public record PayCode(Provider provider, String digits) {
         return digits.length() == SIGNED_DIGITS;
     }
 
-    /** The digits after a wallet code's prefix, which end the count of seconds at its issue. Other codes show none. */
+    /** The digits that tell when the code was issued, if it has any. */
     public String secondOfIssue() {
-        return provider == Provider.WALLET && !isSigned() ? digits.substring(2, 6) : "";
+        return provider.secondOfIssue(this);
+    }
+
+    /** Codes that tell their second of issue sort by it, so recording them touches few index pages. */
+    public String fingerprint(Vault vault) {
+        String second = secondOfIssue();
+        return second + vault.fingerprint(identity()).substring(second.length());
     }
 
     /** What may be used only once. Anyone can turn one ECDSA signature into another, so a signature is no part of it. */
