@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 public final class Infra implements AutoCloseable {
     public final Database database;
     public final Vault vault;
-    public final InstantSource clock;
+    public final DatabaseClock clock;
     public final Broadcasts broadcasts;
     public final Commits commits;
     public final JobQueue jobs;
@@ -39,8 +39,9 @@ public final class Infra implements AutoCloseable {
             throw e;
         }
         broadcasts = own(new Broadcasts(database), Broadcasts::close);
+        broadcasts.subscribe(DatabaseClock.TOPIC, _ -> clock.checkSoon(), () -> {});
         commits = own(new Commits(database), Commits::close);
-        jobs = new JobQueue(database, commits);
+        jobs = new JobQueue(database, commits, clock);
         snapshots = new Snapshots(database);
     }
 

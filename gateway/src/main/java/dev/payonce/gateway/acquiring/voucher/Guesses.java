@@ -38,17 +38,17 @@ final class Guesses {
     private static final Bulk.Columns<Guesser> KEY =
             Bulk.of(Guesser.class).bigint("merchant_id", Guesser::merchant).text("payer_ref", Guesser::payerRef);
     private static final Bulk<Guesser> FIND =
-            KEY.sql("SELECT *, now() FROM :rows JOIN voucher_guess USING (merchant_id, payer_ref)");
+            KEY.sql("SELECT *, business_now() AS now FROM :rows JOIN voucher_guess USING (merchant_id, payer_ref)");
     // The merchant's own row sorts first, so it orders everything else that two nodes do to that merchant's rows.
     private static final Bulk<Guesser> CHARGE =
             KEY.with("cost", "interval", guesser -> guesser.rate().interval()).sql("""
-                    INSERT INTO voucher_guess AS g SELECT merchant_id, payer_ref, now() + sum(cost), now() FROM :rows
+                    INSERT INTO voucher_guess AS g SELECT merchant_id, payer_ref, business_now() + sum(cost), business_now() FROM :rows
                     GROUP BY 1, 2 ORDER BY 1, 2 ON CONFLICT (merchant_id, payer_ref) DO UPDATE SET
                         guessed_at = excluded.guessed_at,
                         restored_at = (greatest(g.restored_at, excluded.guessed_at) AT TIME ZONE 'UTC'
                             + (excluded.restored_at - excluded.guessed_at)) AT TIME ZONE 'UTC'""");
     private static final Bulk<Guesser> FORGET = KEY.sql("""
-            DELETE FROM voucher_guess g USING :rows WHERE g.merchant_id = r.merchant_id AND g.restored_at < now()""");
+            DELETE FROM voucher_guess g USING :rows WHERE g.merchant_id = r.merchant_id AND g.restored_at < business_now()""");
 
     /** Guesses that are under way together all see the same allowance. This bounds them, and all of them are charged. */
     private final ConnectionLimit turns = new ConnectionLimit(16, Duration.ofSeconds(5), "voucher look-ups");

@@ -31,7 +31,7 @@ public final class Alerts {
     // Only the commit that really adds or resolves an alert tells of it, however many nodes try.
     private static final String TELL = """
             INSERT INTO alert_notice (destination_id, event, merchant_id, alert_id, at)
-            SELECT d.id, CASE WHEN a.resolved_at IS NULL THEN 'raised' ELSE 'resolved' END, a.merchant_id, a.id, now()
+            SELECT d.id, CASE WHEN a.resolved_at IS NULL THEN 'raised' ELSE 'resolved' END, a.merchant_id, a.id, business_now()
             FROM news a JOIN alert_destination d ON d.takes IS NULL OR a.kind = ANY (d.takes)""";
 
     // A genuine message that disagrees with our record joins the queue of discrepancies in the same commit.

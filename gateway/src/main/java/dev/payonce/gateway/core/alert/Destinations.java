@@ -84,8 +84,8 @@ public final class Destinations {
     /** Queues a message that says that it is a test, and ends any pause after failures. */
     public Status test(String name) {
         database.with(handle -> handle.execute("""
-                WITH d AS (UPDATE alert_destination SET next_try_at = now() WHERE name = ? RETURNING id)
-                INSERT INTO alert_notice (destination_id, event, at) SELECT id, 'test', now() FROM d""", name));
+                WITH d AS (UPDATE alert_destination SET next_try_at = business_now() WHERE name = ? RETURNING id)
+                INSERT INTO alert_notice (destination_id, event, at) SELECT id, 'test', business_now() FROM d""", name));
         return get(name);
     }
 
@@ -143,7 +143,7 @@ public final class Destinations {
         String takes = destination.kinds().isEmpty() ? null : kinds;
         return handle.createQuery("""
                         INSERT INTO alert_destination (name, settings, takes) VALUES (:name, :settings, CAST(:takes AS text[]))
-                        ON CONFLICT (name) DO UPDATE SET settings = excluded.settings, takes = excluded.takes, next_try_at = now()
+                        ON CONFLICT (name) DO UPDATE SET settings = excluded.settings, takes = excluded.takes, next_try_at = business_now()
                         RETURNING id""")
                 .bind("name", destination.name())
                 .bind("settings", vault.seal(Json.write(destination), owner(destination.name())))

@@ -7,6 +7,7 @@ import dev.payonce.gateway.core.alert.Bot.Failure;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
@@ -17,7 +18,6 @@ import dev.payonce.gateway.infra.outbound.StandardWebhook;
 import dev.payonce.gateway.infra.value.MerchantId;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +44,9 @@ public final class Notifications {
     private final Destinations destinations;
     private final Database database;
     private final Outbound outbound;
-    private final InstantSource clock;
+    private final DatabaseClock clock;
 
-    private Notifications(Destinations destinations, Database database, Outbound outbound, InstantSource clock) {
+    private Notifications(Destinations destinations, Database database, Outbound outbound, DatabaseClock clock) {
         this.destinations = destinations;
         this.database = database;
         this.outbound = outbound;
@@ -60,7 +60,7 @@ public final class Notifications {
             Destinations destinations,
             Database database,
             Outbound outbound,
-            InstantSource clock) {
+            DatabaseClock clock) {
         var notices = new Notifications(destinations, database, outbound, clock);
         jobs.handle(JOB, job -> {
             var change = new Change();
@@ -74,10 +74,10 @@ public final class Notifications {
         return Job.of(MerchantId.INSTALLATION, JOB, JOB, destination);
     }
 
-    /** Sends one message if one is due, and says when to look again. Empty once the destination is gone. */
+    /** Sends one message if one is due, and says when to poll again. Empty once the destination is gone. */
     private Optional<Duration> send(long id) {
         Optional<Target> found = database.with(handle -> handle.select(
-                        "SELECT *, next_try_at <= now() AS due FROM alert_destination WHERE id = ?", id)
+                        "SELECT *, next_try_at <= business_now() AS due FROM alert_destination WHERE id = ?", id)
                 .map(Row.mapper(row -> new Target(id, destinations.read(row), row.number("failures"), row.flag("due"))))
                 .findOne());
         if (found.isEmpty()) {
@@ -119,7 +119,7 @@ public final class Notifications {
 
     private Optional<Failure> tellBot(Target target, List<Notification> notices) throws IOException {
         String text = ChatMessage.of(notices, target.failures() < FAILURES_BEFORE_BRIEF);
-        Bot.Request request = Bot.request(target.destination(), text, clock.instant());
+        Bot.Request request = Bot.request(target.destination(), text, clock.realTime());
         Map<String, String> headers = Map.of("content-type", "application/json; charset=utf-8");
         Reply reply =
                 outbound.call("POST", request.url(), headers, request.body().getBytes(UTF_8), TIME_LIMIT);
@@ -129,7 +129,7 @@ public final class Notifications {
     private Optional<Failure> post(Destination to, Notification notice) throws IOException {
         String payload = notice.payload();
         Map<String, String> headers = StandardWebhook.headers(
-                notice.messageId(), payload, List.of(requireNonNull(to.secret())), clock.instant());
+                notice.messageId(), payload, List.of(requireNonNull(to.secret())), clock.realTime());
         int status = outbound.post(to.url(), headers, payload.getBytes(UTF_8), TIME_LIMIT);
         return status / 100 == 2 ? Optional.empty() : Optional.of(new Failure("HTTP " + status, Duration.ZERO));
     }
@@ -137,7 +137,7 @@ public final class Notifications {
     private void sent(Target target, List<Notification> notices) {
         database.with(handle -> handle.createUpdate("""
                         WITH done AS (DELETE FROM alert_notice WHERE destination_id = :id AND id = ANY (:notices))
-                        UPDATE alert_destination SET failures = 0, last_error = NULL, last_sent_at = now() WHERE id = :id""")
+                        UPDATE alert_destination SET failures = 0, last_error = NULL, last_sent_at = business_now() WHERE id = :id""")
                 .bind("id", target.id())
                 .bindArray(
                         "notices",
@@ -154,7 +154,7 @@ public final class Notifications {
         database.with(handle -> handle.createUpdate("""
                         WITH old AS (DELETE FROM alert_notice WHERE destination_id = :id AND at < :oldest)
                         UPDATE alert_destination SET failures = failures + 1, last_error = :cause,
-                            next_try_at = now() + make_interval(secs => :pause) WHERE id = :id""")
+                            next_try_at = business_now() + make_interval(secs => :pause) WHERE id = :id""")
                 .bind("id", target.id())
                 .bind("oldest", clock.instant().minus(GIVE_UP))
                 .bind("cause", cause)

@@ -112,7 +112,7 @@ public final class Controller implements AutoCloseable {
             Author author = Author.of(ACTOR, move.reason()).onAlert(openAlert()).expecting(levelVersion);
             settings.switches().set(author, DegradationSwitches.LEVEL, null, (long)
                     move.to().number());
-            LOG.warn("The retreat is at step {}: {}", move.to().number(), move.reason());
+            LOG.warn("Degradation is at step {}: {}", move.to().number(), move.reason());
         } catch (Refusal e) {
             LOG.debug("Another node or a person moved the level first: {}", e.getMessage());
         }

@@ -18,6 +18,7 @@ public final class HourSums {
     private static final String HOUR = "date_bin('1 hour', posted_at, timestamptz 'epoch')";
 
     // Every entry that is still to be committed will be written no earlier than the oldest open transaction began.
+    // Both are real times. Where the demo has moved the clock, the sums lag behind and the totals are still exact.
     private static final String CLOSED_UNTIL = """
             SELECT date_bin('1 hour', least(now(), min(xact_start)) - interval '1 hour', timestamptz 'epoch') AS until
             FROM pg_stat_activity WHERE datname = current_database()""";

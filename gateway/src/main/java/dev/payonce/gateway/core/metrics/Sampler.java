@@ -53,7 +53,7 @@ public final class Sampler implements AutoCloseable {
 
     public void start() {
         metrics.start();
-        metrics.gauge("level", "The step of the retreat, from 0 to 4", level::getAsInt);
+        metrics.gauge("level", "The level of degradation, from 0 to 4", level::getAsInt);
         metrics.gauge("queue.length", "Payments waiting on this node to be sent", queued::getAsInt);
         metrics.gauge("backlog.jobs", "Due jobs that no node has taken, up to 10,000", () -> backlog.jobs());
         metrics.gauge("backlog.late.seconds", "How late the oldest of them is", () -> backlog.lateMs() / 1e3);
@@ -115,8 +115,8 @@ public final class Sampler implements AutoCloseable {
         });
         rows.put(ALL_MERCHANTS, Json.write(all.withNotableChannels()));
         backlog = database.ahead(handle -> handle.select("""
-                        SELECT count(*) AS jobs, coalesce(extract(epoch FROM now() - min(due_at)) * 1000, 0)::bigint AS late_ms
-                        FROM ((SELECT due_at FROM due_work WHERE NOT waiting AND due_at <= now() ORDER BY due_at LIMIT 10000)
+                        SELECT count(*) AS jobs, coalesce(extract(epoch FROM business_now() - min(due_at)) * 1000, 0)::bigint AS late_ms
+                        FROM ((SELECT due_at FROM due_work WHERE NOT waiting AND due_at <= business_now() ORDER BY due_at LIMIT 10000)
                             UNION ALL (SELECT due_at FROM due_work WHERE waiting ORDER BY lane, due_at LIMIT 10000)
                             ORDER BY due_at LIMIT 10000) due""")
                 .map(Row.mapper(row -> new Backlog(row.number("jobs"), row.number("late_ms"))))

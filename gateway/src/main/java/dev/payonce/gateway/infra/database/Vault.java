@@ -112,7 +112,7 @@ public final class Vault {
     /** Makes {@code next} the database's key. Of this one, the part that hashes is kept, and the part that seals is not. */
     void retireFor(Handle transaction, Vault next) {
         transaction.execute(
-                "INSERT INTO retired_key SELECT count(*) + 1, ?, now(), ? FROM retired_key",
+                "INSERT INTO retired_key SELECT count(*) + 1, ?, business_now(), ? FROM retired_key",
                 proof(),
                 next.seal(HexFormat.of().formatHex(hashingKey), proof()));
         transaction.execute("UPDATE installation SET master_key_proof = ?", next.proof());

@@ -6,6 +6,7 @@ import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.database.DatabaseFailure;
 import dev.payonce.gateway.infra.database.Row;
 import java.time.Duration;
@@ -42,36 +43,38 @@ public final class JobQueue implements AutoCloseable {
             .bigint("merchant_id", due -> due.job().merchant())
             .text("subject", due -> due.job().subject());
     private static final Bulk.Columns<Due> TIMED = KEY.with("delay", "interval", Due::delay)
-            .text("lane", due -> due.job().lane());
+            .text("lane", due -> due.job().limitKey());
     private static final Bulk<Due> INSERT = TIMED.sql("""
             INSERT INTO due_work (merchant_id, subject, lane, due_at)
-            SELECT merchant_id, subject, lane, now() + delay FROM :rows RETURNING merchant_id""");
+            SELECT merchant_id, subject, lane, business_now() + delay FROM :rows RETURNING merchant_id""");
     // A job that ran twice can be scheduled twice in one batch, and is then due at the earlier time.
     private static final Bulk<Due> SCHEDULE = TIMED.sql("""
             INSERT INTO due_work (merchant_id, subject, lane, due_at)
-            SELECT DISTINCT ON (merchant_id, subject) merchant_id, subject, lane, now() + delay FROM :rows
+            SELECT DISTINCT ON (merchant_id, subject) merchant_id, subject, lane, business_now() + delay FROM :rows
             ORDER BY merchant_id, subject, delay
             ON CONFLICT (merchant_id, subject) DO UPDATE SET lane = excluded.lane, due_at = excluded.due_at, waiting = false""");
     private static final Bulk<Due> FINISH =
             KEY.sql("DELETE FROM due_work w USING :rows WHERE w.merchant_id = r.merchant_id AND w.subject = r.subject");
     private static final Bulk<Due> SET_ASIDE = KEY.sql("""
-            UPDATE due_work w SET due_at = now(), waiting = true FROM :rows
+            UPDATE due_work w SET due_at = business_now(), waiting = true FROM :rows
             WHERE w.merchant_id = r.merchant_id AND w.subject = r.subject""");
 
     private final Map<String, Consumer<Job>> handlers = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
-    private final PerKeyLimit lanes = new PerKeyLimit();
+    private final PerKeyLimit limit = new PerKeyLimit();
     private final Poller poller;
     private final Commits commits;
     private volatile boolean closed;
 
-    public JobQueue(Database database, Commits commits) {
+    public JobQueue(Database database, Commits commits, DatabaseClock clock) {
         this.commits = commits;
         poller = new Poller(
                 database,
                 commits,
-                lanes,
-                job -> runInLane(job, () -> handler(job).accept(job)));
+                clock,
+                limit,
+                job -> runWithinLimit(job, () -> handler(job).accept(job)));
+        clock.onMove(poller::wake);
     }
 
     public void handle(String kind, Consumer<Job> handler) {
@@ -81,6 +84,11 @@ public final class JobQueue implements AutoCloseable {
     /** Starts claiming jobs, once every kind has its handler. */
     public void start() {
         poller.start();
+    }
+
+    /** Whether this node has no job that it has claimed and not yet ended. */
+    public boolean isIdle() {
+        return limit.isIdle();
     }
 
     /** Adds the job to the change, replacing its earlier due time if it had one. */
@@ -95,23 +103,23 @@ public final class JobQueue implements AutoCloseable {
     /** Stores the job already claimed by this node, which runs {@code firstTry} straight after the commit. */
     public void scheduleNow(Change change, Job job, Runnable firstTry) {
         change.add(SCHEDULE, new Due(job, LEASE)).afterCommit(() -> {
-            if (!closed && lanes.tryQueue(new PerKeyLimit.Queued(job, firstTry, System.nanoTime()))) {
-                admit(job.lane());
+            if (!closed && limit.tryQueue(new PerKeyLimit.Queued(job, firstTry, System.nanoTime()))) {
+                admit(job.limitKey());
             } else {
                 setAside(job);
             }
         });
     }
 
-    private void admit(String lane) {
-        for (var next = lanes.admit(lane); next.isPresent(); next = lanes.admit(lane)) {
+    private void admit(String limitKey) {
+        for (var next = limit.admit(limitKey); next.isPresent(); next = limit.admit(limitKey)) {
             PerKeyLimit.Queued queued = next.get();
             Duration waited = Duration.ofNanos(System.nanoTime() - queued.sinceNanos());
             if (!closed && waited.compareTo(LONGEST_QUEUED) < 0) {
-                runInLane(queued.job(), queued.task());
+                runWithinLimit(queued.job(), queued.task());
                 continue;
             }
-            lanes.leave(lane);
+            limit.leave(limitKey);
             // Once its lease is nearly over, the job may be another node's.
             if (waited.plus(LONGEST_QUEUED).compareTo(LEASE) < 0) {
                 setAside(queued.job());
@@ -136,10 +144,10 @@ public final class JobQueue implements AutoCloseable {
     /** Stores a new job in the caller's own transaction. */
     public static void schedule(Handle handle, Job job, Duration delay) {
         handle.execute(
-                "INSERT INTO due_work (merchant_id, subject, lane, due_at) VALUES (?, ?, ?, clock_timestamp() + ?::interval)",
+                "INSERT INTO due_work (merchant_id, subject, lane, due_at) VALUES (?, ?, ?, clock_timestamp() + clock_offset() + ?::interval)",
                 job.merchant().value(),
                 job.subject(),
-                job.lane(),
+                job.limitKey(),
                 delay.toString());
     }
 
@@ -181,15 +189,15 @@ public final class JobQueue implements AutoCloseable {
         return requireNonNull(handlers.get(job.kind()), job.kind());
     }
 
-    private void runInLane(Job job, Runnable task) {
+    private void runWithinLimit(Job job, Runnable task) {
         background(job.subject(), () -> {
             try {
                 task.run();
             } finally {
-                if (lanes.leave(job.lane())) {
+                if (limit.leave(job.limitKey())) {
                     poller.wake();
                 }
-                admit(job.lane());
+                admit(job.limitKey());
             }
         });
     }

@@ -6,16 +6,16 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Bounds the jobs running in each lane, so that one slow provider or endpoint cannot starve the others. */
+/** Bounds the running jobs of each key, so that one slow provider or endpoint cannot starve the others. */
 final class PerKeyLimit {
-    static final int PER_LANE = 64;
+    static final int PER_KEY = 64;
     private static final int CROWDED_TOTAL = 2048;
-    private static final int PER_LANE_WHEN_CROWDED = 2;
+    private static final int PER_KEY_WHEN_CROWDED = 2;
 
-    private static final int QUEUED_PER_LANE = 1024;
+    private static final int QUEUED_PER_KEY = 1024;
     private static final int QUEUED_TOTAL = 4096;
 
-    /** A job that this node claimed at {@code sinceNanos}, and that waits in memory for room in its lane. */
+    /** A job that this node claimed at {@code sinceNanos}, and that waits in memory until its key is below the limit. */
     record Queued(Job job, Runnable task, long sinceNanos) {}
 
     private final Map<String, Deque<Queued>> queues = new HashMap<>();
@@ -23,47 +23,51 @@ final class PerKeyLimit {
     private final Map<String, Integer> running = new HashMap<>();
     private int total;
 
-    synchronized boolean tryEnter(String lane) {
-        if (running.getOrDefault(lane, 0) >= limit()) {
+    synchronized boolean tryEnter(String limitKey) {
+        if (running.getOrDefault(limitKey, 0) >= limit()) {
             return false;
         }
-        running.merge(lane, 1, Integer::sum);
+        running.merge(limitKey, 1, Integer::sum);
         total++;
         return true;
     }
 
     /** False if too many are waiting already. */
     synchronized boolean tryQueue(Queued next) {
-        Deque<Queued> queue = queues.get(next.job().lane());
-        if (queued >= QUEUED_TOTAL || (queue != null && queue.size() >= QUEUED_PER_LANE)) {
+        Deque<Queued> queue = queues.get(next.job().limitKey());
+        if (queued >= QUEUED_TOTAL || (queue != null && queue.size() >= QUEUED_PER_KEY)) {
             return false;
         }
         queued++;
-        return queues.computeIfAbsent(next.job().lane(), _ -> new ArrayDeque<>())
+        return queues.computeIfAbsent(next.job().limitKey(), _ -> new ArrayDeque<>())
                 .add(next);
     }
 
-    /** The lane's longest-waiting job, which has now entered it, if there is one and there is room. */
-    synchronized Optional<Queued> admit(String lane) {
-        Deque<Queued> queue = queues.get(lane);
-        if (queue == null || !tryEnter(lane)) {
+    /** The key's longest-waiting job, which now counts as running, if there is one and there is room. */
+    synchronized Optional<Queued> admit(String limitKey) {
+        Deque<Queued> queue = queues.get(limitKey);
+        if (queue == null || !tryEnter(limitKey)) {
             return Optional.empty();
         }
         queued--;
         if (queue.size() == 1) {
-            queues.remove(lane);
+            queues.remove(limitKey);
         }
         return Optional.of(queue.removeFirst());
     }
 
-    /** Returns true as a busy lane falls to half full, which is when to claim more for it. */
-    synchronized boolean leave(String lane) {
+    /** Returns true as a busy key falls to half of its limit, which is when to claim more for it. */
+    synchronized boolean leave(String limitKey) {
         total--;
-        Integer left = running.computeIfPresent(lane, (_, count) -> count == 1 ? null : count - 1);
-        return left != null && left == PER_LANE / 2;
+        Integer left = running.computeIfPresent(limitKey, (_, count) -> count == 1 ? null : count - 1);
+        return left != null && left == PER_KEY / 2;
+    }
+
+    synchronized boolean isIdle() {
+        return total == 0 && queued == 0;
     }
 
     private int limit() {
-        return total < CROWDED_TOTAL ? PER_LANE : PER_LANE_WHEN_CROWDED;
+        return total < CROWDED_TOTAL ? PER_KEY : PER_KEY_WHEN_CROWDED;
     }
 }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +21,11 @@ import org.junit.jupiter.api.Test;
 class PollerTest {
     private static final Database DATABASE = Database.open(Stage.newDatabase());
     private static final Commits COMMITS = new Commits(DATABASE);
+    private static final DatabaseClock CLOCK = new DatabaseClock(DATABASE, InstantSource.system());
 
     private final List<Job> claimed = new ArrayList<>();
-    private final PerKeyLimit lanes = new PerKeyLimit();
-    private final Poller poller = new Poller(DATABASE, COMMITS, lanes, claimed::add);
+    private final PerKeyLimit limit = new PerKeyLimit();
+    private final Poller poller = new Poller(DATABASE, COMMITS, CLOCK, limit, claimed::add);
 
     @BeforeEach
     void emptyTheQueue() {
@@ -31,6 +34,7 @@ class PollerTest {
 
     @AfterAll
     static void close() {
+        CLOCK.close();
         COMMITS.close();
         DATABASE.close();
     }
@@ -43,35 +47,35 @@ class PollerTest {
         poller.round();
         poller.round();
 
-        assertThat(claimedByLane()).isEqualTo(Map.of("slow", 64L, "other", 1L));
+        assertThat(claimedByKey()).isEqualTo(Map.of("slow", 64L, "other", 1L));
     }
 
     @Test
-    void aFullLanesBacklogIsSetAsideOnceAndThenTakenOldestFirst() {
+    void aFullKeysBacklogIsSetAsideOnceAndThenTakenOldestFirst() {
         owe("slow", 1000, "1 hour");
         settle(poller);
         assertThat(count("waiting")).isEqualTo(1000 - 64);
 
         claimed.clear();
-        lanes.leave("slow");
-        lanes.leave("slow");
+        limit.leave("slow");
+        limit.leave("slow");
         settle(poller);
 
         assertThat(claimed).map(Job::subject).containsExactlyInAnyOrder("slow/65", "slow/66");
     }
 
     @Test
-    void everyWaitingLaneIsServedHoweverManyAreFull() {
-        for (int lane = 10; lane < 30; lane++) {
-            owe("lane" + lane, 64 + 50 + lane, "1 hour");
+    void everyWaitingKeyIsServedHoweverManyAreFull() {
+        for (int limitKey = 10; limitKey < 30; limitKey++) {
+            owe("key" + limitKey, 64 + 50 + limitKey, "1 hour");
         }
         settle(poller);
 
         claimed.clear();
-        IntStream.range(10, 30).forEach(lane -> lanes.leave("lane" + lane));
+        IntStream.range(10, 30).forEach(limitKey -> limit.leave("key" + limitKey));
         IntStream.range(0, 4).forEach(_ -> poller.round());
 
-        assertThat(claimedByLane())
+        assertThat(claimedByKey())
                 .hasSize(20)
                 .allSatisfy((_, jobs) -> assertThat(jobs).isOne());
     }
@@ -80,7 +84,7 @@ class PollerTest {
     void whatOneNodeSetsAsideAnotherTakesAndNoJobIsClaimedTwice() {
         owe("slow", 100, "1 hour");
         settle(poller);
-        settle(new Poller(DATABASE, COMMITS, new PerKeyLimit(), claimed::add));
+        settle(new Poller(DATABASE, COMMITS, CLOCK, new PerKeyLimit(), claimed::add));
 
         assertThat(claimed).hasSize(100).doesNotHaveDuplicates();
         assertThat(count("waiting")).isZero();
@@ -101,14 +105,14 @@ class PollerTest {
         assertThat(IntStream.range(0, 100).anyMatch(_ -> !poller.round())).isTrue();
     }
 
-    private Map<String, Long> claimedByLane() {
-        return claimed.stream().collect(Collectors.groupingBy(Job::lane, Collectors.counting()));
+    private Map<String, Long> claimedByKey() {
+        return claimed.stream().collect(Collectors.groupingBy(Job::limitKey, Collectors.counting()));
     }
 
-    private static void owe(String lane, int jobs, String since) {
+    private static void owe(String limitKey, int jobs, String since) {
         DATABASE.with(handle -> handle.execute("""
                 INSERT INTO due_work (merchant_id, subject, lane, due_at)
-                SELECT 1, ? || '/' || n, ?, now() - ?::interval + (n - 1) * interval '1 ms' FROM generate_series(1, ?) n""", lane, lane, since, jobs));
+                SELECT 1, ? || '/' || n, ?, now() - ?::interval + (n - 1) * interval '1 ms' FROM generate_series(1, ?) n""", limitKey, limitKey, since, jobs));
     }
 
     private static int count(String condition) {

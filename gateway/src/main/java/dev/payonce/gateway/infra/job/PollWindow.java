@@ -6,9 +6,9 @@ import java.util.concurrent.TimeUnit;
 /**
  * How far into the past a poll must read. While a backup or an audit holds a snapshot, every job that is over stays in
  * the index, so most polls read only what has fallen due since the queue was last clear. A job that was committed long
- * after its due time is found by a full look, which is made less often the longer it takes.
+ * after its due time is found by a full poll, which is made less often the longer it takes.
  */
-final class LookBack {
+final class PollWindow {
     static final Duration FULL = Duration.ofDays(100 * 365);
 
     private static final Duration OVERLAP = Duration.ofSeconds(1);
@@ -20,7 +20,7 @@ final class LookBack {
     private long nextFullNanos;
     private boolean full;
 
-    LookBack(long nowNanos) {
+    PollWindow(long nowNanos) {
         clearNanos = nowNanos;
         nextFullNanos = nowNanos;
     }
@@ -33,6 +33,11 @@ final class LookBack {
         }
         nextFullNanos = nowNanos + AFTER_NO_ANSWER.toNanos();
         return FULL;
+    }
+
+    /** Makes the next poll a full one. */
+    void widen(long nowNanos) {
+        nextFullNanos = nowNanos;
     }
 
     /** {@code clear} says that everything in reach has been claimed or set aside. Until then, the reach is kept. */
