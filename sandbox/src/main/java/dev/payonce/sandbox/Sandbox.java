@@ -9,6 +9,7 @@ import dev.payonce.sandbox.books.Books;
 import dev.payonce.sandbox.books.Payouts;
 import dev.payonce.sandbox.books.Provider;
 import dev.payonce.sandbox.control.Cashier;
+import dev.payonce.sandbox.control.ClockControl;
 import dev.payonce.sandbox.control.DayEnds;
 import dev.payonce.sandbox.control.Inspection;
 import dev.payonce.sandbox.control.PayoutDesk;
@@ -23,6 +24,7 @@ import dev.payonce.sandbox.network.Later;
 import dev.payonce.sandbox.network.Network;
 import dev.payonce.sandbox.script.Faults;
 import dev.payonce.sandbox.script.PayCodes;
+import dev.payonce.sandbox.store.SandboxClock;
 import dev.payonce.sandbox.store.Store;
 import dev.payonce.sandbox.unionpay.UnionpayApi;
 import dev.payonce.sandbox.unionpay.UnionpayDialect;
@@ -41,7 +43,6 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,28 +52,30 @@ public final class Sandbox implements AutoCloseable {
     private static final int MAX_REQUEST_BYTES = 1 << 20;
 
     private final Store store;
-    private final Later later = new Later();
+    private final Later later;
     private final Courier courier = new Courier();
     private final WebServer server;
 
     private Sandbox(int port, Store store) throws IOException {
         this.store = store;
+        var clock = new SandboxClock(store);
+        later = new Later(clock);
         var keys = new Keyring(store);
         var accounts = new Accounts(store);
         var payCodes = new PayCodes(store);
-        var books = new Books(store);
-        var payouts = new Payouts(store);
-        var days = new Days(store, books, payouts, InstantSource.system());
+        var books = new Books(store, clock);
+        var payouts = new Payouts(store, clock);
+        var days = new Days(store, books, payouts, clock);
         var faults = new Faults();
 
-        var wechat = new WechatDialect(keys, accounts);
-        var alipay = new AlipayDialect(keys, accounts);
+        var wechat = new WechatDialect(keys, accounts, clock);
+        var alipay = new AlipayDialect(keys, accounts, clock);
         var unionpay = new UnionpayDialect(keys, accounts);
         Map<Provider, Dialect> dialects =
                 Map.of(Provider.WECHAT, wechat, Provider.ALIPAY, alipay, Provider.UNIONPAY, unionpay);
 
         var callbacks = new Callbacks(dialects, accounts, faults, courier, later);
-        var network = new Network(books, payouts, payCodes, faults, callbacks, later);
+        var network = new Network(books, payouts, payCodes, faults, callbacks, later, clock);
         var line = new Line(books, payouts, payCodes, faults, later);
         var wechatWallet = new WechatWallet(wechat, accounts, books);
         var alipayWallet = new AlipayWallet(alipay, accounts, network);
@@ -90,8 +93,9 @@ public final class Sandbox implements AutoCloseable {
                         new Scripting(dialects, accounts, payCodes, faults),
                         new Scans(network, wechatWallet, alipayWallet, inspection),
                         new DayEnds(accounts, days),
+                        new ClockControl(clock, later),
                         new PayoutDesk(accounts, network.transfers()),
-                        new Prompts(books, callbacks),
+                        new Prompts(books, callbacks, clock),
                         new Cashier(dialects, accounts, network))
                 .forEach(service -> service.routing(routing));
         server = WebServer.builder()

@@ -14,7 +14,6 @@ import io.helidon.webserver.http.HttpService;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -36,7 +35,7 @@ public final class AlipayApi implements HttpService {
         this.wallet = wallet;
         this.network = network;
         this.line = line;
-        bills = new AlipayBills(days);
+        bills = new AlipayBills(days, network.clock());
         var payouts = new AlipayPayouts(network.transfers());
         offer("alipay.trade.pay", Operation.PAY, (call, _) -> call.pay());
         offer("alipay.trade.precreate", Operation.ORDER, (call, _) -> call.precreate());
@@ -80,7 +79,7 @@ public final class AlipayApi implements HttpService {
                 throw AlipayError.invalid("method", "no such method");
             }
             if (Trades.parseTime(request.parameters().getOrDefault("timestamp", ""))
-                    .filter(sent -> Duration.between(sent, Instant.now()).abs().compareTo(MAX_CLOCK_ERROR) <= 0)
+                    .filter(sent -> network.clock().isCurrent(sent, MAX_CLOCK_ERROR))
                     .isEmpty()) {
                 throw AlipayError.invalid("timestamp", "timestamp must be the time in Beijing, as yyyy-MM-dd HH:mm:ss");
             }

@@ -12,6 +12,7 @@ import dev.payonce.sandbox.wire.Urls;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,10 +21,11 @@ final class AlipayBills {
     static final String DOWNLOAD_PATH = "/downloadBillFile.resource";
 
     private final Days days;
-    private final Links links = new Links(Duration.ofSeconds(30));
+    private final Links links;
 
-    AlipayBills(Days days) {
+    AlipayBills(Days days, InstantSource clock) {
         this.days = days;
+        links = new Links(Duration.ofSeconds(30), clock);
     }
 
     ObjectNode link(AlipayCall call, Cue cue) {

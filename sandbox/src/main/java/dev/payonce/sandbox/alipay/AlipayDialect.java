@@ -25,6 +25,7 @@ import dev.payonce.sandbox.wire.Reply;
 import dev.payonce.sandbox.wire.Urls;
 import java.nio.charset.Charset;
 import java.security.cert.X509Certificate;
+import java.time.InstantSource;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -41,9 +42,11 @@ import tools.jackson.databind.node.ObjectNode;
 public final class AlipayDialect implements Dialect {
     private final Keyring keys;
     private final Accounts accounts;
+    private final InstantSource clock;
     private final Map<Identity, String> serials = new ConcurrentHashMap<>();
 
-    public AlipayDialect(Keyring keys, Accounts accounts) {
+    public AlipayDialect(Keyring keys, Accounts accounts, InstantSource clock) {
+        this.clock = clock;
         this.keys = keys;
         this.accounts = accounts;
     }
@@ -75,7 +78,7 @@ public final class AlipayDialect implements Dialect {
                                 ? "alipay.trade.page.pay.return"
                                 : "alipay.trade.wap.pay.return")
                 .put("total_amount", Printing.yuan(trade.amountFen()))
-                .put("timestamp", Printing.time(System.currentTimeMillis()));
+                .put("timestamp", Printing.time(clock.millis()));
         return Urls.with(returnUrl, signedForm(account, fields, Fault.NONE));
     }
 
@@ -85,7 +88,7 @@ public final class AlipayDialect implements Dialect {
         Trades.Status status = Trades.status(trade);
         ObjectNode fields = Trades.described(Json.object(), trade)
                 .put("notify_type", "trade_status_sync")
-                .put("notify_time", Printing.time(System.currentTimeMillis()))
+                .put("notify_time", Printing.time(clock.millis()))
                 .put("trade_status", status.name())
                 .put("gmt_create", Printing.time(trade.order().createdAtMs()))
                 .put("subject", trade.terms().subject());

@@ -99,7 +99,8 @@ record AlipayRequest(Account account, Map<String, String> parameters, Charset ch
                 kind == Terms.Kind.PAY_CODE ? required("auth_code") : null,
                 parameters.get("notify_url"),
                 credit());
-        Opening opening = network.open(account, terms, expiry(kind).toEpochMilli());
+        Opening opening = network.open(
+                account, terms, expiry(kind, network.clock().instant()).toEpochMilli());
         Standing trade = opening.trade().standing();
         return switch (opening.result()) {
             case NEW, REPEATED -> opening;
@@ -134,8 +135,7 @@ record AlipayRequest(Account account, Map<String, String> parameters, Charset ch
     }
 
     /** {@code time_expire} beats the relative timeouts, and a QR code never outlives two hours. */
-    private Instant expiry(Terms.Kind kind) {
-        Instant now = Instant.now();
+    private Instant expiry(Terms.Kind kind, Instant now) {
         Instant wanted = optional("time_expire")
                 .map(time -> Trades.parseTime(time)
                         .orElseThrow(() -> AlipayError.parameter("time_expire must be yyyy-MM-dd HH:mm:ss")))

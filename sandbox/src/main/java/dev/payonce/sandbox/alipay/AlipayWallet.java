@@ -91,7 +91,7 @@ public final class AlipayWallet implements HttpService {
                 .put("expires_in", 1_296_000)
                 .put("refresh_token", Crypto.nonce(40))
                 .put("re_expires_in", 2_592_000)
-                .put("auth_start", Printing.time(System.currentTimeMillis()));
+                .put("auth_start", Printing.time(network.clock().millis()));
     }
 
     /** An order met again on the same terms is the same trade, payable or not. */

@@ -36,7 +36,7 @@ final class Trades {
     /** A fully refunded trade is closed, exactly as one that was never paid. */
     static Status status(Standing trade) {
         return switch (trade.state()) {
-            case UNSCANNED, WAITING -> trade.order().expired() ? Status.TRADE_CLOSED : Status.WAIT_BUYER_PAY;
+            case UNSCANNED, WAITING -> trade.expired() ? Status.TRADE_CLOSED : Status.WAIT_BUYER_PAY;
             case PAID -> trade.refundedFen() == trade.amountFen() ? Status.TRADE_CLOSED : Status.TRADE_SUCCESS;
             case DECLINED, CLOSED, REVERSED -> Status.TRADE_CLOSED;
         };

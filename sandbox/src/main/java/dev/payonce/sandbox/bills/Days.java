@@ -47,7 +47,6 @@ public final class Days {
     private final Consumer<Day> dayJournal;
     private final Consumer<Choice> layoutJournal;
 
-    /** @param clock says which days have passed */
     public Days(Store store, Books books, Payouts payouts, InstantSource clock) throws IOException {
         this.books = books;
         this.payouts = payouts;
@@ -105,7 +104,7 @@ public final class Days {
         long openingFen = history.days().isEmpty()
                 ? 0
                 : history.days().lastEntry().getValue().closingFen();
-        Day day = new Draft(account, books, movements, plants)
+        Day day = new Draft(account, books, movements, plants, clock.millis())
                 .close(date, layouts.getOrDefault(account.payee(), Day.Layout.CURRENT), openingFen);
         dayJournal.accept(day);
         history.add(day);

@@ -40,12 +40,14 @@ final class Draft {
 
     private final Account account;
     private final Books books;
+    private final long nowMs;
     private final List<Movement> movements;
     private final Set<Movement> omitted = new HashSet<>();
     private final List<Movement> added = new ArrayList<>();
 
     /** Throws a {@link Problem} if a plant names nothing that it could act on. */
-    Draft(Account account, Books books, List<Movement> unbilled, List<Plant> plants) {
+    Draft(Account account, Books books, List<Movement> unbilled, List<Plant> plants, long nowMs) {
+        this.nowMs = nowMs;
         this.account = account;
         this.books = books;
         movements = new ArrayList<>(unbilled);
@@ -62,7 +64,7 @@ final class Draft {
         return new Day(
                 account.payee(),
                 date,
-                System.currentTimeMillis(),
+                nowMs,
                 layout,
                 openingFen,
                 List.copyOf(movements),
@@ -132,7 +134,7 @@ final class Draft {
                             omitted.remove(payment);
                             omitted.add(reversal);
                         },
-                        () -> added.add(payment.reversal(System.currentTimeMillis())));
+                        () -> added.add(payment.reversal(nowMs)));
     }
 
     private Optional<Movement> failedRefund(Plant plant) {
@@ -162,7 +164,7 @@ final class Draft {
                 Kind.ADJUSTMENT,
                 sale.order().terms().number(),
                 Crypto.digits(Crypto.nonce(32), 21),
-                System.currentTimeMillis(),
+                nowMs,
                 plant.amountOr(ADJUSTMENT_FEN),
                 0,
                 0,
@@ -172,7 +174,7 @@ final class Draft {
     }
 
     private Sale foreignSale(@Nullable String number, long amountFen) {
-        long nowMs = System.currentTimeMillis();
+
         int id = FIRST_FOREIGN_ID + ThreadLocalRandom.current().nextInt(FIRST_FOREIGN_ID);
         var terms = new Terms(
                 Terms.Kind.QR,

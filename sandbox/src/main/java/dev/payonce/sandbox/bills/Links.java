@@ -4,6 +4,7 @@ import dev.payonce.sandbox.books.Account;
 import dev.payonce.sandbox.keys.Crypto;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -15,16 +16,18 @@ public final class Links {
     public record Link(String payee, Instant expiry, Supplier<byte[]> file) {}
 
     private final Duration lifetime;
+    private final InstantSource clock;
     private final LinkedHashMap<String, Link> byToken = new LinkedHashMap<>();
 
-    public Links(Duration lifetime) {
+    public Links(Duration lifetime, InstantSource clock) {
+        this.clock = clock;
         this.lifetime = lifetime;
     }
 
     /** The new link's token. */
     public synchronized String issue(Account account, Supplier<byte[]> file) {
         String token = Crypto.nonce(32);
-        byToken.put(token, new Link(account.payee(), Instant.now().plus(lifetime), file));
+        byToken.put(token, new Link(account.payee(), clock.instant().plus(lifetime), file));
         if (byToken.size() > REMEMBERED) {
             byToken.pollFirstEntry();
         }
@@ -33,6 +36,6 @@ public final class Links {
 
     public synchronized Optional<Link> find(String token) {
         return Optional.ofNullable(byToken.get(token))
-                .filter(link -> Instant.now().isBefore(link.expiry()));
+                .filter(link -> clock.instant().isBefore(link.expiry()));
     }
 }

@@ -2,6 +2,7 @@ package dev.payonce.sandbox.books;
 
 import dev.payonce.sandbox.store.Store;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,9 +26,11 @@ public final class Books {
     private final Map<String, Trade> byPayCode = new ConcurrentHashMap<>();
     private final Map<RefundKey, Trade> byRefund = new ConcurrentHashMap<>();
     private final Consumer<Standing> journal;
+    private final InstantSource clock;
     private volatile int lastId;
 
-    public Books(Store store) throws IOException {
+    public Books(Store store, InstantSource clock) throws IOException {
+        this.clock = clock;
         Map<Integer, Standing> newest = new TreeMap<>();
         journal = store.journal(
                 "trades",
@@ -47,11 +50,11 @@ public final class Books {
         if (spender != null) {
             return new Opening(Opening.Result.CODE_SPENT, spender);
         }
-        var order = new Order(
-                lastId + 1, account.provider(), account.payee(), terms, System.currentTimeMillis(), expiresAtMs);
+        var order = new Order(lastId + 1, account.provider(), account.payee(), terms, clock.millis(), expiresAtMs);
         var state = terms.payCode() == null ? Standing.State.UNSCANNED : Standing.State.WAITING;
         return new Opening(
-                Opening.Result.NEW, index(new Standing(order, state, null, Funds.OWN, 0, 0, 0, List.of(), Hops.NONE)));
+                Opening.Result.NEW,
+                index(new Standing(order, state, null, Funds.OWN, 0, 0, 0, List.of(), Hops.NONE, false)));
     }
 
     /** Starts a refund that reaches its outcome after a delay, unless its number is taken or the trade cannot bear it. */
@@ -128,7 +131,7 @@ public final class Books {
 
     private Trade index(Standing standing) {
         Order order = standing.order();
-        var trade = new Trade(standing, journal);
+        var trade = new Trade(standing, journal, clock);
         byId.put(order.id(), trade);
         byNumber.merge(
                 order.terms().number(),

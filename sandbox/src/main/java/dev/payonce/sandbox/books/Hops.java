@@ -50,9 +50,9 @@ public final class Hops {
         this.packed = packed;
     }
 
-    Hops then(Step step) {
+    Hops then(Step step, long atMs) {
         long[] longer = Arrays.copyOf(packed, packed.length + 1);
-        longer[packed.length] = System.currentTimeMillis() * RADIX + step.code;
+        longer[packed.length] = atMs * RADIX + step.code;
         return new Hops(longer);
     }
 

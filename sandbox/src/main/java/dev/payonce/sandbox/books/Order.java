@@ -38,8 +38,4 @@ public record Order(int id, Provider provider, String payee, Terms terms, long c
     private static String padded(long value, long modulus) {
         return Long.toString(modulus + value % modulus).substring(1);
     }
-
-    public boolean expired() {
-        return System.currentTimeMillis() >= expiresAtMs;
-    }
 }

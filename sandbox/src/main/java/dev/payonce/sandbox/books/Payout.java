@@ -82,8 +82,7 @@ public record Payout(
                 : state().open() && next != State.BOUNCED;
     }
 
-    Payout on(Course newCourse) {
-        long nowMs = System.currentTimeMillis();
+    Payout on(Course newCourse, long nowMs) {
         boolean paidNow = paidAtMs == 0 && newCourse.state() == State.SUCCEEDED;
         return new Payout(payee, providerNumber, request, createdAtMs, nowMs, paidNow ? nowMs : paidAtMs, newCourse);
     }

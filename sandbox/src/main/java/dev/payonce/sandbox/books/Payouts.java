@@ -3,6 +3,7 @@ package dev.payonce.sandbox.books;
 import dev.payonce.sandbox.keys.Crypto;
 import dev.payonce.sandbox.store.Store;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,8 +24,10 @@ public final class Payouts {
     private final Map<Name, String> providerNumbers = new HashMap<>();
     private final Map<Call, Integer> calls = new HashMap<>();
     private final Consumer<Payout> journal;
+    private final InstantSource clock;
 
-    public Payouts(Store store) throws IOException {
+    public Payouts(Store store, InstantSource clock) throws IOException {
+        this.clock = clock;
         journal = store.journal("payouts", Payout.class, this::remember);
     }
 
@@ -36,14 +39,14 @@ public final class Payouts {
             return new Sending(same ? Opening.Result.REPEATED : Opening.Result.NUMBER_USED, earlier);
         }
         String providerNumber = account.provider().numberPrefix + Crypto.digits(Crypto.nonce(32), 21);
-        var payout = new Payout(account.payee(), providerNumber, request, System.currentTimeMillis(), 0, 0, course);
-        return new Sending(Opening.Result.NEW, keep(payout.on(course)));
+        var payout = new Payout(account.payee(), providerNumber, request, clock.millis(), 0, 0, course);
+        return new Sending(Opening.Result.NEW, keep(payout.on(course, clock.millis())));
     }
 
     /** The payout on its new course, or nothing if it has changed since it was seen or cannot go that way. */
     public synchronized Optional<Payout> steer(Payout seen, Payout.Course course) {
         return seen.equals(byProviderNumber.get(seen.providerNumber())) && seen.canBecome(course.state())
-                ? Optional.of(keep(seen.on(course)))
+                ? Optional.of(keep(seen.on(course, clock.millis())))
                 : Optional.empty();
     }
 

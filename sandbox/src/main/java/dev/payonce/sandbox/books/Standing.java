@@ -1,5 +1,6 @@
 package dev.payonce.sandbox.books;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param paidAtMs 0 until money has been taken
  * @param confirmsAtMs when the payer will have typed the PIN, or 0
  * @param edition how often the order's QR code has been replaced
+ * @param expired whether the order's time had run out at that instant
  */
 public record Standing(
         Order order,
@@ -21,7 +23,8 @@ public record Standing(
         long confirmsAtMs,
         int edition,
         List<Refund> refunds,
-        Hops hops) {
+        Hops hops,
+        @JsonIgnore boolean expired) {
     public enum State {
         UNSCANNED,
         WAITING,
@@ -88,8 +91,8 @@ public record Standing(
     }
 
     /** The trade as a callback that contradicts the books would have it. */
-    public Standing claiming(State claimed) {
-        long claimedPaidAtMs = claimed != State.PAID ? 0 : charged() ? paidAtMs : System.currentTimeMillis();
-        return new Standing(order, claimed, null, funds, claimedPaidAtMs, 0, edition, List.of(), hops);
+    public Standing claiming(State claimed, long nowMs) {
+        long claimedPaidAtMs = claimed != State.PAID ? 0 : charged() ? paidAtMs : nowMs;
+        return new Standing(order, claimed, null, funds, claimedPaidAtMs, 0, edition, List.of(), hops, expired);
     }
 }

@@ -3,6 +3,7 @@ package dev.payonce.sandbox.books;
 import dev.payonce.sandbox.books.Hops.Step;
 import dev.payonce.sandbox.books.Standing.Decline;
 import dev.payonce.sandbox.books.Standing.State;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -18,6 +19,7 @@ public final class Trade {
 
     private final Order order;
     private final Consumer<Standing> journal;
+    private final InstantSource clock;
     private final int[] calls = new int[COUNTED_OPERATIONS];
     private State state;
     private @Nullable Decline decline;
@@ -29,7 +31,8 @@ public final class Trade {
     private Hops hops;
     private long busyNanos;
 
-    Trade(Standing standing, Consumer<Standing> journal) {
+    Trade(Standing standing, Consumer<Standing> journal, InstantSource clock) {
+        this.clock = clock;
         this.journal = journal;
         order = standing.order();
         state = standing.state();
@@ -47,7 +50,7 @@ public final class Trade {
     }
 
     public synchronized Standing standing() {
-        return new Standing(order, state, decline, funds, paidAtMs, confirmsAtMs, edition, refunds, hops);
+        return new Standing(order, state, decline, funds, paidAtMs, confirmsAtMs, edition, refunds, hops, expired());
     }
 
     /** Records that the order now waits for a payer. */
@@ -75,7 +78,7 @@ public final class Trade {
         this.funds = funds.under(order.terms().credit());
         state = State.PAID;
         decline = null;
-        paidAtMs = System.currentTimeMillis();
+        paidAtMs = clock.millis();
         record(Step.CLEARING, Step.RISK_CHECK, Step.FREEZE, Step.DEBIT);
         return Optional.of(standing());
     }
@@ -138,7 +141,7 @@ public final class Trade {
         } else if (refunds.size() == order.provider().maxRefunds) {
             return RefundAnswer.Refused.TOO_MANY;
         }
-        long nowMs = System.currentTimeMillis();
+        long nowMs = clock.millis();
         var refund = new Refund(request, refunds.size() + 1, Refund.State.PROCESSING, nowMs, outcome, nowMs + afterMs);
         refunds = Stream.concat(refunds.stream(), Stream.of(refund)).toList();
         if (afterMs == 0) {
@@ -155,7 +158,7 @@ public final class Trade {
                 .map(each -> each.ordinal() == refund.ordinal() ? concluded : each)
                 .toList();
         if (concluded.state() == Refund.State.SUCCEEDED) {
-            hops = hops.then(Step.REFUNDED);
+            hops = hops.then(Step.REFUNDED, clock.millis());
         }
         record();
         return concluded;
@@ -179,7 +182,11 @@ public final class Trade {
     }
 
     private boolean payable() {
-        return state.open() && !order.expired();
+        return state.open() && !expired();
+    }
+
+    private boolean expired() {
+        return clock.millis() >= order.expiresAtMs();
     }
 
     private long reservedFen() {
@@ -191,13 +198,13 @@ public final class Trade {
 
     private void receive() {
         if (!hops.passed(Step.RECEIVED)) {
-            hops = hops.then(Step.RECEIVED);
+            hops = hops.then(Step.RECEIVED, clock.millis());
         }
     }
 
     private void record(Step... steps) {
         for (Step step : steps) {
-            hops = hops.then(step);
+            hops = hops.then(step, clock.millis());
         }
         journal.accept(standing());
     }

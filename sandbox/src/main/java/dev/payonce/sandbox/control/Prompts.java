@@ -12,13 +12,16 @@ import io.helidon.webserver.http.HttpRules;
 import io.helidon.webserver.http.HttpService;
 import io.helidon.webserver.http.ServerRequest;
 import java.io.IOException;
+import java.time.InstantSource;
 
 /** Sends a callback on demand, true or not. The books do not change. */
 public final class Prompts implements HttpService {
     private final Books books;
     private final Callbacks callbacks;
+    private final InstantSource clock;
 
-    public Prompts(Books books, Callbacks callbacks) {
+    public Prompts(Books books, Callbacks callbacks, InstantSource clock) {
+        this.clock = clock;
         this.books = books;
         this.callbacks = callbacks;
     }
@@ -37,7 +40,7 @@ public final class Prompts implements HttpService {
         if (claim == Requests.Claim.PAID || claim == Requests.Claim.FAILED) {
             boolean paid = claim == Requests.Claim.PAID;
             if (refund == null) {
-                standing = standing.claiming(paid ? Standing.State.PAID : Standing.State.DECLINED);
+                standing = standing.claiming(paid ? Standing.State.PAID : Standing.State.DECLINED, clock.millis());
             } else {
                 refund = refund.in(paid ? Refund.State.SUCCEEDED : Refund.State.FAILED);
             }

@@ -87,6 +87,8 @@ final class Requests {
             @Nullable String payee,
             @Nullable String state) {}
 
+    record ClockMove(@Nullable Long offsetMs) {}
+
     private Requests() {}
 
     /** An empty body counts as an empty object. */

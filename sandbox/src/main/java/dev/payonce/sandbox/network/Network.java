@@ -18,6 +18,7 @@ import dev.payonce.sandbox.script.Fault;
 import dev.payonce.sandbox.script.Faults;
 import dev.payonce.sandbox.script.PayCodes;
 import dev.payonce.sandbox.script.Payer;
+import dev.payonce.sandbox.store.SandboxClock;
 import java.util.Optional;
 
 /** Moves trades along as their payers and scripts would have it, and announces the results. */
@@ -30,14 +31,27 @@ public final class Network {
     private final Faults faults;
     private final Callbacks callbacks;
     private final Later later;
+    private final SandboxClock clock;
 
-    public Network(Books books, Payouts payouts, PayCodes payCodes, Faults faults, Callbacks callbacks, Later later) {
+    public Network(
+            Books books,
+            Payouts payouts,
+            PayCodes payCodes,
+            Faults faults,
+            Callbacks callbacks,
+            Later later,
+            SandboxClock clock) {
+        this.clock = clock;
         this.books = books;
-        transfers = new Transfers(payouts, callbacks, later);
+        transfers = new Transfers(payouts, callbacks, later, clock);
         this.payCodes = payCodes;
         this.faults = faults;
         this.callbacks = callbacks;
         this.later = later;
+    }
+
+    public SandboxClock clock() {
+        return clock;
     }
 
     public Books books() {
@@ -89,7 +103,7 @@ public final class Network {
             case RISK_REFUSED -> trade.decline(Standing.Decline.RISK);
             case NEVER_CONFIRMS, PAYS_BEFORE_REVERSAL -> trade.askPayer(0);
             case NEEDS_PIN -> {
-                long atMs = System.currentTimeMillis() + requireNonNullElse(payer.afterMs(), Cue.DEFAULT_AFTER_MS);
+                long atMs = clock.millis() + requireNonNullElse(payer.afterMs(), Cue.DEFAULT_AFTER_MS);
                 boolean asked =
                         trade.askPayer(atMs) || (force && !trade.standing().charged());
                 if (asked) {
@@ -143,11 +157,11 @@ public final class Network {
     }
 
     private void confirmAt(long atMs, Trade trade, Cue callback, boolean force) {
-        later.run(atMs - System.currentTimeMillis(), () -> charge(trade, Funds.OWN, callback, force));
+        later.runAt(atMs, () -> charge(trade, Funds.OWN, callback, force));
     }
 
     private void concludeWhenDue(Trade trade, Refund refund) {
-        later.run(refund.dueAtMs() - System.currentTimeMillis(), () -> announce(trade, trade.conclude(refund)));
+        later.runAt(refund.dueAtMs(), () -> announce(trade, trade.conclude(refund)));
     }
 
     private void announce(Trade trade, Refund refund) {

@@ -10,6 +10,7 @@ import dev.payonce.sandbox.books.Payout.State;
 import dev.payonce.sandbox.books.Payouts;
 import dev.payonce.sandbox.script.Cue;
 import dev.payonce.sandbox.script.Fault;
+import java.time.InstantSource;
 import java.util.Optional;
 
 /** Moves payouts along as their scripts would have it, and announces how they end. */
@@ -17,8 +18,10 @@ public final class Transfers {
     private final Payouts payouts;
     private final Callbacks callbacks;
     private final Later later;
+    private final InstantSource clock;
 
-    Transfers(Payouts payouts, Callbacks callbacks, Later later) {
+    Transfers(Payouts payouts, Callbacks callbacks, Later later, InstantSource clock) {
+        this.clock = clock;
         this.payouts = payouts;
         this.callbacks = callbacks;
         this.later = later;
@@ -71,12 +74,12 @@ public final class Transfers {
     private void arriveWhenDue(Payout payout) {
         Course course = payout.course();
         if (course.next() != course.state()) {
-            later.run(course.dueAtMs() - System.currentTimeMillis(), () -> steer(payout, course.arrived()));
+            later.runAt(course.dueAtMs(), () -> steer(payout, course.arrived()));
         }
     }
 
-    private static Optional<Course> course(Cue cue) {
-        long dueAtMs = System.currentTimeMillis() + cue.afterMs();
+    private Optional<Course> course(Cue cue) {
+        long dueAtMs = clock.millis() + cue.afterMs();
         return Optional.ofNullable(
                 switch (cue.fault()) {
                     case PROCESSING -> new Course(State.PROCESSING, State.SUCCEEDED, dueAtMs, Failure.OTHER);

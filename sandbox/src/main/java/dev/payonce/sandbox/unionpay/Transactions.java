@@ -104,7 +104,7 @@ final class Transactions {
             case CLOSED, REVERSED -> Code.FAILED;
             case DECLINED -> declined(trade);
             case UNSCANNED, WAITING ->
-                trade.decline() != null ? declined(trade) : trade.order().expired() ? Code.FAILED : Code.IN_PROGRESS;
+                trade.decline() != null ? declined(trade) : trade.expired() ? Code.FAILED : Code.IN_PROGRESS;
         };
     }
 

@@ -147,9 +147,9 @@ final class UnionpayCall implements Exchange {
     }
 
     private Standing open(Terms.Kind kind) {
-        Instant now = Instant.now();
+        Instant now = network.clock().instant();
         request.required("currencyCode", "156"::equals);
-        if (Duration.between(request.time("txnTime"), now).abs().compareTo(MAX_CLOCK_ERROR) > 0) {
+        if (!network.clock().isCurrent(request.time("txnTime"), MAX_CLOCK_ERROR)) {
             throw Code.BAD_FORMAT.about("txnTime");
         }
         Instant expiry =

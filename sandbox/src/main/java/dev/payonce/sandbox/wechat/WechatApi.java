@@ -38,7 +38,7 @@ public final class WechatApi implements HttpService {
         this.dialect = dialect;
         this.network = network;
         this.line = line;
-        bills = new WechatBills(days);
+        bills = new WechatBills(days, network.clock());
         payouts = new WechatPayouts(dialect, network.transfers());
     }
 

@@ -14,6 +14,7 @@ import dev.payonce.sandbox.wire.Reply;
 import dev.payonce.sandbox.wire.Urls;
 import io.helidon.webserver.http.ServerRequest;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Supplier;
@@ -25,10 +26,11 @@ final class WechatBills {
     static final String DOWNLOAD_PATH = "/v3/billdownload/file";
 
     private final Days days;
-    private final Links links = new Links(Duration.ofMinutes(5));
+    private final Links links;
 
-    WechatBills(Days days) {
+    WechatBills(Days days, InstantSource clock) {
         this.days = days;
+        links = new Links(Duration.ofMinutes(5), clock);
     }
 
     ObjectNode tradeBill(WechatCall call, Cue cue) {

@@ -240,7 +240,7 @@ final class WechatCall implements Exchange {
         String given = Json.text(body, "time_expire");
         try {
             return given == null
-                    ? Instant.now().plus(ORDER_LIFETIME)
+                    ? network.clock().instant().plus(ORDER_LIFETIME)
                     : OffsetDateTime.parse(given).toInstant();
         } catch (DateTimeParseException _) {
             throw WechatError.PARAM_ERROR.because("/body/time_expire must be an RFC 3339 time");

@@ -15,11 +15,14 @@ import dev.payonce.sandbox.network.Dialect;
 import dev.payonce.sandbox.network.Message;
 import dev.payonce.sandbox.script.Fault;
 import dev.payonce.sandbox.store.Json;
+import dev.payonce.sandbox.store.SandboxClock;
 import dev.payonce.sandbox.wire.Reply;
 import dev.payonce.sandbox.wire.Urls;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.ServerRequest;
 import java.security.GeneralSecurityException;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.HashMap;
@@ -44,14 +47,16 @@ import tools.jackson.databind.node.ObjectNode;
 public final class WechatDialect implements Dialect {
     private static final Pattern AUTHORIZATION_FIELD = Pattern.compile("(\\w+)=\"([^\"]*)\"");
     private static final String SCHEME = "WECHATPAY2-SHA256-RSA2048";
-    private static final long MAX_CLOCK_ERROR_S = 300;
+    private static final Duration MAX_CLOCK_ERROR = Duration.ofMinutes(5);
 
     private record Event(String about, String name, String resourceType, String summary) {}
 
     private final Keyring keys;
     private final Accounts accounts;
+    private final SandboxClock clock;
 
-    public WechatDialect(Keyring keys, Accounts accounts) {
+    public WechatDialect(Keyring keys, Accounts accounts, SandboxClock clock) {
+        this.clock = clock;
         this.keys = keys;
         this.accounts = accounts;
     }
@@ -212,7 +217,7 @@ public final class WechatDialect implements Dialect {
                         "id",
                         UUID.nameUUIDFromBytes((event.about() + event.name()).getBytes(UTF_8))
                                 .toString())
-                .put("create_time", Resources.time(System.currentTimeMillis()))
+                .put("create_time", Resources.time(clock.millis()))
                 .put("resource_type", "encrypt-resource")
                 .put("event_type", event.name())
                 .put("summary", event.summary());
@@ -228,7 +233,7 @@ public final class WechatDialect implements Dialect {
 
     private Message sign(Account account, int generation, String body, Fault fault) {
         Identity signer = signer(account, generation);
-        String timestamp = Long.toString(Instant.now().getEpochSecond());
+        String timestamp = Long.toString(clock.instant().getEpochSecond());
         String nonce = Crypto.nonce(32);
         Map<String, String> headers = new HashMap<>();
         headers.put("Content-Type", "application/json; charset=utf-8");
@@ -268,10 +273,10 @@ public final class WechatDialect implements Dialect {
         return (String.join("\n", lines) + "\n").getBytes(UTF_8);
     }
 
-    private static boolean current(String epochSeconds) {
+    private boolean current(String epochSeconds) {
         try {
-            return Math.abs(Instant.now().getEpochSecond() - Long.parseLong(epochSeconds)) <= MAX_CLOCK_ERROR_S;
-        } catch (NumberFormatException _) {
+            return clock.isCurrent(Instant.ofEpochSecond(Long.parseLong(epochSeconds)), MAX_CLOCK_ERROR);
+        } catch (NumberFormatException | DateTimeException _) {
             return false;
         }
     }

@@ -17,6 +17,7 @@ import dev.payonce.sandbox.store.Store;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -31,8 +32,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DaysTest {
     private final Store store = new Store(null);
     private final AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
-    private final Books books = new Books(store);
-    private final Days days = new Days(store, books, new Payouts(store), now::get);
+    private final Books books = new Books(store, InstantSource.system());
+    private final Days days = new Days(store, books, new Payouts(store, InstantSource.system()), now::get);
 
     DaysTest() throws IOException {}
 

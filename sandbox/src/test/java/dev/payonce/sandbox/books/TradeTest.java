@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.sandbox.store.Store;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -27,7 +28,7 @@ class TradeTest {
     void moneyIsTakenAtMostOnceAndNoMoreGoesBackThanWasTaken(@ForAll @Size(max = 12) List<Move> moves)
             throws IOException {
         try (var store = new Store(null)) {
-            var books = new Books(store);
+            var books = new Books(store, InstantSource.system());
             Account account = new Accounts(store).enrol(Provider.WECHAT, "a", Account.Mode.KEY);
             var terms = new Terms(Terms.Kind.QR, Reference.of("order1"), TOTAL_FEN, "tea", null, null, null);
             Trade trade = books.open(account, terms, Long.MAX_VALUE).trade();
