@@ -2,7 +2,6 @@ package dev.payonce.gateway.infra.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -172,12 +171,6 @@ public final class Vault {
 
     private static String hash(UnaryOperator<byte[]> keyed, String text) {
         return HexFormat.of().formatHex(keyed.apply(text.getBytes(UTF_8)), 0, 16);
-    }
-
-    /** Wallet codes of one second sort together, so recording them touches few index pages, however many are stored. */
-    public String fingerprint(PayCode code) {
-        String second = code.secondOfIssue();
-        return second + fingerprint(code.identity()).substring(second.length());
     }
 
     /** Compares a secret with a guess at it, in a time that does not tell how much of the guess was right. */
