@@ -1,40 +1,25 @@
-/** The fragment names a topic or an operation. While the search box has text, its results are shown instead. */
+/** Starts Swagger UI. A key stays in the page's memory, and nothing is sent to another host. */
 
-import { present } from "../console/dom.js";
-import { operations, topics } from "./description.js";
-import { search } from "./search.js";
-import { frontPage, menu, resultsPage, topicPage } from "./views.js";
-
-const [box, nav, main] = ["input", "nav", "main"].map((tag) => document.querySelector(tag));
-const fill = (node, content) => node.replaceChildren(...present([content]));
-
-function show() {
-  const id = location.hash.slice(1);
-  const query = box.value.trim();
-  const operation = operations.find((each) => each.operationId === id);
-  const topic = query ? undefined : (operation?.topic ?? topics.find((each) => each.id === id));
-  fill(nav, menu(topic));
-  fill(main, query ? resultsPage(query, search(query)) : topic ? topicPage(topic) : frontPage());
-  document.title = topic ? `${topic.title} · PayOnce API` : "PayOnce API";
-  if (topic && operation) document.getElementById(id).scrollIntoView();
-  else scrollTo(0, 0);
+/** Keeps the operations whose topic, path, summary or id has the phrase. Swagger UI's own filter reads only topics. */
+function opsFilter(topics, phrase) {
+  const has = (...texts) => texts.join(" ").toLowerCase().includes(phrase.trim().toLowerCase());
+  const matches = (name) => (call) =>
+    has(name, call.get("path"), call.getIn(["operation", "summary"]), call.getIn(["operation", "operationId"]));
+  return topics
+    .map((topic, name) => topic.update("operations", (calls) => calls.filter(matches(name))))
+    .filter((topic) => topic.get("operations").size > 0);
 }
 
-function leaveSearch() {
-  box.value = "";
-  show();
-}
-
-addEventListener("hashchange", leaveSearch);
-// A link to where the page already is changes no fragment.
-addEventListener("click", ({ target }) => void (target.closest("a")?.href === location.href && leaveSearch()));
-addEventListener("keydown", (event) => {
-  if (event.key === "/" && event.target !== box) {
-    event.preventDefault();
-    box.focus();
-  } else if (event.key === "Enter" && event.target === box && box.value.trim()) {
-    main.querySelector("a")?.click();
-  }
+SwaggerUIBundle({
+  url: "/openapi.json",
+  domNode: document.querySelector("main"),
+  persistAuthorization: false,
+  validatorUrl: null,
+  queryConfigEnabled: false,
+  deepLinking: true,
+  filter: true,
+  plugins: [() => ({ fn: { opsFilter } })],
+  // A topic is drawn when it is opened, and a schema with the operation that uses it.
+  docExpansion: "none",
+  defaultModelsExpandDepth: -1,
 });
-box.addEventListener("input", show);
-show();

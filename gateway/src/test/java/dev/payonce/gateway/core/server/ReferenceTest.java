@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import dev.payonce.gateway.api.Description;
-import dev.payonce.gateway.infra.value.Json;
+import com.microsoft.playwright.Response;
 import dev.payonce.gateway.support.Browser;
 import dev.payonce.gateway.support.Shop;
-import java.util.ArrayList;
+import dev.payonce.gateway.support.TestProviders;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -19,50 +18,65 @@ class ReferenceTest {
     static final Browser BROWSER = new Browser();
 
     @AutoClose
-    private static final Shop SHOP = new Shop();
+    private static final Shop SHOP = new Shop(TestProviders.WECHAT);
 
     @Test
-    void itsTopicsShowEveryOperationAndEventOnce() {
-        Page page = open("");
-        assertThat(page.locator("h1")).hasText("The PayOnce API");
-        var shown = new ArrayList<String>();
-        for (Locator topic : page.locator("nav a").all()) {
-            topic.dispatchEvent("click");
-            assertThat(topic).hasAttribute("aria-current", "page");
-            shown.addAll(Json.MAPPER
-                    .valueToTree(page.locator("article").evaluateAll("all => all.map(each => each.id)"))
-                    .valueStream()
-                    .map(id -> id.asString())
-                    .toList());
-        }
-        assertThat(shown)
-                .containsExactlyInAnyOrderElementsOf(
-                        Json.MAPPER.readTree(Description.JSON).findValuesAsString("operationId"));
-    }
-
-    @Test
-    void aSearchForAFieldLeadsToTheCallThatTakesIt() {
-        Page page = open("#refunds");
-        assertThat(page.locator("h1")).hasText("Refunds");
-        page.keyboard().press("/");
-        page.keyboard().insertText("<b>nothing</b>");
-        assertThat(page.locator("h1")).hasText("<b>nothing</b>");
-        assertThat(page.locator("[role=status]")).hasText("Nothing found");
-
-        page.locator("input").fill("post ANOTHER_SALE");
-        page.keyboard().press("Enter");
-
-        Locator call = page.locator("#createPayment");
-        assertThat(call.locator("h2")).isInViewport();
-        assertThat(call.locator("pre").first()).containsText(SHOP.api.base().resolve("/v1/payments") + "\"");
-        call.locator("summary:has-text('201')").click();
-        assertThat(call).containsText("amount_refunded");
-        assertThat(call.getByText("Fields of attempts")).isVisible();
-    }
-
-    private static Page open(String fragment) {
+    void aSearchLeadsToACallWhoseAddressCanBeShared() {
         Page page = BROWSER.open("en", 1440, 900);
-        page.navigate(SHOP.api.base().resolve("/docs") + fragment);
-        return page;
+        page.navigate(address());
+
+        assertThat(find(page, "createPayment")).containsText("another_sale");
+
+        Page second = page.context().newPage();
+        second.navigate(page.url());
+        assertThat(second.locator(".opblock.is-open")).containsText("another_sale");
+    }
+
+    @Test
+    void aCallCanBeTriedWithAKeyThatTheBrowserDoesNotKeep() {
+        SHOP.paid("A-1", TestProviders.WECHAT);
+        Page page = BROWSER.open("zh-CN", 1440, 900);
+        page.navigate(address());
+
+        page.locator("button.authorize").click();
+        page.locator("#auth-bearer-value").first().fill(SHOP.api.key());
+        page.getByLabel("Apply credentials").first().click();
+        page.locator("button.btn-done").first().click();
+        Locator call = find(page, "getPayment");
+        call.getByText("Try it out").click();
+        call.getByPlaceholder("order_no").fill("A-1");
+        call.locator("button.execute").click();
+
+        assertThat(call.locator(".live-responses-table")).containsText("\"status\": \"paid\"");
+        assertThat(page.context().storageState()).doesNotContain(SHOP.api.key());
+        assertThat(page.evaluate("sessionStorage.length")).isEqualTo(0);
+    }
+
+    @Test
+    void itAllowsNoInlineCodeAndNoOtherHost() {
+        Page page = BROWSER.open("en", 1440, 900);
+
+        Response answer = page.navigate(address() + "?url=/nothing.json&configUrl=/nothing.json");
+
+        assertThat(page.locator(".opblock-tag").first()).isVisible();
+        assertThat(answer.headerValues("Content-Security-Policy"))
+                .singleElement()
+                .asString()
+                .contains("default-src 'none'", "script-src 'self';", "style-src 'self';", "connect-src 'self';");
+    }
+
+    /** Searches for an operation, and opens it. */
+    private static Locator find(Page page, String operationId) {
+        page.locator(".operation-filter-input").fill(operationId);
+        Locator topics = page.locator(".opblock-tag");
+        assertThat(topics.nth(3)).not().isAttached();
+        topics.all().forEach(Locator::click);
+        Locator call = page.locator(".opblock[id$='-" + operationId + "']");
+        call.locator(".opblock-summary-control").click();
+        return call;
+    }
+
+    private static String address() {
+        return SHOP.api.base().resolve("/docs").toString();
     }
 }
