@@ -10,6 +10,7 @@
   <description>A self-hosted gateway for QR payments that moves money exactly once.</description>
 
   <modules>
+    <module>client-generator</module>
     <module>client</module>
     <module>sandbox</module>
     <module>gateway</module>

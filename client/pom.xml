@@ -12,6 +12,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <generated.types>${project.build.directory}/generated-sources/types</generated.types>
   </properties>
 
   <dependencies>
@@ -23,10 +24,42 @@
       <groupId>com.standardwebhooks</groupId>
       <artifactId>standardwebhooks</artifactId>
     </dependency>
+    <dependency>
+      <!-- Used only to build the client. -->
+      <groupId>dev.payonce</groupId>
+      <artifactId>client-generator</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>data-types</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.main.skip}</skip>
+              <classpathScope>compile</classpathScope>
+              <mainClass>dev.payonce.generator.Generator</mainClass>
+              <arguments>
+                <argument>${project.basedir}/../gateway/src/main/resources/openapi.json</argument>
+                <argument>${project.basedir}/src/main/types.txt</argument>
+                <argument>${generated.types}</argument>
+              </arguments>
+              <sourceRoot>${generated.types}</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

@@ -13,7 +13,7 @@ maven() {
 
 # Runs a command in the checkout, with the paths that the jars are built from as its last arguments.
 with_sources() (
-  cd "$root" && "$@" pom.xml ./{client,sandbox,gateway,drill}/{pom.xml,src/main}
+  cd "$root" && "$@" pom.xml ./{client-generator,client,sandbox,gateway,drill}/{pom.xml,src/main}
 )
 
 checksum() {

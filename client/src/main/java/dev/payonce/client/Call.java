@@ -81,9 +81,7 @@ final class Call {
     }
 
     Call body(Map<String, ?> fields) {
-        Map<String, Object> plain = new LinkedHashMap<>();
-        fields.forEach((name, value) -> plain.put(name, Json.plain(value)));
-        body = Json.MAPPER.writeValueAsBytes(plain);
+        body = Json.MAPPER.writeValueAsBytes(Json.plainFields(fields));
         return this;
     }
 

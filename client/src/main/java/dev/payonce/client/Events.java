@@ -1,11 +1,17 @@
 package dev.payonce.client;
 
 import java.util.Arrays;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads events as their records. */
 final class Events {
     private Events() {}
+
+    static Optional<Event> of(SentEvent sent) {
+        return Optional.ofNullable(sent.payload().get("data"))
+                .map(kept -> read(sent.id(), Json.MAPPER.valueToTree(sent.payload())));
+    }
 
     static Event read(String id, ObjectNode payload) {
         return (Event) Json.MAPPER.treeToValue(

@@ -2,7 +2,9 @@ package dev.payonce.client;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -18,6 +20,14 @@ public abstract class Fields<T extends Fields<T>> {
     final T set(String name, Object value) {
         values.put(name, requireNonNull(value, name));
         return (T) this;
+    }
+
+    /** Adds an item to a field that is a list. */
+    @SuppressWarnings("unchecked")
+    final T append(String name, Fields<?> item) {
+        List<Object> items = (List<Object>) values.getOrDefault(name, new ArrayList<>());
+        items.add(requireNonNull(item, name));
+        return set(name, items);
     }
 
     final Map<String, Object> values() {

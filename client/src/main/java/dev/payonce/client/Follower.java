@@ -17,13 +17,13 @@ record Follower<T>(
 
     Outcome<T> createAndAwait(Fields<?> request, Duration total) {
         Patience patience = Patience.of(total);
-        // Without an answer there is no looking it up: the order could show an older attempt's failure.
+        // Without an answer it cannot be looked up: the order could show an older attempt's failure.
         return follow(create(request, patience), patience);
     }
 
     Outcome<T> await(String number, Duration total) {
         Patience patience = Patience.of(total);
-        return follow(look(number, patience), patience);
+        return follow(poll(number, patience), patience);
     }
 
     /** The outcome is the thing's own, so a refusal to stop it is never reported as {@link Refused}. */
@@ -46,7 +46,7 @@ record Follower<T>(
     private Outcome<T> follow(Outcome<T> first, Patience patience) {
         Outcome<T> known = first;
         while (known instanceof Pending<T> pending && patience.sleep(PAUSE)) {
-            Outcome<T> next = look(numberOf.apply(pending.value()), patience);
+            Outcome<T> next = poll(numberOf.apply(pending.value()), patience);
             if (next instanceof Unknown<T>) {
                 return next;
             }
@@ -55,7 +55,7 @@ record Follower<T>(
         return known;
     }
 
-    private Outcome<T> look(String number, Patience patience) {
+    private Outcome<T> poll(String number, Patience patience) {
         Duration left = patience.left();
         Duration hold = left.isNegative() ? Duration.ZERO : Collections.min(List.of(left, LONGEST_HOLD));
         return told(api.send(Call.get(collection, number).waiting(hold), type, patience));

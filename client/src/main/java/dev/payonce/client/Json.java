@@ -1,7 +1,10 @@
 package dev.payonce.client;
 
 import java.lang.reflect.RecordComponent;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JsonNode;
@@ -37,7 +40,19 @@ final class Json {
 
     /** A field's value as the API spells it. */
     static Object plain(Object value) {
+        if (value instanceof Fields<?> nested) {
+            return plainFields(nested.values());
+        }
+        if (value instanceof List<?> items) {
+            return items.stream().map(Json::plain).toList();
+        }
         return value instanceof Enum<?> constant ? constant.name().toLowerCase(Locale.ROOT) : value;
+    }
+
+    static Map<String, Object> plainFields(Map<String, ?> fields) {
+        Map<String, Object> plain = new LinkedHashMap<>();
+        fields.forEach((name, value) -> plain.put(name, plain(value)));
+        return plain;
     }
 
     private static final class NewerValues extends DeserializationProblemHandler {

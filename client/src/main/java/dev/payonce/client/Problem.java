@@ -22,6 +22,19 @@ public record Problem(
         @Nullable String orderNo,
         @Nullable String version,
         @Nullable Long available) {
+    /** As in release 0.1.0. */
+    public Problem(
+            String type,
+            int status,
+            String code,
+            String detail,
+            @Nullable String field,
+            @Nullable String line,
+            @Nullable String orderNo,
+            @Nullable String version) {
+        this(type, status, code, detail, field, line, orderNo, version, null);
+    }
+
     String summary() {
         return status + " " + code + ": " + detail;
     }

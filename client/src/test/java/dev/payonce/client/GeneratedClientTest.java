@@ -7,7 +7,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openapitools.codegen.OpenAPIGenerator;
@@ -27,10 +27,11 @@ class GeneratedClientTest {
                 .getCodeSource()
                 .getLocation()
                 .toURI());
+        var programs = new Programs(folder, Map.of());
         String orderNo = Demo.number();
         String payCode = Demo.payCode("pay");
 
-        run(List.of(
+        programs.run(List.of(
                 java,
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
@@ -45,40 +46,10 @@ class GeneratedClientTest {
                 "payonce",
                 "--global-property",
                 "apiDocs=false,modelDocs=false"));
-        run(List.of(
-                "npm",
-                "exec",
-                "--yes",
-                "--prefer-offline",
-                "--package",
-                "typescript@7.0.2",
-                "--",
-                "tsc",
-                "--strict",
-                "--module",
-                "node16",
-                "pay.ts"));
-        String printed = run(List.of("node", "pay.js", Demo.URL, Demo.UNSIGNED_KEY, orderNo, payCode));
+        programs.npm("typescript@7.0.2", "tsc", "--strict", "--module", "node16", "pay.ts");
+        String printed = programs.run(List.of("node", "pay.js", Demo.URL, Demo.UNSIGNED_KEY, orderNo, payCode));
 
         assertThat(printed).contains("201 200 paid wechat true");
         assertThat(Demo.charged(payCode)).isEqualTo(1850);
-    }
-
-    private String run(List<String> command) throws IOException, InterruptedException {
-        Path output = folder.resolve("output");
-        Process process = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            assertThat(process.waitFor(5, TimeUnit.MINUTES))
-                    .as("%s ended", command.get(0))
-                    .isTrue();
-            assertThat(process.exitValue()).as(Files.readString(output)).isZero();
-            return Files.readString(output);
-        } finally {
-            process.destroyForcibly();
-        }
     }
 }
