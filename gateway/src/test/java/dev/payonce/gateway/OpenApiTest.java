@@ -38,6 +38,11 @@ class OpenApiTest {
                     if (arguments[0] instanceof String path && path.startsWith("/v1/")) {
                         registered.add(method.getName().toUpperCase(Locale.ROOT) + " " + path);
                     }
+                    if (method.getName().equals("route")
+                            && arguments[1] instanceof String path
+                            && path.startsWith("/v1/")) {
+                        registered.add(arguments[0] + " " + path);
+                    }
                     return self;
                 });
         Gateway.route(Stage.FIRST.areas(), (HttpRouting.Builder) recorder);

@@ -27,6 +27,7 @@ import dev.payonce.gateway.acquiring.payout.Payout;
 import dev.payonce.gateway.acquiring.payout.PayoutBook;
 import dev.payonce.gateway.acquiring.payout.PayoutTable;
 import dev.payonce.gateway.acquiring.payout.Payouts;
+import dev.payonce.gateway.acquiring.refund.RefundApi;
 import dev.payonce.gateway.acquiring.refund.RefundIndex;
 import dev.payonce.gateway.acquiring.refund.Refunds;
 import dev.payonce.gateway.acquiring.store.StoreFeed;
@@ -133,6 +134,7 @@ public final class Acquiring {
 
         var checkouts = new Checkouts(
                 table, payments, closing, providers.channels, providers.signIns, admission, infra.vault, clock);
+        core.routes.addApi(new RefundApi(refunds, refundIndex, table));
         core.routes.add(new CheckoutPages(checkouts, table, watches, views, stores, core.publicUrl)::register);
         core.routes.add(new CodePages(new CodeSales(table, payments, infra.vault, clock), stores, views)::register);
         core.routes.add(TillPage::register);

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.api.User;
 import dev.payonce.gateway.core.degradation.TimeBudget;
 import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.operations.staff.User;
 import io.helidon.common.buffers.DataReader.IncorrectNewLineException;
 import io.helidon.common.buffers.DataReader.InsufficientDataAvailableException;
 import io.helidon.http.DirectHandler;
@@ -90,7 +90,7 @@ public final class Call {
         }
     }
 
-    /** Answered by {@link Problems#unrouted}, after which the connection is closed. */
+    /** Answered by the server, after which the connection is closed. */
     private static RequestException unreadable(Status status) {
         return RequestException.builder()
                 .type(DirectHandler.EventType.BAD_REQUEST)
@@ -140,12 +140,13 @@ public final class Call {
 
     /** The body of a request that changes a rule: these fields, and those that {@link #author} reads. */
     public Body ruleBody(String... fields) {
-        return body(Stream.concat(Stream.of(fields), Authors.FIELDS.stream()).collect(Collectors.toSet()));
+        return body(
+                Stream.concat(Stream.of(fields), LegacyAuthors.FIELDS.stream()).collect(Collectors.toSet()));
     }
 
     /** Who changes a rule by this request, why, and on what condition. */
     public Author author() {
-        return Authors.of(credential(), new Body(body), request);
+        return LegacyAuthors.of(credential(), new Body(body), request);
     }
 
     /** Refuses any other parameter. Every GET route starts with this; no other route takes any. */

@@ -1,9 +1,9 @@
 package dev.payonce.gateway.api;
 
 import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.api.User;
 import dev.payonce.gateway.core.merchant.ApiKey;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.operations.staff.User;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

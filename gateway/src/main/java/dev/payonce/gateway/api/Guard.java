@@ -2,14 +2,21 @@ package dev.payonce.gateway.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.gateway.core.api.Access;
 import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.api.Role;
 import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.core.api.User;
 import dev.payonce.gateway.core.degradation.AdmissionControl;
 import dev.payonce.gateway.core.degradation.TimeBudget;
 import dev.payonce.gateway.core.merchant.ApiKeys;
+import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.core.merchant.RequestSignature;
+import dev.payonce.gateway.core.server.SignedInUsers;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.file.ScratchFile;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.http.HeaderName;
@@ -19,6 +26,7 @@ import io.helidon.webserver.http.Handler;
 import io.helidon.webserver.http.ServerRequest;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
@@ -27,9 +35,12 @@ import java.time.InstantSource;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Lets a request through only with one of the route's scopes: from a key in force, with a signature if it needs one, or
@@ -40,20 +51,20 @@ public final class Guard {
     private static final String BEARER = "Bearer ";
 
     private final ApiKeys keys;
-    private final Browsers browsers;
-    private final DualApproval dualApproval;
+    private final SignedInUsers users;
+    private final Merchants merchants;
     private final AdmissionControl admissionControl;
     private final InstantSource clock;
 
     public Guard(
             ApiKeys keys,
-            Browsers browsers,
-            DualApproval dualApproval,
+            SignedInUsers users,
+            Merchants merchants,
             AdmissionControl admissionControl,
             InstantSource clock) {
         this.keys = keys;
-        this.browsers = browsers;
-        this.dualApproval = dualApproval;
+        this.users = users;
+        this.merchants = merchants;
         this.admissionControl = admissionControl;
         this.clock = clock;
     }
@@ -87,7 +98,13 @@ public final class Guard {
             if (reading || caller.user() == null) {
                 route.accept(call);
             } else {
-                dualApproval.pass(request, call, caller.user(), approval.of(call), scopes, route);
+                users.submit(
+                        request,
+                        caller.user(),
+                        access(request, scopes),
+                        approval.of(call),
+                        call.bodyText(),
+                        credential -> route.accept(call.as(credential)));
             }
         };
     }
@@ -125,11 +142,36 @@ public final class Guard {
                 if (caller.user() == null) {
                     route.take(call, file.path());
                 } else {
-                    dualApproval.pass(
-                            request, call, caller.user(), scope, route, new DualApproval.File(file.path(), sha256));
+                    var terms = new TreeMap<>(Map.of("sha256", sha256));
+                    request.query()
+                            .names()
+                            .forEach(name -> terms.put(name, request.query().get(name)));
+                    users.submit(
+                            request,
+                            caller.user(),
+                            access(request, List.of(scope)),
+                            route.approval(call, file.path()),
+                            Json.write(terms),
+                            credential -> {
+                                try {
+                                    route.take(call.as(credential), file.path());
+                                } catch (IOException e) {
+                                    throw new UncheckedIOException(e);
+                                }
+                            });
                 }
             }
         };
+    }
+
+    private static Access access(ServerRequest request, List<Scope> scopes) {
+        boolean reading = request.prologue().method().equals(Method.GET);
+        return new Access(
+                scopes,
+                Stream.of(Role.values())
+                        .filter(role -> role.administers(
+                                reading, request.path().absolute().path()))
+                        .collect(Collectors.toSet()));
     }
 
     private static void authorize(Caller caller, List<Scope> scopes) {
@@ -145,8 +187,17 @@ public final class Guard {
     }
 
     private Caller authenticate(ServerRequest request) {
-        if (request.headers().contains(Browsers.CSRF)) {
-            return browsers.caller(request);
+        User user = users.user(request).orElse(null);
+        if (user != null) {
+            if (user.merchant() != null) {
+                MerchantHeader.requireOwn(request, user.merchant());
+            }
+            MerchantId merchant = user.merchant() != null
+                    ? user.merchant()
+                    : MerchantHeader.of(request)
+                            .map(named -> merchants.get(named).id())
+                            .orElse(null);
+            return new Caller(merchant, access(request, List.of()).scopesOf(user), user.credential(), null, user);
         }
         Caller caller = request.headers()
                 .first(HeaderNames.AUTHORIZATION)

@@ -22,7 +22,6 @@ public final class LegacyAcquiring {
                 .register(routing, guard);
         new VerdictRoutes(s.acquiring.resolutions).register(routing, guard);
         new CallbackRoutes(s.acquiring.callbacks).register(routing);
-        new RefundRoutes(s.acquiring.refunds, s.acquiring.refundIndex, s.acquiring.table).register(routing, guard);
         new PayoutRoutes(s.acquiring.payouts, s.acquiring.payoutTable, new EvidenceLog(s.infra.database))
                 .register(routing, guard);
         new VoucherRoutes(s.acquiring.vouchers, s.acquiring.voucherCodes, s.infra.clock).register(routing, guard);

@@ -10,7 +10,6 @@ public final class LegacyCore {
 
     public static void register(Areas s, HttpRouting.Builder routing, Guard guard) {
         new WebhookRoutes(s.core.endpoints, s.core.events, s.core.webhooks).register(routing, guard);
-        new OperatorRoutes(s.infra.database).register(routing);
         new AlertRoutes(s.core.alerts, s.core.destinations, s.core.webhookTargets).register(routing, guard);
         new OnboardingRoutes(s.core.merchants, s.core.keys, s.acquiring.stores).register(routing, guard);
         new ChannelRoutes(s.providers.channels, s.core.merchants, s.core.changes).register(routing, guard);

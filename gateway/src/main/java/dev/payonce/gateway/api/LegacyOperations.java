@@ -11,11 +11,6 @@ public final class LegacyOperations {
 
     public static void register(Areas s, HttpRouting.Builder routing, Guard guard) {
         new HandoverRoutes(s.operations.handovers).register(routing, guard);
-        new SessionRoutes(
-                        s.operations.staff.signIn, s.operations.staff.sessions, s.operations.browsers, s.core.merchants)
-                .register(routing);
-        new UserRoutes(s.operations.staff.users, s.core.merchants).register(routing, guard);
-        new ApprovalRoutes(s.operations.staff.approvals).register(routing, guard);
         new ConsoleRoutes(
                         s.operations.totals,
                         new Search(s.infra.database),

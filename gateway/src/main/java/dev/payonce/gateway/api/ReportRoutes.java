@@ -130,8 +130,8 @@ public record ReportRoutes(
     static void send(Call call, Download download) {
         try (download) {
             ServerResponse response = call.response()
-                    .header(HeaderNames.CONTENT_TYPE, download.format().mediaType)
-                    .header(HeaderNames.CONTENT_DISPOSITION, "attachment; filename=\"" + download.name() + "\"")
+                    .header(HeaderNames.CONTENT_TYPE, download.mediaType())
+                    .header(HeaderNames.CONTENT_DISPOSITION, String.valueOf(download.disposition()))
                     .header(HeaderNames.CACHE_CONTROL, "no-store");
             response.contentLength(download.bytes());
             try (OutputStream out = response.outputStream()) {

@@ -6,12 +6,12 @@ import dev.payonce.gateway.api.LegacyClearing;
 import dev.payonce.gateway.api.LegacyCore;
 import dev.payonce.gateway.api.LegacyOperations;
 import dev.payonce.gateway.api.LegacyStoredValue;
-import dev.payonce.gateway.api.Problems;
-import dev.payonce.gateway.api.Timekeeper;
-import dev.payonce.gateway.api.Turnover;
-import dev.payonce.gateway.clearing.reconciliation.Importer;
 import dev.payonce.gateway.core.server.ReferencePage;
+import dev.payonce.gateway.core.server.Timekeeper;
 import dev.payonce.gateway.infra.http.Assets;
+import dev.payonce.gateway.infra.http.Problems;
+import dev.payonce.gateway.infra.http.RequestParts;
+import dev.payonce.gateway.infra.http.Turnover;
 import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.common.tls.Tls;
 import io.helidon.webserver.WebServer;
@@ -43,7 +43,7 @@ public final class Gateway implements AutoCloseable {
                 .backlog(4096)
                 .maxTcpConnections(Turnover.MAX_CONNECTIONS)
                 .connectionOptions(socket -> socket.tcpNoDelay(true))
-                .maxPayloadSize(Importer.MAX_FILE_BYTES)
+                .maxPayloadSize(RequestParts.MAX_FILE_BYTES)
                 .shutdownHook(false)
                 .shutdownGracePeriod(GRACE)
                 .directHandlers(Problems.unrouted())
@@ -71,7 +71,7 @@ public final class Gateway implements AutoCloseable {
         LegacyClearing.register(areas, routing, guard);
         LegacyCore.register(areas, routing, guard);
         LegacyOperations.register(areas, routing, guard);
-        areas.core.routes.register(routing);
+        areas.core.routes.register(routing, areas.operations.signedInUsers);
         ReferencePage.register(routing);
         Assets.register(routing);
         Problems.register(routing);

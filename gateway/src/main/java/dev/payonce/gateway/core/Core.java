@@ -10,6 +10,7 @@ import dev.payonce.gateway.core.degradation.Degradation;
 import dev.payonce.gateway.core.merchant.ApiKeys;
 import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.core.metrics.Metrics;
+import dev.payonce.gateway.core.server.NodeApi;
 import dev.payonce.gateway.core.server.Routes;
 import dev.payonce.gateway.core.webhook.Endpoints;
 import dev.payonce.gateway.core.webhook.EventLog;
@@ -41,7 +42,7 @@ public final class Core {
     public final Endpoints endpoints;
     public final EventLog events;
     public final Webhooks webhooks;
-    public final Routes routes = new Routes();
+    public final Routes routes;
 
     public Core(Infra infra, URI publicUrl, Targets webhookTargets) {
         this.publicUrl = publicUrl;
@@ -69,6 +70,9 @@ public final class Core {
         endpoints = new Endpoints(database, infra.broadcasts, changes, infra.vault, webhookTargets, infra.clock);
         events = new EventLog(database);
         webhooks = new Webhooks(endpoints, events, toMerchants, infra.commits, infra.jobs, metrics, infra.clock);
+
+        routes = new Routes(keys, merchants, degradation.admissionControl, infra.clock);
+        routes.addApi(new NodeApi(database));
 
         infra.onStart(degradation::start);
         infra.onStart(infra.jobs::start);

@@ -1,22 +1,26 @@
 package dev.payonce.gateway.operations;
 
 import dev.payonce.gateway.acquiring.Acquiring;
-import dev.payonce.gateway.api.Browsers;
-import dev.payonce.gateway.api.DualApproval;
 import dev.payonce.gateway.api.Guard;
 import dev.payonce.gateway.core.Core;
+import dev.payonce.gateway.core.server.SignedInUsers;
 import dev.payonce.gateway.infra.Infra;
 import dev.payonce.gateway.operations.console.ConsolePage;
 import dev.payonce.gateway.operations.console.Inquiries;
 import dev.payonce.gateway.operations.console.Totals;
 import dev.payonce.gateway.operations.handover.Handovers;
 import dev.payonce.gateway.operations.history.History;
+import dev.payonce.gateway.operations.staff.ApprovalApi;
+import dev.payonce.gateway.operations.staff.Browsers;
+import dev.payonce.gateway.operations.staff.DualApproval;
+import dev.payonce.gateway.operations.staff.SessionRoutes;
 import dev.payonce.gateway.operations.staff.Staff;
+import dev.payonce.gateway.operations.staff.UserApi;
 
 /** Wires what people run the gateway with. */
 public final class Operations {
     public final Staff staff;
-    public final Browsers browsers;
+    public final SignedInUsers signedInUsers;
     public final Guard guard;
     public final Totals totals;
     public final Handovers handovers;
@@ -24,13 +28,15 @@ public final class Operations {
 
     public Operations(Infra infra, Core core, Acquiring acquiring) {
         staff = new Staff(infra.database, infra.vault, core.changes, core.switches, infra.clock);
-        browsers = new Browsers(staff.sessions, core.merchants, core.publicUrl);
-        guard = new Guard(
-                core.keys, browsers, new DualApproval(staff.approvals), core.degradation.admissionControl, infra.clock);
+        var browsers = new Browsers(staff.sessions, core.publicUrl);
+        signedInUsers = new DualApproval(browsers, staff.approvals);
+        guard = new Guard(core.keys, signedInUsers, core.merchants, core.degradation.admissionControl, infra.clock);
         totals = new Totals(infra.database, infra.jobs, infra.clock);
         History.keepWith(infra.database, core.switches, infra.jobs, infra.clock);
         handovers = new Handovers(infra.database, core.switches, totals, infra.clock);
         inquiries = new Inquiries(acquiring.lifecycle, acquiring.payoutLifecycle);
+        core.routes.addApi(new UserApi(staff.users, core.merchants), new ApprovalApi(staff.approvals));
+        core.routes.add(new SessionRoutes(staff.signIn, staff.sessions, browsers, core.merchants)::register);
         core.routes.add(ConsolePage::register);
     }
 }

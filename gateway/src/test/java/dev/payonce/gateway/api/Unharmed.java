@@ -3,6 +3,7 @@ package dev.payonce.gateway.api;
 import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.infra.http.Problems;
 import dev.payonce.gateway.support.Shop;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;

@@ -2,9 +2,9 @@ package dev.payonce.gateway.app.cli;
 
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.api.Role;
+import dev.payonce.gateway.core.api.User;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.operations.staff.User;
 import dev.payonce.gateway.operations.staff.Users;
 import java.io.IOException;
 import java.time.Instant;

@@ -8,11 +8,15 @@ import static dev.payonce.gateway.core.api.Scope.RECONCILE;
 import static dev.payonce.gateway.core.api.Scope.REFUND;
 import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
 
+import dev.payonce.gateway.infra.schema.Keywords;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What a user may do. No role takes payments: that is for tills and shops, which have keys. */
+@SchemaName("Role")
+@Keywords("{'type':null}")
 public enum Role {
     ADMIN,
     /** On call: refunds, stores and webhooks, switches, alerts, compliance reviews and the handover. */

@@ -1,26 +1,72 @@
 package dev.payonce.gateway.core.server;
 
+import dev.payonce.gateway.core.api.Http;
+import dev.payonce.gateway.core.api.Operation;
+import dev.payonce.gateway.core.degradation.AdmissionControl;
+import dev.payonce.gateway.core.merchant.ApiKeys;
+import dev.payonce.gateway.core.merchant.Merchants;
+import io.helidon.http.Method;
 import io.helidon.webserver.http.HttpRouting;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** What the areas offer over HTTP, gathered while they are wired. */
 public final class Routes {
-    private final List<Object> apis = new ArrayList<>();
-    private final List<Consumer<HttpRouting.Builder>> pages = new ArrayList<>();
+    private record Served(Object api, Operation operation) {
+        /** The server tries routes in turn. Fixed paths are quick to try, and must come before a template that fits them. */
+        boolean isTemplate() {
+            return operation.path().contains("{");
+        }
+    }
 
-    /** Serves each method of these objects that declares an operation. */
+    private final List<Object> apis = new ArrayList<>();
+    private final List<Consumer<HttpRouting.Builder>> others = new ArrayList<>();
+    private final ApiKeys keys;
+    private final Merchants merchants;
+    private final AdmissionControl admissionControl;
+    private final InstantSource clock;
+
+    public Routes(ApiKeys keys, Merchants merchants, AdmissionControl admissionControl, InstantSource clock) {
+        this.keys = keys;
+        this.merchants = merchants;
+        this.admissionControl = admissionControl;
+        this.clock = clock;
+    }
+
+    /** Serves each method of these objects that has a {@link Http}. */
     public void addApi(Object... declaring) {
         apis.addAll(List.of(declaring));
     }
 
     /** For what is no part of the API: a page, or another party's protocol. */
     public void add(Consumer<HttpRouting.Builder> register) {
-        pages.add(register);
+        others.add(register);
     }
 
-    public void register(HttpRouting.Builder routing) {
-        pages.forEach(page -> page.accept(routing));
+    public List<Operation> operations() {
+        return served().stream().map(Served::operation).toList();
+    }
+
+    public void register(HttpRouting.Builder routing, SignedInUsers users) {
+        var guard = new Guard(keys, users, merchants, clock);
+        Consumer<Served> register = each -> routing.route(
+                Method.create(each.operation().verb()),
+                each.operation().path(),
+                new OperationHandler(each.api(), each.operation(), guard, admissionControl));
+        List<Served> served = served();
+        served.stream().filter(each -> !each.isTemplate()).forEach(register);
+        others.forEach(other -> other.accept(routing));
+        // In reverse, the operator's paths come last.
+        served.reversed().stream().filter(Served::isTemplate).forEach(register);
+    }
+
+    private List<Served> served() {
+        return apis.stream()
+                .flatMap(api -> Operation.declaredIn(api.getClass()).stream().map(each -> new Served(api, each)))
+                .sorted(Comparator.comparing(each -> each.operation().path().replace('{', ' ')))
+                .toList();
     }
 }

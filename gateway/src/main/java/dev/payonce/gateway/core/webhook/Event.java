@@ -11,16 +11,22 @@ public record Event(
         MerchantId merchant, String id, String type, String reference, String payload, Instant at, boolean pruned) {
     private static final String ID_PREFIX = "evt_";
 
-    private record Payload(
-            String type, Instant timestamp, @Nullable Object data) {}
+    /**
+     * What an endpoint is sent.
+     *
+     * @param type What happened.
+     * @param timestamp When it happened.
+     * @param data The event's subject, as it stood then.
+     */
+    public record Payload<T extends @Nullable Object>(String type, Instant timestamp, T data) {}
 
     public static Event of(MerchantId merchant, String type, String reference, Instant at, Object data) {
-        return new Event(merchant, idAt(at), type, reference, Json.write(new Payload(type, at, data)), at, false);
+        return new Event(merchant, idAt(at), type, reference, Json.write(new Payload<>(type, at, data)), at, false);
     }
 
     static Event stored(
             MerchantId merchant, String id, String type, String reference, @Nullable String payload, Instant at) {
-        String text = payload == null ? Json.write(new Payload(type, at, null)) : payload;
+        String text = payload == null ? Json.write(new Payload<@Nullable Object>(type, at, null)) : payload;
         return new Event(merchant, id, type, reference, text, at, payload == null);
     }
 

@@ -14,12 +14,22 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A report as a file. It is written whole before it is sent, so a slow reader holds no snapshot and no file is cut short. */
-public record Download(String name, Format format, long bytes, InputStream content) implements AutoCloseable {
+/**
+ * An answer that is a file. It is written whole before it is sent, so a slow reader holds no snapshot and no file is cut
+ * short.
+ *
+ * @param disposition the Content-Disposition that names it, or null if it is shown in place
+ */
+public record Download(String mediaType, @Nullable String disposition, long bytes, InputStream content)
+        implements AutoCloseable {
+    public static final String CSV_TYPE = "text/csv";
+    public static final String XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
     public enum Format {
-        CSV("text/csv; charset=utf-8"),
-        XLSX("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet");
+        CSV(CSV_TYPE + "; charset=utf-8"),
+        XLSX(XLSX_TYPE);
 
         public final String mediaType;
 
@@ -31,8 +41,14 @@ public record Download(String name, Format format, long bytes, InputStream conte
     /** How a file is asked for. */
     public record Form(Format format, Words.Language language) {
         private Download download(String name, long bytes, InputStream content) {
-            return new Download(name + "." + Names.of(format), format, bytes, content);
+            return new Download(
+                    format.mediaType, "attachment; filename=\"" + name + "." + Names.of(format) + "\"", bytes, content);
         }
+    }
+
+    /** A picture or a text that is shown in place. */
+    public static Download inline(String mediaType, byte[] content) {
+        return new Download(mediaType, null, content.length, new ByteArrayInputStream(content));
     }
 
     /** Rows that fit in memory stay there. */

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.infra.value;
 
+import java.util.Locale;
 import java.util.Map;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.MapperFeature;
@@ -18,6 +19,11 @@ public final class Json {
     private static final TypeReference<Map<String, String>> STRINGS = new TypeReference<>() {};
 
     private Json() {}
+
+    /** A Java name as the API spells it. */
+    public static String nameOf(String javaName) {
+        return javaName.replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
+    }
 
     public static String write(Object value) {
         return MAPPER.writeValueAsString(value);

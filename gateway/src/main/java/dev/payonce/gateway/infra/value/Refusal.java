@@ -1,5 +1,6 @@
 package dev.payonce.gateway.infra.value;
 
+import java.util.HashMap;
 import java.util.Map;
 
 /** A request that was turned away with nothing recorded and nothing sent. The message is fit to show the caller. */
@@ -13,9 +14,11 @@ public final class Refusal extends RuntimeException {
         FORBIDDEN(403),
         NOT_FOUND(404),
         CONFLICT(409),
+        TOO_LARGE(413),
         UNPROCESSABLE(422),
         THROTTLED(429),
-        SHED(503);
+        SHED(503),
+        UNKNOWN(500);
 
         public final int status;
 
@@ -24,12 +27,15 @@ public final class Refusal extends RuntimeException {
         }
     }
 
+    /** Something that a program needs in order to act on a refusal. */
+    public record Fact<T>(String name) implements NamedField {}
+
     private final Kind kind;
     private final String code;
-    private final transient Map<String, String> facts;
+    private final transient Map<String, ?> facts;
 
     /** {@code facts} are what a program needs to act on the refusal, such as the field at fault. */
-    public Refusal(Kind kind, String code, String message, Map<String, String> facts) {
+    public Refusal(Kind kind, String code, String message, Map<String, ?> facts) {
         super(message, null, false, false);
         this.kind = kind;
         this.code = code;
@@ -41,11 +47,11 @@ public final class Refusal extends RuntimeException {
     }
 
     public static Refusal invalid(String field, String problem) {
-        return new Refusal(Kind.INVALID, "invalid_field", field + " " + problem, Map.of("field", field));
+        return ProblemCode.INVALID_FIELD.refuse(field, field + " " + problem);
     }
 
     public static Refusal notFound(String what) {
-        return new Refusal(Kind.NOT_FOUND, "not_found", "There is no " + what + ".");
+        return ProblemCode.NOT_FOUND.refuse("There is no " + what + ".");
     }
 
     public static Refusal conflict(String code, String message) {
@@ -57,15 +63,21 @@ public final class Refusal extends RuntimeException {
     }
 
     public static Refusal shed(String message) {
-        return new Refusal(Kind.SHED, "busy", message + " Nothing was recorded or sent.");
+        return ProblemCode.BUSY.refuse(message + " Nothing was recorded or sent.");
     }
 
     /** Refuses a repeated business number whose terms differ from those stored under it. */
     public static void unlessSame(String field, Object stored, Object requested) {
         if (!stored.equals(requested)) {
             String message = "This number was first used with " + field + " " + stored + ".";
-            throw new Refusal(Kind.UNPROCESSABLE, "terms_differ", message, Map.of("field", field));
+            throw ProblemCode.TERMS_DIFFER.refuse(field, message);
         }
+    }
+
+    public <T> Refusal with(Fact<T> fact, T value) {
+        var more = new HashMap<String, Object>(facts);
+        more.put(fact.name(), value);
+        return new Refusal(kind, code, String.valueOf(getMessage()), more);
     }
 
     /** Whether the request was turned away only for now, with 429 or 503. */
@@ -81,7 +93,7 @@ public final class Refusal extends RuntimeException {
         return code;
     }
 
-    public Map<String, String> facts() {
+    public Map<String, ?> facts() {
         return facts;
     }
 }

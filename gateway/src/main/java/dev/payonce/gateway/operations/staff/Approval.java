@@ -2,6 +2,7 @@ package dev.payonce.gateway.operations.staff;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.core.api.User;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Approval(
         String id,
-        StaffRequest movement,
+        StaffRequest request,
 
         Status status,
         String requestedBy,
@@ -24,7 +25,7 @@ public record Approval(
         @Nullable String note) {
 
     public enum Status {
-        /** For a second person. Nothing has moved. */
+        /** For approval. Nothing has moved. */
         WAITING,
         /** It was sent on, and its answer has not been seen. Sending it again is safe. */
         APPROVED,
@@ -42,7 +43,7 @@ public record Approval(
 
     /** Only a business number makes a second send harmless. Without one, it is for whoever carried it out, and not for ever. */
     boolean canBeSentBy(User user, Instant now) {
-        return movement.need().number() != null
+        return request.need().number() != null
                 || (requireNonNullElse(decidedBy, requestedBy).equals(user.credential()) && now.isBefore(expiresAt));
     }
 

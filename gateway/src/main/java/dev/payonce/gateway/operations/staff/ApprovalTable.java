@@ -2,7 +2,9 @@ package dev.payonce.gateway.operations.staff;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.core.api.Access;
 import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.api.Role;
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
@@ -17,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -28,26 +31,27 @@ record ApprovalTable(Vault vault, InstantSource clock) {
                 FROM approval) a WHERE\s""";
 
     void insert(Handle handle, Approval approval) {
-        StaffRequest movement = approval.movement();
+        StaffRequest request = approval.request();
         handle.execute(
                 """
                 INSERT INTO approval (merchant_id, id, identity, method, path, body, scopes, amount, currency, state,
-                    requested_by, requested_at, expires_at, number, subject) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-                movement.merchant().value(),
+                    requested_by, requested_at, expires_at, number, subject, admin_roles) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                request.merchant().value(),
                 approval.id(),
-                vault.fingerprint(movement.identity()),
-                movement.method(),
-                movement.path(),
-                vault.seal(movement.body(), approval.id()),
-                Json.write(movement.scopes()),
-                movement.need().amount().minor(),
-                movement.need().amount().currency().getCurrencyCode(),
+                vault.fingerprint(request.identity()),
+                request.method(),
+                request.path(),
+                vault.seal(request.body(), approval.id()),
+                Json.write(request.access().scopes()),
+                request.need().amount().minor(),
+                request.need().amount().currency().getCurrencyCode(),
                 Names.of(approval.status()),
                 approval.requestedBy(),
                 approval.requestedAt(),
                 approval.expiresAt(),
-                movement.need().number(),
-                movement.need().subject());
+                request.need().number(),
+                request.need().subject(),
+                Json.write(request.access().adminRoles()));
     }
 
     Approval get(Handle handle, @Nullable MerchantId merchant, String id) {
@@ -61,37 +65,37 @@ record ApprovalTable(Vault vault, InstantSource clock) {
     }
 
     /** The latest time that this very request was made. */
-    Optional<Approval> latest(Handle handle, StaffRequest movement) {
+    Optional<Approval> latest(Handle handle, StaffRequest request) {
         return select(
                         handle,
                         "merchant_id = :merchant AND identity = :identity",
                         Map.of(
                                 "merchant",
-                                movement.merchant().value(),
+                                request.merchant().value(),
                                 "identity",
-                                vault.fingerprint(movement.identity())))
+                                vault.fingerprint(request.identity())))
                 .stream()
                 .max(Comparator.comparing(Approval::id));
     }
 
     /** A waiting request for the same amount, by the same operation on the same record. */
-    Optional<Approval> waitingDuplicate(Handle handle, StaffRequest movement, String subject) {
+    Optional<Approval> waitingDuplicate(Handle handle, StaffRequest request, String subject) {
         // Two people who ask at the same moment take turns, so the second finds the first.
         handle.execute(
                 "SELECT pg_advisory_xact_lock(hashtextextended(?, 0))",
-                "approval/" + movement.merchant() + "/" + subject);
+                "approval/" + request.merchant() + "/" + subject);
         return select(
                         handle,
                         "merchant_id = :merchant AND subject = :subject AND path = :path AND amount = :amount AND status = 'waiting'",
                         Map.of(
                                 "merchant",
-                                movement.merchant().value(),
+                                request.merchant().value(),
                                 "subject",
                                 subject,
                                 "path",
-                                movement.path(),
+                                request.path(),
                                 "amount",
-                                movement.need().amount().minor()))
+                                request.need().amount().minor()))
                 .stream()
                 .findFirst();
     }
@@ -115,7 +119,7 @@ record ApprovalTable(Vault vault, InstantSource clock) {
                         limit));
     }
 
-    /** What the user has moved with no second person since then, for all merchants. */
+    /** What the user has moved without approval since then, for all merchants. */
     long movedAlone(Handle handle, String credential, Instant since) {
         return handle.select("""
                         SELECT coalesce(sum(amount), 0) FROM approval WHERE requested_by = ? AND requested_at > ?
@@ -134,7 +138,7 @@ record ApprovalTable(Vault vault, InstantSource clock) {
                 now,
                 note,
                 status == Approval.Status.APPROVED,
-                approval.movement().merchant().value(),
+                approval.request().merchant().value(),
                 approval.id(),
                 now);
     }
@@ -145,7 +149,7 @@ record ApprovalTable(Vault vault, InstantSource clock) {
                 "UPDATE approval SET state = ?, note = ?, body = NULL WHERE merchant_id = ? AND id = ? AND state <> 'done'",
                 Names.of(status),
                 note,
-                approval.movement().merchant().value(),
+                approval.request().merchant().value(),
                 approval.id());
     }
 
@@ -159,20 +163,23 @@ record ApprovalTable(Vault vault, InstantSource clock) {
 
     private Approval read(Row row) throws SQLException {
         String sealed = row.textOrNull("body");
-        var movement = new StaffRequest(
+        var request = new StaffRequest(
                 new ApprovalNeed(
                         row.merchant(),
                         row.money("amount"),
+                        false,
                         false,
                         row.textOrNull("number"),
                         row.textOrNull("subject")),
                 row.text("method"),
                 row.text("path"),
                 sealed == null ? "" : vault.unseal(sealed, row.text("id")),
-                List.of(Json.MAPPER.readValue(row.text("scopes"), Scope[].class)));
+                new Access(
+                        List.of(Json.MAPPER.readValue(row.text("scopes"), Scope[].class)),
+                        Set.of(Json.MAPPER.readValue(row.text("admin_roles"), Role[].class))));
         return new Approval(
                 row.text("id"),
-                movement,
+                request,
                 row.constant("status", Approval.Status.class),
                 row.text("requested_by"),
                 row.time("requested_at"),

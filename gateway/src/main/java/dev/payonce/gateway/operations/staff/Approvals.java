@@ -2,30 +2,46 @@ package dev.payonce.gateway.operations.staff;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.core.api.User;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.http.Problem;
+import dev.payonce.gateway.infra.schema.AddsTo;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.operations.staff.Approval.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records every movement of money that a user asks for. A large one, or a sensitive change, is held for a second person,
+ * Records every movement of money that a user asks for. A large one, or a sensitive change, is held for dual approval by another user,
  * who approves it by sending the very same request. It is carried out once because it has one business number, whoever
  * sends it.
  */
 public final class Approvals {
     public static final String ID_PREFIX = "apr_";
+    /** A user's request waits for another user to approve it. Keys never get this. */
+    static final ProblemCode AWAITING_APPROVAL = new ProblemCode(Refusal.Kind.FORBIDDEN, "awaiting_approval");
+
+    /** A request for the same amount on the same record is waiting for approval. */
+    static final ProblemCode ALREADY_REQUESTED = ProblemCode.conflict("already_requested");
+
+    /** The request is no longer waiting. */
+    static final ProblemCode ALREADY_DECIDED = ProblemCode.conflict("already_decided");
+
+    /** The id of the request that waits, for `awaiting_approval` and `already_requested`. */
+    @AddsTo(Problem.class)
+    static final Refusal.Fact<String> APPROVAL = new Refusal.Fact<>("approval");
+
     private static final Duration PATIENCE = Duration.ofDays(1);
 
     /** Null is any merchant, or any record. */
@@ -47,38 +63,36 @@ public final class Approvals {
     }
 
     /** False for a request that moves no money, unless it is sensitive and somebody else could approve it. */
-    public boolean applyTo(User user, StaffRequest movement) {
-        return movement.need().amount().minor() > 0 || needsAnother(user, movement);
+    public boolean applyTo(User user, StaffRequest request) {
+        return request.need().amount().minor() > 0 || needsAnother(user, request);
     }
 
     /** Carries the movement out if it needs nobody else, or has been approved. Otherwise it is left waiting. */
-    public void request(User user, StaffRequest movement, Consumer<Approval> carryOut) {
-        boolean needsAnother = needsAnother(user, movement);
+    public void request(User user, StaffRequest request, Consumer<Approval> carryOut) {
+        boolean needsAnother = needsAnother(user, request);
         Approval approval = database.with(handle -> handle.inTransaction(transaction -> {
             // One at a time for a user, so that neither a double click nor the day's total can be raced.
             transaction.execute("SELECT FROM staff_user WHERE name = ? FOR NO KEY UPDATE", user.name());
-            return table.latest(transaction, movement)
-                    .filter(earlier -> stands(earlier, user, movement))
-                    .orElseGet(() -> record(transaction, user, movement, needsAnother));
+            return table.latest(transaction, request)
+                    .filter(earlier -> stands(earlier, user, request))
+                    .orElseGet(() -> record(transaction, user, request, needsAnother));
         }));
         if (approval.status() == Status.WAITING) {
-            throw new Refusal(
-                    Refusal.Kind.FORBIDDEN,
-                    "awaiting_approval",
-                    "One person may not do this alone. It is waiting for a second.",
-                    Map.of("approval", approval.id()));
+            throw AWAITING_APPROVAL
+                    .refuse("One person may not do this alone. It is waiting for a second.")
+                    .with(APPROVAL, approval.id());
         }
         run(user, approval, carryOut);
     }
 
-    /** Carries out a waiting movement on a second person's word, or sends again one whose answer was lost. */
-    public void approve(User user, String id, StaffRequest movement, Consumer<Approval> carryOut) {
-        Approval waiting = get(movement.merchant(), id);
-        if (waiting.isOpen() && !waiting.movement().identity().equals(movement.identity())) {
-            throw new Refusal(Refusal.Kind.UNPROCESSABLE, "terms_differ", "This is not the request that was made.");
+    /** Carries out a waiting movement on another user's approval, or sends again one whose answer was lost. */
+    public void approve(User user, String id, StaffRequest request, Consumer<Approval> carryOut) {
+        Approval waiting = get(request.merchant(), id);
+        if (waiting.isOpen() && !waiting.request().identity().equals(request.identity())) {
+            throw ProblemCode.TERMS_DIFFER.refuse("This is not the request that was made.");
         }
         if (waiting.status() == Status.WAITING && waiting.requestedBy().equals(user.credential())) {
-            throw new Refusal(Refusal.Kind.FORBIDDEN, "forbidden", "Someone else must approve your request.");
+            throw ProblemCode.FORBIDDEN.refuse("Someone else must approve your request.");
         }
         run(user, decide(waiting, Status.APPROVED, user.credential(), null), carryOut);
     }
@@ -99,34 +113,33 @@ public final class Approvals {
         return Page.of(database.with(handle -> table.newest(handle, filter, before, limit + 1)), limit, Approval::id);
     }
 
-    private boolean needsAnother(User user, StaffRequest movement) {
-        return movement.need().always()
-                && users.othersThan(user.name()).stream().anyMatch(movement::isOpenTo);
+    private boolean needsAnother(User user, StaffRequest request) {
+        return request.need().always() && users.othersThan(user.name()).stream().anyMatch(request::isOpenTo);
     }
 
     /**
      * Repeating one's own create is a replay. Repeating a call that has no business number would do it again, and the
      * answer to someone else's may be worth money, as a wallet link is. So those are new movements.
      */
-    private boolean stands(Approval earlier, User user, StaffRequest movement) {
+    private boolean stands(Approval earlier, User user, StaffRequest request) {
         return (earlier.isOpen()
-                        && (movement.need().number() != null || clock.instant().isBefore(earlier.expiresAt())))
+                        && (request.need().number() != null || clock.instant().isBefore(earlier.expiresAt())))
                 || (earlier.status() == Status.DONE
-                        && movement.need().number() != null
+                        && request.need().number() != null
                         && earlier.requestedBy().equals(user.credential()));
     }
 
-    private Approval record(Handle handle, User user, StaffRequest movement, boolean needsAnother) {
-        requireNoDuplicate(handle, movement);
+    private Approval record(Handle handle, User user, StaffRequest request, boolean needsAnother) {
+        requireNoDuplicate(handle, request);
         Instant now = clock.instant();
-        long amount = movement.need().amount().minor();
+        long amount = request.need().amount().minor();
         boolean small = !needsAnother
-                && amount <= switches.get(Staff.APPROVAL_THRESHOLD, movement.merchant())
+                && amount <= switches.get(Staff.APPROVAL_THRESHOLD, request.merchant())
                 && amount + table.movedAlone(handle, user.credential(), now.minus(Duration.ofDays(1)))
                         <= switches.get(Staff.APPROVAL_DAILY_TOTAL);
         var approval = new Approval(
                 ID_PREFIX + Tokens.ordered(now),
-                movement,
+                request,
                 small ? Status.APPROVED : Status.WAITING,
                 user.credential(),
                 now,
@@ -139,15 +152,14 @@ public final class Approvals {
     }
 
     /** Each form draws its own number, so only the record and the amount show that two people are asking for one thing. */
-    private void requireNoDuplicate(Handle handle, StaffRequest movement) {
-        String subject = movement.need().subject();
+    private void requireNoDuplicate(Handle handle, StaffRequest request) {
+        String subject = request.need().subject();
         if (subject != null) {
-            table.waitingDuplicate(handle, movement, subject).ifPresent(first -> {
-                throw new Refusal(
-                        Refusal.Kind.CONFLICT,
-                        "already_requested",
-                        "A request for this amount is already waiting for approval. Have that one decided first.",
-                        Map.of("approval", first.id()));
+            table.waitingDuplicate(handle, request, subject).ifPresent(first -> {
+                throw ALREADY_REQUESTED
+                        .refuse(
+                                "A request for this amount is already waiting for approval. Have that one decided first.")
+                        .with(APPROVAL, first.id());
             });
         }
     }
@@ -155,10 +167,10 @@ public final class Approvals {
     private Approval decide(Approval waiting, Status decision, String credential, @Nullable String note) {
         Approval decided = database.with(handle -> {
             table.decide(handle, waiting, decision, credential, note);
-            return table.get(handle, waiting.movement().merchant(), waiting.id());
+            return table.get(handle, waiting.request().merchant(), waiting.id());
         });
         if (decided.status() != decision) {
-            throw Refusal.conflict("already_decided", "This request is already " + Names.of(decided.status()) + ".");
+            throw ALREADY_DECIDED.refuse("This request is already " + Names.of(decided.status()) + ".");
         }
         return decided;
     }
@@ -166,8 +178,7 @@ public final class Approvals {
     /** After any other failure the outcome is unknown, and the approval stays open to be sent again. */
     private void run(User user, Approval approval, Consumer<Approval> carryOut) {
         if (!approval.canBeSentBy(user, clock.instant())) {
-            throw Refusal.conflict(
-                    "already_decided",
+            throw ALREADY_DECIDED.refuse(
                     "This request is approved. Only its approver can send it again, within its day.");
         }
         try {

@@ -57,7 +57,7 @@ public record Sessions(Database database, Vault vault, InstantSource clock) {
                 .bind("now", now)
                 .bind("started", now.minus(LONGEST))
                 .bind("seen", now.minus(IDLE))
-                .map(Row.mapper(row -> new Session(User.read(row), token, vault.mac("csrf " + token))))
+                .map(Row.mapper(row -> new Session(Users.read(row), token, vault.mac("csrf " + token))))
                 .findOne();
     }
 }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -34,9 +34,9 @@ public final class SignIn {
     private final Vault vault;
     private final Sessions sessions;
     private final SignInAttempts tries;
-    private final InstantSource clock;
+    private final DatabaseClock clock;
 
-    SignIn(Database database, Vault vault, Sessions sessions, InstantSource clock) {
+    SignIn(Database database, Vault vault, Sessions sessions, DatabaseClock clock) {
         this.database = database;
         this.vault = vault;
         this.clock = clock;
@@ -128,7 +128,7 @@ public final class SignIn {
         if (claim.code() == null) {
             throw new Refusal(Refusal.Kind.UNAUTHENTICATED, "code_required", "Send the authenticator's code as well.");
         }
-        long step = authenticator.step(claim.code(), clock.instant()).orElseThrow(SignIn::refused);
+        long step = authenticator.step(claim.code(), clock.realTime()).orElseThrow(SignIn::refused);
         if (handle.execute(
                         "UPDATE staff_user SET spent_step = ? WHERE name = ? AND spent_step < ?",
                         step,

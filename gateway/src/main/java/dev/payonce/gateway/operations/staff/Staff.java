@@ -4,8 +4,8 @@ import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Switch;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.database.Vault;
-import java.time.InstantSource;
 import java.util.List;
 
 /** This package, wired. */
@@ -33,7 +33,7 @@ public final class Staff {
     public final SignIn signIn;
     public final Approvals approvals;
 
-    public Staff(Database database, Vault vault, Changes changes, Switches switches, InstantSource clock) {
+    public Staff(Database database, Vault vault, Changes changes, Switches switches, DatabaseClock clock) {
         APPROVAL_LIMITS.forEach(switches::define);
         users = new Users(database, changes, clock);
         sessions = new Sessions(database, vault, clock);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.api.Role;
+import dev.payonce.gateway.core.api.User;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.infra.database.Database;
@@ -12,6 +13,7 @@ import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -130,7 +132,7 @@ public record Users(Database database, Changes changes, InstantSource clock) {
         return database.with(
                 handle -> handle.select("""
                 SELECT name, role, merchant_id, enabled, authenticator, NULL::timestamptz AS set_up_by, signed_in_at
-                FROM staff_user WHERE name <> ? AND enabled AND (set_up_by IS NULL OR signed_in_at IS NOT NULL)""", name).map(Row.mapper(User::read)).list());
+                FROM staff_user WHERE name <> ? AND enabled AND (set_up_by IS NULL OR signed_in_at IS NOT NULL)""", name).map(Row.mapper(Users::read)).list());
     }
 
     public long version(User user) {
@@ -143,7 +145,7 @@ public record Users(Database database, Changes changes, InstantSource clock) {
                         "SELECT * FROM staff_user WHERE name > ? ORDER BY name LIMIT ?",
                         requireNonNullElse(cursor, ""),
                         limit + 1L)
-                .map(Row.mapper(User::read))
+                .map(Row.mapper(Users::read))
                 .list());
         return Page.of(users, limit, User::name);
     }
@@ -169,11 +171,22 @@ public record Users(Database database, Changes changes, InstantSource clock) {
 
     private static Optional<User> find(Handle handle, String name) {
         return handle.select("SELECT * FROM staff_user WHERE name = ?", name)
-                .map(Row.mapper(User::read))
+                .map(Row.mapper(Users::read))
                 .findOne();
     }
 
     private static Rule rule(String name) {
         return Rule.of(null, "user", name);
+    }
+
+    static User read(Row row) throws SQLException {
+        return new User(
+                row.text("name"),
+                row.constant("role", Role.class),
+                row.numberOrNull("merchant_id") == null ? null : row.merchant(),
+                row.flag("enabled"),
+                row.textOrNull("authenticator") != null,
+                row.timeOrNull("set_up_by"),
+                row.timeOrNull("signed_in_at"));
     }
 }

@@ -1,0 +1,135 @@
+package dev.payonce.gateway.core.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.gateway.core.api.ApprovalNeed;
+import dev.payonce.gateway.core.api.Operation;
+import dev.payonce.gateway.core.api.Upload;
+import dev.payonce.gateway.core.degradation.AdmissionControl;
+import dev.payonce.gateway.core.degradation.TimeBudget;
+import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.file.ScratchFile;
+import dev.payonce.gateway.infra.http.RequestParts;
+import dev.payonce.gateway.infra.schema.MoreFields;
+import dev.payonce.gateway.infra.schema.RecordReader;
+import dev.payonce.gateway.infra.schema.StrictJson;
+import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.Refusal;
+import io.helidon.webserver.http.Handler;
+import io.helidon.webserver.http.ServerRequest;
+import io.helidon.webserver.http.ServerResponse;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Takes one operation's requests through the guard, the parser and dual approval to its method. */
+final class OperationHandler implements Handler {
+    private static final byte[] NO_BODY = {};
+
+    private final Operation operation;
+    private final Guard guard;
+    private final AdmissionControl admissionControl;
+    private final Arguments arguments;
+    private final Function<HttpCall, @Nullable Object> method;
+    private final Function<HttpCall, @Nullable Object> approval;
+    private final int status;
+    private final boolean uploads;
+    private final boolean takesMore;
+
+    OperationHandler(Object api, Operation operation, Guard guard, AdmissionControl admissionControl) {
+        this.operation = operation;
+        this.guard = guard;
+        this.admissionControl = admissionControl;
+        arguments = new Arguments(operation, guard.merchants());
+        method = arguments.bind(api, operation.method());
+        approval = operation.approval() == null
+                ? _ -> ApprovalNeed.forChange(false)
+                : arguments.bind(api, operation.approval());
+        status = operation.statuses().getFirst();
+        uploads = operation.takes(Upload.class);
+        takesMore = operation.takes(MoreFields.class);
+    }
+
+    @Override
+    public void handle(ServerRequest request, ServerResponse response) throws IOException {
+        var budget = new TimeBudget(guard.clock());
+        Object answer;
+        if (operation.isPublic()) {
+            answer = method.apply(
+                    new HttpCall(request, Caller.ANYONE, Map.of(), StrictJson.parse(NO_BODY), budget, null));
+        } else {
+            answer = uploads ? takeFile(request, budget) : take(request, budget);
+        }
+        Answers.send(response, status, answer);
+    }
+
+    private @Nullable Object take(ServerRequest request, TimeBudget budget) throws IOException {
+        byte[] body = RequestParts.body(request);
+        Caller caller = guard.authenticate(request, operation.access());
+        guard.verifySignature(caller, request, body);
+        HttpCall call = admit(request, caller, operation.reads() ? NO_BODY : body, budget);
+        return operation.reads() || caller.user() == null ? method.apply(call) : submit(call, new String(body, UTF_8));
+    }
+
+    /**
+     * Nothing is stored before the caller is known to have the scope. The file's SHA-256 stands for it: in a signature,
+     * and with the query in a request for approval. So an approver must send the same file.
+     */
+    private @Nullable Object takeFile(ServerRequest request, TimeBudget budget) throws IOException {
+        Caller caller = guard.authenticate(request, operation.access());
+        HttpCall before = admit(request, caller, NO_BODY, budget);
+        try (ScratchFile file = ScratchFile.create(arguments.fileName(before))) {
+            MessageDigest digest = Vault.sha256();
+            try (var out = new DigestOutputStream(
+                    new BufferedOutputStream(Files.newOutputStream(file.path()), 1 << 16), digest)) {
+                out.on(caller.signingSecret() != null || caller.user() != null);
+                if (RequestParts.spool(request, out) == 0) {
+                    throw Refusal.invalid("body", "must be the file");
+                }
+            }
+            String sha256 = HexFormat.of().formatHex(digest.digest());
+            guard.verifySignature(caller, request, sha256.getBytes(UTF_8));
+            HttpCall call = before.with(new Upload(file.path()));
+            var terms = new TreeMap<>(call.query());
+            terms.put("sha256", sha256);
+            return caller.user() == null ? method.apply(call) : submit(call, Json.write(terms));
+        }
+    }
+
+    private HttpCall admit(ServerRequest request, Caller caller, byte[] body, TimeBudget budget) {
+        Guard.authorize(caller, operation.access());
+        if (operation.reads() && caller.user() == null && caller.merchant() != null) {
+            admissionControl.requireReadRate(caller.merchant());
+        }
+        Map<String, String> query = RequestParts.query(request, arguments.queryNames);
+        ObjectNode fields = StrictJson.parse(body);
+        if (!takesMore) {
+            RecordReader.refuseOthers(fields, arguments.bodyNames, "");
+        }
+        return new HttpCall(request, caller, query, fields, budget, null);
+    }
+
+    private @Nullable Object submit(HttpCall call, String terms) {
+        var need = (ApprovalNeed) requireNonNull(approval.apply(call));
+        var answer = new AtomicReference<@Nullable Object>();
+        guard.users()
+                .submit(
+                        call.request(),
+                        requireNonNull(call.user()),
+                        need.adminsOnly() ? operation.access().forAdminsOnly() : operation.access(),
+                        need,
+                        terms,
+                        credential -> answer.set(method.apply(call.as(credential))));
+        return answer.get();
+    }
+}
