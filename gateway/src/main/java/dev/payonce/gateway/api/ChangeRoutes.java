@@ -1,8 +1,5 @@
 package dev.payonce.gateway.api;
 
-import dev.payonce.gateway.clearing.settlement.AccountHolders;
-import dev.payonce.gateway.clearing.settlement.Advances;
-import dev.payonce.gateway.clearing.settlement.Agreements;
 import dev.payonce.gateway.core.api.ApprovalNeed;
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.change.ChangeLog;
@@ -12,9 +9,6 @@ import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.operations.staff.Staff;
-import dev.payonce.gateway.storedvalue.account.Accounts;
-import dev.payonce.gateway.storedvalue.transfer.Peers;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.Set;
 import java.util.function.Function;
@@ -23,15 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The switches, and the record of every change to a rule. */
 public record ChangeRoutes(Changes changes, Switches switches, Merchants merchants) {
-    /** The kinds of rule whose own operations can need approval. */
-    private static final Set<String> UNDER_APPROVAL = Set.of(
-            Staff.APPROVAL_THRESHOLD.name(),
-            Staff.APPROVAL_DAILY_TOTAL.name(),
-            Accounts.LIMITS_RULE,
-            Peers.LINK_RULE,
-            Agreements.RULE,
-            Advances.RULE,
-            AccountHolders.RULE);
 
     public void register(HttpRouting.Builder routing, Guard guard) {
         routing.get("/v1/admin/changes", guard.allow(this::list, Scope.ADMIN))
@@ -84,8 +69,8 @@ public record ChangeRoutes(Changes changes, Switches switches, Merchants merchan
 
     /** An earlier value may be any value, so putting it back is as sensitive as the rule can be. */
     private ApprovalNeed reverted(Call call) {
-        String kind = changes.get(call.serial("id", "change")).subject().kind();
-        return ApprovalNeed.forChange(UNDER_APPROVAL.contains(kind));
+
+        return ApprovalNeed.forChange(changes.revertNeedsApproval(call.serial("id", "change")));
     }
 
     private void listSwitches(Call call) {
@@ -120,7 +105,7 @@ public record ChangeRoutes(Changes changes, Switches switches, Merchants merchan
     /** Raising a limit on one person needs approval. So does replacing a temporary value, which could make it last. */
     private ApprovalNeed limitChanged(Call call, @Nullable MerchantId merchant, ToLongFunction<Switches.View> next) {
         Switch<?> which = switches.named(call.path("name"));
-        if (!Staff.APPROVAL_LIMITS.contains(which)) {
+        if (!which.limitsUsers()) {
             return ApprovalNeed.forChange(false);
         }
         switches.refresh();

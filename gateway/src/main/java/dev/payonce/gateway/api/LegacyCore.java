@@ -12,7 +12,7 @@ public final class LegacyCore {
         new WebhookRoutes(s.core.endpoints, s.core.events, s.core.webhooks).register(routing, guard);
         new AlertRoutes(s.core.alerts, s.core.destinations, s.core.webhookTargets).register(routing, guard);
         new OnboardingRoutes(s.core.merchants, s.core.keys, s.acquiring.stores).register(routing, guard);
-        new ChannelRoutes(s.providers.channels, s.core.merchants, s.core.changes).register(routing, guard);
+        LegacyProviders.register(s, routing, guard);
         new ChangeRoutes(s.core.changes, s.core.switches, s.core.merchants).register(routing, guard);
         new MonitoringRoutes(s.core.metrics, new Overview(s.infra.database), s.core.degradation)
                 .register(routing, guard);

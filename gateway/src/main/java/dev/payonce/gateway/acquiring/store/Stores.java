@@ -62,7 +62,7 @@ public final class Stores {
                 key -> database.with(handle -> load(handle, new MerchantId(Long.parseLong(key))))
                         .orElse(null));
         // Payments name their place, so taking back its creation only disables it.
-        changes.restorable(
+        changes.restorableWithoutApproval(
                 PlaceId.RULE,
                 Settings.class,
                 (author, rule, earlier) -> update(author, PlaceId.of(rule), (edit, now) -> {

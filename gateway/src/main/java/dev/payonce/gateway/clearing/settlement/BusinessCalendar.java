@@ -27,7 +27,8 @@ public record BusinessCalendar(Database database, Changes changes) {
 
     /** Lets an entered day be taken back. */
     public BusinessCalendar restorable() {
-        changes.restorable(RULE, Day.class, (author, rule, day) -> put(author, LocalDate.parse(rule.part(0)), day));
+        changes.restorableWithoutApproval(
+                RULE, Day.class, (author, rule, day) -> put(author, LocalDate.parse(rule.part(0)), day));
         return this;
     }
 

@@ -30,7 +30,7 @@ public record Prices(Database database, SettlementLock lock, Changes changes) {
 
     /** Lets a price be taken back, for as long as nothing has been billed at it. */
     public Prices restorable() {
-        changes.restorable(RULE, Price.class, (author, rule, price) -> put(author, rule, price));
+        changes.restorableWithoutApproval(RULE, Price.class, (author, rule, price) -> put(author, rule, price));
         return this;
     }
 

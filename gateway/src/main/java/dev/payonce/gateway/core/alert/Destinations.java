@@ -45,7 +45,7 @@ public final class Destinations {
         this.database = database;
         this.changes = changes;
         this.vault = vault;
-        changes.restorable(
+        changes.restorableWithoutApproval(
                 RULE, Destination.class, (author, rule, earlier) -> edit(author, rule.part(0), _ -> earlier));
     }
 

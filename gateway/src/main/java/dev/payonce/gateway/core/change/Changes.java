@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -55,6 +56,7 @@ public final class Changes {
     }
 
     private final Map<String, Restorer<String>> restorers = new ConcurrentHashMap<>();
+    private final Set<String> underApproval = ConcurrentHashMap.newKeySet();
     private final Database database;
     private final Vault vault;
     private final JobQueue jobs;
@@ -70,9 +72,22 @@ public final class Changes {
         jobs.handle(EXPIRY_JOB, this::expire);
     }
 
-    /** Gives a kind of rule revert and expiry. {@code type} is that of the values that its edits record. */
+    /**
+     * Gives a kind of rule revert and expiry. {@code type} is that of the values that its edits record. An earlier value
+     * may be any value, so a user's revert needs dual approval.
+     */
     public <V> void restorable(String kind, Class<V> type, Restorer<V> restorer) {
+        underApproval.add(kind);
+        restorableWithoutApproval(kind, type, restorer);
+    }
+
+    /** As {@link #restorable}, for a kind of rule whose own operations never need dual approval. */
+    public <V> void restorableWithoutApproval(String kind, Class<V> type, Restorer<V> restorer) {
         restorers.put(kind, (author, rule, json) -> restorer.restore(author, rule, Json.MAPPER.readValue(json, type)));
+    }
+
+    public boolean revertNeedsApproval(long id) {
+        return underApproval.contains(get(id).subject().kind());
     }
 
     /** Runs {@code change} in a transaction of its own. */

@@ -13,6 +13,7 @@ import tools.jackson.databind.json.JsonMapper;
  * A named value that operators can change while the gateway runs: a number, a flag, an enum or a record.
  *
  * @param perMerchant whether a merchant can have its own value in place of the installation's
+ * @param limitsUsers whether it is a limit on what one user may do: only admins change it, and raising it needs approval
  * @param check sees the value in force and the new one, under the lock, and throws a {@link Refusal}
  * @param towards the next value on the way from one to another
  */
@@ -22,6 +23,7 @@ public record Switch<V>(
         V normal,
         String description,
         boolean perMerchant,
+        boolean limitsUsers,
         BiConsumer<V, V> check,
         BinaryOperator<V> towards) {
     private static final JsonMapper STRICT = Json.MAPPER
@@ -34,7 +36,7 @@ public record Switch<V>(
 
     /** A record may also refuse a value in its constructor. */
     public static <V> Switch<V> of(String name, Class<V> type, V normal, String description) {
-        return new Switch<>(name, type, normal, description, false, (_, _) -> {}, (_, to) -> to);
+        return new Switch<>(name, type, normal, description, false, false, (_, _) -> {}, (_, to) -> to);
     }
 
     public static Switch<Long> whole(String name, long normal, long least, long most, String description) {
@@ -46,16 +48,21 @@ public record Switch<V>(
     }
 
     public Switch<V> forEachMerchant() {
-        return new Switch<>(name, type, normal, description, true, check, towards);
+        return new Switch<>(name, type, normal, description, true, limitsUsers, check, towards);
+    }
+
+    /** For a {@link #whole} switch. */
+    public Switch<V> limitingUsers() {
+        return new Switch<>(name, type, normal, description, perMerchant, true, check, towards);
     }
 
     public Switch<V> checked(BiConsumer<V, V> more) {
-        return new Switch<>(name, type, normal, description, perMerchant, check.andThen(more), towards);
+        return new Switch<>(name, type, normal, description, perMerchant, limitsUsers, check.andThen(more), towards);
     }
 
     /** A change that skips a step is refused. An expiry or a revert takes every step, each with its own entry. */
     public Switch<V> stepwise(BinaryOperator<V> next) {
-        return new Switch<>(name, type, normal, description, perMerchant, check, next);
+        return new Switch<>(name, type, normal, description, perMerchant, limitsUsers, check, next);
     }
 
     V parse(String json) {

@@ -81,10 +81,15 @@ public final class Switches implements AutoCloseable {
     /** Makes the switch known, and loads its values. Call it while wiring, before the switch is read. */
     public synchronized <V> void define(Switch<V> which) {
         defined.put(which.name(), which);
-        changes.restorable(which.name(), which.type(), (author, rule, value) -> {
+        Changes.Restorer<V> restorer = (author, rule, value) -> {
             // Only a merchant's own value is recorded as absent.
             var _ = set(author, which, rule.merchant(), value);
-        });
+        };
+        if (which.limitsUsers()) {
+            changes.restorable(which.name(), which.type(), restorer);
+        } else {
+            changes.restorableWithoutApproval(which.name(), which.type(), restorer);
+        }
         database.ahead(handle -> catchUp(handle, 0));
     }
 

@@ -54,7 +54,7 @@ public final class Endpoints {
                 broadcasts,
                 "endpoints",
                 key -> database.with(handle -> select(handle, new MerchantId(Long.parseLong(key)))));
-        changes.restorable(
+        changes.restorableWithoutApproval(
                 RULE, Endpoint.class, (author, rule, endpoint) -> put(author, rule.owner(), rule.part(0), endpoint));
     }
 

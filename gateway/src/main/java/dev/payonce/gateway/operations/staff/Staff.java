@@ -6,7 +6,6 @@ import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.database.Vault;
-import java.util.List;
 
 /** This package, wired. */
 public final class Staff {
@@ -17,16 +16,16 @@ public final class Staff {
                     100_000,
                     0,
                     NO_LIMIT,
-                    "The most that a user moves at once without a second person, in minor units.")
-            .forEachMerchant();
+                    "The most that a user moves at once without approval, in minor units.")
+            .forEachMerchant()
+            .limitingUsers();
     public static final Switch<Long> APPROVAL_DAILY_TOTAL = Switch.whole(
-            "approval_daily_total",
-            1_000_000,
-            0,
-            NO_LIMIT,
-            "The most that a user moves in 24 hours without a second person, in minor units.");
-
-    public static final List<Switch<Long>> APPROVAL_LIMITS = List.of(APPROVAL_THRESHOLD, APPROVAL_DAILY_TOTAL);
+                    "approval_daily_total",
+                    1_000_000,
+                    0,
+                    NO_LIMIT,
+                    "The most that a user moves in 24 hours without approval, in minor units.")
+            .limitingUsers();
 
     public final Users users;
     public final Sessions sessions;
@@ -34,7 +33,8 @@ public final class Staff {
     public final Approvals approvals;
 
     public Staff(Database database, Vault vault, Changes changes, Switches switches, DatabaseClock clock) {
-        APPROVAL_LIMITS.forEach(switches::define);
+        switches.define(APPROVAL_THRESHOLD);
+        switches.define(APPROVAL_DAILY_TOTAL);
         users = new Users(database, changes, clock);
         sessions = new Sessions(database, vault, clock);
         signIn = new SignIn(database, vault, sessions, clock);

@@ -69,7 +69,7 @@ public final class Channels {
                 broadcasts,
                 "channels",
                 (key, earlier) -> load(new MerchantId(Long.parseLong(key)), requireNonNullElse(earlier, List.of())));
-        changes.restorable(ChannelId.RULE, ChannelSpec.class, this::restore);
+        changes.restorableWithoutApproval(ChannelId.RULE, ChannelSpec.class, this::restore);
     }
 
     /** Adds a provider, before any of its channels is read. */

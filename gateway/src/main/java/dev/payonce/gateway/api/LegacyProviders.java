@@ -1,0 +1,13 @@
+package dev.payonce.gateway.api;
+
+import dev.payonce.gateway.app.Areas;
+import io.helidon.webserver.http.HttpRouting;
+
+/** The routes that are not yet declared as operations. */
+public final class LegacyProviders {
+    private LegacyProviders() {}
+
+    public static void register(Areas s, HttpRouting.Builder routing, Guard guard) {
+        new ChannelRoutes(s.providers.channels, s.core.merchants, s.core.changes).register(routing, guard);
+    }
+}
