@@ -1,11 +1,14 @@
 package dev.payonce.gateway;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -21,6 +24,9 @@ class ArchitectureTest {
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.payonce.gateway");
+
+    private static final DescribedPredicate<JavaClass> IN_A_PROVIDERS_FOLDER =
+            resideInAPackage(ROOT + "providers.*..").and(not(resideInAPackage(ROOT + "providers.[channel|bill]..")));
 
     /** From the bottom up. An area uses only the lines before its own. */
     private static final List<List<String>> AREAS = List.of(
@@ -50,10 +56,7 @@ class ArchitectureTest {
                 rule = rule.whereLayer(area).mayOnlyAccessLayers(below);
             }
         }
-        rule.whereLayer("infra")
-                .mayNotAccessAnyLayer()
-                .ignoreDependency(resideInAPackage(ROOT + "clearing.."), resideInAPackage(ROOT + "storedvalue.."))
-                .check(SOURCE);
+        rule.whereLayer("infra").mayNotAccessAnyLayer().check(SOURCE);
     }
 
     @Test
@@ -69,11 +72,19 @@ class ArchitectureTest {
                 .ignoreDependency(alwaysTrue(), resideInAPackage(ROOT + "providers.[channel|bill].."))
                 .check(SOURCE);
         noClasses()
-                .that()
-                .resideInAPackage(ROOT + "providers.[wechat|alipay|unionpay]..")
+                .that(IN_A_PROVIDERS_FOLDER)
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(ROOT + "infra.database..", "java.sql..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void nothingOutsideAProvidersFolderDependsOnIt() {
+        noClasses()
+                .that(not(IN_A_PROVIDERS_FOLDER))
+                .should()
+                .dependOnClassesThat(IN_A_PROVIDERS_FOLDER)
                 .check(SOURCE);
     }
 

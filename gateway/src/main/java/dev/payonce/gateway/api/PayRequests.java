@@ -132,7 +132,7 @@ final class PayRequests {
         Provider provider = Text.provider(body);
         Flow flow = body.has("flow") ? body.choice("flow", Flow.class) : Flow.QR;
         boolean needsId = flow == Flow.IN_WALLET || flow == Flow.MINI_PROGRAM;
-        boolean needsIp = flow == Flow.MOBILE_WEB && provider == Provider.named("wechat");
+        boolean needsIp = flow == Flow.MOBILE_WEB && provider.needsPayerIp();
         var payer = new InstructionRequest.Payer(
                 needsId ? body.text("payer_id", 128) : null,
                 needsIp || body.has("payer_ip") ? address(body.text("payer_ip", 45)) : null,

@@ -94,7 +94,9 @@ public record PeerRoutes(Peers peers, SettleUps settleUps, PeerBills bills) {
     }
 
     private void reconcile(Call call) {
-        call.answerCreate(bills.take(id(call), call.body(Set.of("date")).date("date")));
+        PeerId peer = id(call);
+        call.answerCreate(bills.take(
+                peer.merchant(), peer.peerNo(), call.body(Set.of("date")).date("date")));
     }
 
     private void settleUp(Call call) {

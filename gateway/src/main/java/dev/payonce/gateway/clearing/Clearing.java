@@ -31,7 +31,7 @@ import dev.payonce.gateway.infra.Infra;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.providers.Providers;
-import dev.payonce.gateway.storedvalue.transfer.Bank;
+import dev.payonce.gateway.providers.channel.PeerBanks;
 import java.time.InstantSource;
 
 /** Wires clearing. */
@@ -54,19 +54,19 @@ public final class Clearing {
     public final DailyReport dailyReport;
     public final Books books;
 
-    public Clearing(Infra infra, Core core, Providers providers, Acquiring acquiring, Bank bank) {
+    public Clearing(Infra infra, Core core, Providers providers, Acquiring acquiring, PeerBanks peerBanks) {
         Database database = infra.database;
         Commits commits = infra.commits;
         InstantSource clock = infra.clock;
 
         var accounts = new ProviderAccounts(providers.channels, database);
-        var evidence = new BillEvidence(acquiring.book, acquiring.lifecycle, bank.transfers, clock);
+        var evidence = new BillEvidence(acquiring.book, acquiring.lifecycle, peerBanks, clock);
         bills = new BillTable(database);
         importer = new Importer(
                 database, accounts, evidence, new DiscrepancyFollowUps(database, commits, infra.jobs, clock), clock);
-        peerBills = new PeerBills(bank.peers, bank.statements, bills, importer);
+        peerBills = new PeerBills(peerBanks, bills, importer);
         reconciliation = new Reconciliation(accounts, bills, importer, peerBills);
-        billSchedule = new BillSchedule(reconciliation, database, commits, infra.jobs, clock);
+        billSchedule = new BillSchedule(reconciliation, peerBanks, database, commits, infra.jobs, clock);
         discrepancies = new Discrepancies(database, accounts, clock);
 
         var lock = new SettlementLock(database);

@@ -2,26 +2,18 @@ package dev.payonce.gateway.providers;
 
 import dev.payonce.gateway.core.Core;
 import dev.payonce.gateway.infra.Infra;
-import dev.payonce.gateway.providers.alipay.Alipay;
 import dev.payonce.gateway.providers.channel.Channels;
-import dev.payonce.gateway.providers.channel.Protocol;
 import dev.payonce.gateway.providers.channel.Routing;
 import dev.payonce.gateway.providers.channel.SignIns;
-import dev.payonce.gateway.providers.unionpay.UnionPay;
-import dev.payonce.gateway.providers.wechat.WeChatPay;
-import java.util.List;
 
 /** Wires the merchants' channels to the providers. */
 public final class Providers {
-    private static final List<Protocol> PROTOCOLS = List.of(WeChatPay.PROTOCOL, Alipay.PROTOCOL, UnionPay.PROTOCOL);
-
     public final Channels channels;
     public final Routing routing;
     public final SignIns signIns;
 
     public Providers(Infra infra, Core core) {
         channels = new Channels(
-                PROTOCOLS,
                 infra.database,
                 infra.broadcasts,
                 core.changes,

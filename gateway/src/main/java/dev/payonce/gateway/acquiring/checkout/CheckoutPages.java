@@ -107,7 +107,7 @@ public record CheckoutPages(
             visit.redirect(path(payment));
             return;
         }
-        String code = visit.query().get(wallet == Provider.named("alipay") ? "auth_code" : "code");
+        String code = visit.query().get(wallet.signInCodeParameter());
         visit.redirect(start(visit, payment, token, new PaymentOption(wallet, Flow.IN_WALLET), code));
     }
 

@@ -1,7 +1,6 @@
 package dev.payonce.gateway.acquiring.checkout;
 
 import dev.payonce.gateway.acquiring.payment.Closing;
-import dev.payonce.gateway.acquiring.payment.CreditExtension;
 import dev.payonce.gateway.acquiring.payment.Method;
 import dev.payonce.gateway.acquiring.payment.Payment;
 import dev.payonce.gateway.acquiring.payment.PaymentId;
@@ -23,7 +22,6 @@ import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Throttle;
 import dev.payonce.gateway.providers.channel.Channels;
 import dev.payonce.gateway.providers.channel.SignIns;
-import dev.payonce.gateway.storedvalue.account.TopUpPayments;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,7 +66,7 @@ public final class Checkouts {
         this.clock = clock;
     }
 
-    /** The ways to pay that the retreat leaves. A paused one is not offered, so trying it cannot cost a code that works. */
+    /** The ways to pay that degradation leaves. A paused one is not offered, so trying it cannot cost a code that works. */
     List<PaymentOption> ways(Payment payment, Visitor visitor) {
         MerchantId merchant = payment.id().merchant();
         return usualWays(payment, visitor).stream()
@@ -88,7 +86,7 @@ public final class Checkouts {
         return channels.of(payment.id().merchant()).stream()
                 .filter(channel -> channel.spec().enabled() && takes(channel.route(), payment.sale()))
                 .map(channel -> channel.route().provider())
-                .filter(provider -> CreditExtension.allows(payment.sale(), provider))
+                .filter(provider -> payments.allows(payment.sale(), provider))
                 .distinct()
                 .sorted()
                 .flatMap(provider ->
@@ -96,14 +94,13 @@ public final class Checkouts {
                 .toList();
     }
 
-    /** An account pays only in its own currency, and never for a top-up. */
+    /** An account pays only in its own currency. */
     private static boolean takes(Route route, Sale sale) {
         return !route.provider().isInHouse()
                 || (!sale.isConverted()
-                        && Provider.named("wallet")
+                        && route.provider()
                                 .currencyOf(route.payee())
-                                .equals(sale.due().currency())
-                        && sale.extras().get(TopUpPayments.TOP_UP).isEmpty());
+                                .equals(sale.due().currency()));
     }
 
     /** The screen for this visitor. One who may be back from the wallet has the provider asked at once. */

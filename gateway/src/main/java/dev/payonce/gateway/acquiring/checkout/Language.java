@@ -30,13 +30,6 @@ public enum Language {
     }
 
     public String wallet(Provider provider) {
-        return say(
-                switch (provider.name()) {
-                    case "wechat" -> Phrase.WECHAT;
-                    case "alipay" -> Phrase.ALIPAY;
-                    case "unionpay" -> Phrase.UNIONPAY;
-                    case "wallet" -> Phrase.WALLET;
-                    default -> throw new IllegalArgumentException("No payer pays through a peer");
-                });
+        return this == ZH ? provider.appName().chinese() : provider.appName().english();
     }
 }

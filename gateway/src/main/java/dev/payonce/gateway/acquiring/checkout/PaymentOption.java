@@ -11,11 +11,9 @@ public record PaymentOption(Provider provider, Flow flow) {
         return provider.name() + "-" + Names.of(flow);
     }
 
-    /** A phone cannot scan its own screen. UnionPay's app, which has no bridge here, and our own wallet open the code's link. */
+    /** A phone cannot scan its own screen. Some providers' apps, and our own wallet, open the code's link. */
     boolean opensInPlace(Visitor visitor) {
-        return provider.isInHouse()
-                ? visitor.phone()
-                : provider == Provider.named("unionpay") && visitor.wallet() == provider;
+        return provider.isInHouse() ? visitor.phone() : provider.opensQrLinks() && visitor.wallet() == provider;
     }
 
     public String label(Language language, Visitor visitor) {

@@ -2,10 +2,6 @@ package dev.payonce.gateway.acquiring.checkout;
 
 /** Everything that the payer's pages say, in Chinese and in English. */
 public enum Phrase {
-    WECHAT("微信", "WeChat"),
-    ALIPAY("支付宝", "Alipay"),
-    UNIONPAY("云闪付", "UnionPay"),
-    WALLET("储值卡", "Store Card"),
     SCAN_WITH_CAMERA("用存有储值卡的手机扫码", "Scan with the phone that has your card"),
     CARD_IS_HERE("储值卡在本机", "My card is on this device"),
 

@@ -26,13 +26,10 @@ public record Visitor(@Nullable Provider wallet, boolean phone, String address) 
     }
 
     private static @Nullable Provider wallet(String agent) {
-        if (agent.contains("MicroMessenger")) {
-            return Provider.named("wechat");
-        }
-        if (agent.contains("AlipayClient")) {
-            return Provider.named("alipay");
-        }
-        return agent.contains("UnionPay") ? Provider.named("unionpay") : null;
+        return Provider.all().stream()
+                .filter(provider -> provider.isOwnBrowser(agent))
+                .findFirst()
+                .orElse(null);
     }
 
     /** WeChat Pay compares this with the address that it sees, so a payer who forges it only stops their own payment. */

@@ -28,7 +28,7 @@ record Posting(Instruction cause, Entry.Kind kind, Money amount) {
     }
 
     private static Stream<Posting> ofCharge(Conversion conversion, Sale sale, Instruction charge) {
-        if (charge.isRefund() || charge.state() != State.SUCCEEDED) {
+        if (!charge.isCharge() || charge.state() != State.SUCCEEDED) {
             return Stream.empty();
         }
         return Stream.of(

@@ -59,7 +59,7 @@ final class Admission {
                     "provider",
                     first.route().provider().name(),
                     order.provider().name());
-            Refusal.unlessSame("flow", InstructionTable.kind(first.request()), Names.of(order.flow()));
+            Refusal.unlessSame("flow", InstructionTable.nameOf(first.request()), Names.of(order.flow()));
         }
         return scan == null
                 || known.status() == Status.PAID

@@ -83,7 +83,7 @@ public record AttemptDispatcher(
                 draft.amount(),
                 draft.route(),
                 draft.recordedAt(),
-                timing.firstLook(draft.request(), sentAt));
+                timing.firstAction(draft.request(), sentAt));
     }
 
     private void depart(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.alert.Alerts;
+import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.InstructionTable;
 import dev.payonce.gateway.core.instruction.Lifecycle;
@@ -17,9 +18,9 @@ import dev.payonce.gateway.infra.database.Lookup;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.providers.channel.CallbackReader;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.providers.channel.Channels;
-import dev.payonce.gateway.providers.channel.Connector;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class Callbacks {
     private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
 
     private final Channels channels;
-    private final Lookup<InstructionNo, String> references;
+    private final Lookup<InstructionNo, InstructionTable.Purpose> purposes;
     private final Lifecycle<?> payments;
     private final Lifecycle<?> payouts;
     private final Commits commits;
@@ -47,7 +48,7 @@ public final class Callbacks {
             Commits commits,
             InstantSource clock) {
         this.channels = channels;
-        this.references = InstructionTable.references(database);
+        this.purposes = InstructionTable.purposes(database);
         this.payments = payments;
         this.payouts = payouts;
         this.commits = commits;
@@ -57,7 +58,9 @@ public final class Callbacks {
     /** Returns the provider's own form of acknowledgement, or of refusal if it should send the callback again. */
     public Reply receive(MerchantId merchant, long channelId, Map<String, String> headers, byte[] body) {
         Channel channel = channels.find(merchant, channelId).orElseThrow(() -> Refusal.notFound("such channel"));
-        Connector connector = channel.connector();
+        if (!(channel.connector() instanceof CallbackReader connector)) {
+            throw Refusal.notFound("such channel");
+        }
         try {
             Optional<ProviderReport> report = connector.readCallback(headers, body);
             report.ifPresent(genuine -> store(merchant, channel, genuine));
@@ -87,8 +90,11 @@ public final class Callbacks {
     }
 
     private boolean deliver(MerchantId merchant, InstructionNo no, ProviderReport report) {
-        List<String> reference = references.rows(no);
-        Lifecycle<?> lifecycle = no.isPayout() ? payouts : payments;
-        return !reference.isEmpty() && lifecycle.calledBack(merchant, reference.getFirst(), no, report);
+        List<InstructionTable.Purpose> found = purposes.rows(no);
+        if (found.isEmpty()) {
+            return false;
+        }
+        Lifecycle<?> lifecycle = found.getFirst().kind() == InstructionKind.PAYOUT ? payouts : payments;
+        return lifecycle.calledBack(merchant, found.getFirst().reference(), no, report);
     }
 }

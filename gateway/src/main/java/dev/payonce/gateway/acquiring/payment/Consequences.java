@@ -42,7 +42,7 @@ record Consequences(Payment payment, List<Entry> entries, List<Instruction> issu
         }
         boolean merchants = Payment.isMerchantRefund(decision.after());
         if (decision.reached(State.SUCCEEDED)) {
-            if (!decision.after().isRefund()) {
+            if (decision.after().isCharge()) {
                 return Optional.of(Entry.Kind.PAYMENT);
             }
             return Optional.of(merchants ? Entry.Kind.REFUND : Entry.Kind.STRAY_RETURNED);

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.acquiring.payment;
 
 import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.value.CreditTerms;
 import dev.payonce.gateway.infra.value.Json;
@@ -10,9 +11,11 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Holds a payment to its terms of credit. Only Alipay can be told them, so no other provider may take it. */
+/** Holds a payment to its terms of credit. Only a provider that can be told them may take it. */
 public final class CreditExtension implements PaymentExtension {
     public static final Extras.Key<CreditTerms> KEY = new Extras.Key<>("credit", CreditTerms.class);
+
+    private static final Bulk<Payment> MARK_FEE = PaymentTable.marking("merchant_bears_instalments");
 
     private final Consumer<MerchantId> requireMarketing;
 
@@ -29,8 +32,9 @@ public final class CreditExtension implements PaymentExtension {
         return sale;
     }
 
-    public static boolean allows(Sale sale, Provider provider) {
-        return provider == Provider.named("alipay") || sale.extras().get(KEY).isEmpty();
+    @Override
+    public boolean allows(Sale sale, Provider provider) {
+        return provider.takesCreditTerms() || sale.extras().get(KEY).isEmpty();
     }
 
     @Override
@@ -40,15 +44,20 @@ public final class CreditExtension implements PaymentExtension {
 
     @Override
     public void follow(Change change, Payment before, Payment after, Instant now) {
-        if (after.sale().extras().get(KEY).isPresent()
-                && after.attempts().stream()
-                        .anyMatch(
-                                attempt -> !allows(after.sale(), attempt.route().provider()))) {
+        CreditTerms credit = after.sale().extras().get(KEY).orElse(null);
+        if (credit == null) {
+            return;
+        }
+        if (after.attempts().stream()
+                .anyMatch(attempt -> !allows(after.sale(), attempt.route().provider()))) {
             throw new Refusal(
                     Refusal.Kind.UNPROCESSABLE,
                     "credit_needs_alipay",
                     "A payment with terms of credit can be paid only by Alipay.",
                     Map.of("field", KEY.name()));
+        }
+        if (before.version() == 0 && credit.feeBorneBy() == CreditTerms.Party.MERCHANT) {
+            change.add(MARK_FEE, after);
         }
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.JsonNode;
 
-/** What a sale carries for its {@link PaymentExtension riders}. Each is stored with the payment, and shown as a field of it. */
+/** What a sale carries for its {@link PaymentExtension extensions}. Each is stored with the payment, and shown as a field of it. */
 public record Extras(Map<String, JsonNode> byName) {
     public static final Extras NONE = new Extras(Map.of());
     private static final String HIDDEN = "_";

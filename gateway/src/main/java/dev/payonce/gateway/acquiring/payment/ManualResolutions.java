@@ -1,9 +1,12 @@
 package dev.payonce.gateway.acquiring.payment;
 
+import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionNo;
+import dev.payonce.gateway.core.instruction.InstructionTable;
 import dev.payonce.gateway.core.instruction.Lifecycle;
 import dev.payonce.gateway.core.instruction.ManualResolution;
 import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Refusal;
 
@@ -11,15 +14,16 @@ import dev.payonce.gateway.infra.value.Refusal;
 public record ManualResolutions(Database database, Lifecycle<?> payments, Lifecycle<?> payouts) {
 
     /** Returns the business number that the instruction belongs to. */
-    public Created<String> give(ManualResolution verdict) {
-        InstructionNo no = verdict.no();
-        String reference = database.with(handle -> handle.select(
-                                "SELECT reference FROM instruction WHERE merchant_id = ? AND no = ?",
+    public Created<String> give(ManualResolution resolution) {
+        InstructionNo no = resolution.no();
+        InstructionTable.Purpose purpose = database.with(handle -> handle.select(
+                                "SELECT kind, reference FROM instruction WHERE merchant_id = ? AND no = ?",
                                 no.merchant().value(),
                                 no.value())
-                        .mapTo(String.class)
+                        .map(Row.mapper(InstructionTable.Purpose::read))
                         .findOne())
                 .orElseThrow(() -> Refusal.notFound("refund or payout with that number"));
-        return new Created<>(reference, !(no.isPayout() ? payouts : payments).endByHand(reference, verdict));
+        Lifecycle<?> lifecycle = purpose.kind() == InstructionKind.PAYOUT ? payouts : payments;
+        return new Created<>(purpose.reference(), !lifecycle.endByHand(purpose.reference(), resolution));
     }
 }

@@ -40,12 +40,12 @@ public record Payment(
     }
 
     public List<Instruction> attempts() {
-        return instructions.stream().filter(each -> !each.isRefund()).toList();
+        return instructions.stream().filter(Instruction::isCharge).toList();
     }
 
     /** At most one attempt is open, since a new one starts only when the earlier ones are proven over. */
     public Optional<Instruction> openAttempt() {
-        return find(each -> !each.isRefund() && each.state().isOpen());
+        return find(each -> each.isCharge() && each.state().isOpen());
     }
 
     /** What the payer needs in order to pay the open attempt. It is empty unless paying is wanted. */
@@ -57,7 +57,7 @@ public record Payment(
     }
 
     public Optional<Instruction> paidAttempt() {
-        return find(each -> !each.isRefund() && each.state() == State.SUCCEEDED);
+        return find(each -> each.isCharge() && each.state() == State.SUCCEEDED);
     }
 
     public Optional<Instruction> instruction(InstructionNo no) {

@@ -98,7 +98,7 @@ public final class PaymentBook implements InstructionOwner<Payment> {
     }
 
     private static void reserve(Change change, Instruction issued) {
-        if (issued.isRefund()) {
+        if (issued.isRepayment()) {
             Entry.of(Entry.Kind.REFUND_RESERVED, issued, issued.recordedAt()).post(change);
         }
     }

@@ -1,6 +1,8 @@
 package dev.payonce.gateway.acquiring.payment;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.List;
 
@@ -18,7 +20,7 @@ public interface PaymentExtension {
         return sale;
     }
 
-    /** Refuses a request under a known number if it asks this rider for other terms than were recorded. */
+    /** Refuses a request under a known number if it asks this extension for other terms than were recorded. */
     default void requireSame(Sale recorded, Sale requested) {}
 
     /**
@@ -27,12 +29,17 @@ public interface PaymentExtension {
      */
     default void follow(Change change, Payment before, Payment after, Instant now) {}
 
-    /** When an admitted sale expires. A rider may only bring that forward. */
+    /** Whether the provider may take the sale. A checkout offers none that may not. */
+    default boolean allows(Sale sale, Provider provider) {
+        return true;
+    }
+
+    /** When an admitted sale expires. An extension may only bring that forward. */
     default Instant expiry(Sale sale, Instant wanted) {
         return wanted;
     }
 
-    /** What this rider did, for the payment's timeline. */
+    /** What this extension did, for the payment's timeline. */
     default List<PaymentLog.Step> steps(Payment payment) {
         return List.of();
     }

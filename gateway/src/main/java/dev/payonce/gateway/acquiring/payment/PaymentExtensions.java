@@ -1,11 +1,12 @@
 package dev.payonce.gateway.acquiring.payment;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Change;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** All the riders as one, in the order in which they were added. */
+/** All the extensions as one, in the order in which they were added. */
 public final class PaymentExtensions implements PaymentExtension {
     private final List<PaymentExtension> extensions = new CopyOnWriteArrayList<>();
 
@@ -49,5 +50,10 @@ public final class PaymentExtensions implements PaymentExtension {
         return extensions.stream()
                 .flatMap(extension -> extension.steps(payment).stream())
                 .toList();
+    }
+
+    @Override
+    public boolean allows(Sale sale, Provider provider) {
+        return extensions.stream().allMatch(extension -> extension.allows(sale, provider));
     }
 }

@@ -19,10 +19,12 @@ public final class PaymentTable {
     /** The start of the unique keys that keep one sale from being open under two numbers. */
     static final String OPEN_SALE_KEY = "payment_open_sale";
 
-    private static final Bulk.Columns<Payment> CHANGING = Bulk.of(Payment.class)
+    private static final Bulk.Columns<Payment> KEY = Bulk.of(Payment.class)
             .bigint("merchant_id", p -> p.id().merchant())
-            .text("order_no", p -> p.id().orderNo())
-            .with("version", "int", Payment::version)
+            .text("order_no", p -> p.id().orderNo());
+    private static final String BY_KEY = " FROM :rows WHERE p.merchant_id = r.merchant_id AND p.order_no = r.order_no";
+
+    private static final Bulk.Columns<Payment> CHANGING = KEY.with("version", "int", Payment::version)
             .text("status", Payment::status)
             .with("closing", "boolean", Payment::closing)
             .time(
@@ -64,12 +66,8 @@ public final class PaymentTable {
             RETURNING p.merchant_id, p.order_no""");
 
     /** For a change that the payment's version already guards. */
-    static final Bulk<Payment> UPDATE_EXTRAS = Bulk.of(Payment.class)
-            .bigint("merchant_id", p -> p.id().merchant())
-            .text("order_no", p -> p.id().orderNo())
-            .text("extras", p -> p.sale().extras().byName())
-            .sql(
-                    "UPDATE payment p SET extras = r.extras FROM :rows WHERE p.merchant_id = r.merchant_id AND p.order_no = r.order_no");
+    static final Bulk<Payment> UPDATE_EXTRAS =
+            KEY.text("extras", p -> p.sale().extras().byName()).sql("UPDATE payment p SET extras = r.extras" + BY_KEY);
 
     // From the attempt to its item, that item's lot, and the settlement that pays it. These tables can grow by a whole
     // day in one commit. Nested, each look-up goes by its key whatever they held when the plan was made.
@@ -97,6 +95,14 @@ public final class PaymentTable {
         rows = new Lookup<>(database, SELECT, PaymentTable::readId, PaymentTable::read);
     }
 
+    /**
+     * Sets an extension's boolean column, for SQL that selects by it. The extension adds it to the change that records
+     * the payment, so other payments write nothing for it.
+     */
+    public static Bulk<Payment> marking(String column) {
+        return KEY.sql("UPDATE payment p SET " + column + " = true" + BY_KEY);
+    }
+
     /** A change that happens only if this is the payment's next version. */
     static Change guard(Payment next) {
         return Change.guardedBy(next.version() == 1 ? INSERT : UPDATE, next);
@@ -122,7 +128,7 @@ public final class PaymentTable {
         List<Instruction> instructions = rows.stream()
                 .map(row -> row.instructions().getFirst())
                 .sorted(Comparator.comparing((Instruction each) ->
-                                !each.isRefund() && each.state().isOpen())
+                                each.isCharge() && each.state().isOpen())
                         .thenComparing(Instruction::recordedAt)
                         .thenComparing(each -> each.no().value()))
                 .toList();

@@ -101,7 +101,7 @@ public final class PaymentViews {
         return new PaymentView.Attempt(
                 attempt.no().value(),
                 attempt.route().provider(),
-                InstructionTable.kind(attempt.request()),
+                InstructionTable.nameOf(attempt.request()),
                 attempt.state(),
                 attempt.progress().providerRef(),
                 failureCode(attempt),

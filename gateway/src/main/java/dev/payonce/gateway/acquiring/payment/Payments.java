@@ -13,6 +13,7 @@ import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.InstructionTable;
 import dev.payonce.gateway.core.instruction.Lifecycle;
 import dev.payonce.gateway.core.provider.PayCode;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.DatabaseFailure;
 import dev.payonce.gateway.infra.database.Deadline;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
@@ -78,6 +79,11 @@ public final class Payments {
         this.extensions = extensions;
         this.vault = vault;
         this.clock = clock;
+    }
+
+    /** Whether every extension lets the provider take the sale. */
+    public boolean allows(Sale sale, Provider provider) {
+        return extensions.allows(sale, provider);
     }
 
     /** Records the payment, sends its attempt and waits for the outcome for as long as the budget allows. */
@@ -267,7 +273,8 @@ public final class Payments {
                         order.flow(), Admission.orderExpiry(payment.times().expiresAt(), now), order.payer());
         };
         Channel channel = method.provider().isInHouse()
-                ? routing.wallet(merchant, payment.sale().due().currency(), ask)
+                ? routing.inHouse(
+                        merchant, method.provider(), payment.sale().due().currency(), ask)
                 : routing.choose(merchant, method.provider(), ask);
         budget.routed();
         return draft(payment, ask, channel, now);
@@ -281,7 +288,7 @@ public final class Payments {
                 payment.sale().due(),
                 channel.route(),
                 now,
-                channel.timing().firstLook(ask, now));
+                channel.timing().firstAction(ask, now));
     }
 
     /** Waits until there is something to tell the caller: an outcome, or what the payer needs in order to pay. */

@@ -1,15 +1,15 @@
 -- check: An order is charged at most once
-SELECT merchant_id, reference FROM instruction WHERE ask <> 'refund' AND state = 'succeeded'
+SELECT merchant_id, reference FROM instruction WHERE kind = 'charge' AND state = 'succeeded'
 GROUP BY merchant_id, reference HAVING count(*) > 1;
 
 -- check: An order has at most one attempt that is open or paid
 SELECT merchant_id, reference FROM instruction
-WHERE ask <> 'refund' AND state IN ('open', 'closing', 'reversing', 'succeeded')
+WHERE kind = 'charge' AND state IN ('open', 'closing', 'reversing', 'succeeded')
 GROUP BY merchant_id, reference HAVING count(*) > 1;
 
 -- check: A payment's status agrees with its attempts
 SELECT p.merchant_id, p.order_no FROM payment p
-LEFT JOIN instruction i ON i.merchant_id = p.merchant_id AND i.reference = p.order_no AND i.ask <> 'refund'
+LEFT JOIN instruction i ON i.merchant_id = p.merchant_id AND i.reference = p.order_no AND i.kind = 'charge'
 GROUP BY p.merchant_id, p.order_no
 HAVING p.status NOT IN ('accepted', 'paid', 'failed', 'closed')
     OR (p.status = 'paid') <> coalesce(bool_or(i.state = 'succeeded'), false)
@@ -23,14 +23,14 @@ SELECT merchant_id, order_no FROM payment WHERE (status = 'paid') <> (paid_at IS
 -- check: Every charge and refund belongs to a payment, and an attempt is for its amount
 SELECT i.merchant_id, i.no FROM instruction i
 LEFT JOIN payment p ON p.merchant_id = i.merchant_id AND p.order_no = i.reference
-WHERE i.ask NOT IN ('payout', 'transfer')
-  AND (p.order_no IS NULL OR i.currency <> p.due_currency OR (i.ask <> 'refund' AND i.amount <> p.due)
+WHERE i.kind IN ('charge', 'refund', 'return')
+  AND (p.order_no IS NULL OR i.currency <> p.due_currency OR (i.kind = 'charge' AND i.amount <> p.due)
     OR (p.extras IS NULL AND (p.amount, p.currency) <> (p.due, p.due_currency)));
 
 -- check: No charge was reported paid after its reversal was recorded
 SELECT i.merchant_id, i.no FROM instruction i
 JOIN evidence e ON e.merchant_id = i.merchant_id AND e.reference = i.reference AND e.instruction_no = i.no
-WHERE i.state = 'succeeded' AND i.no !~ '^[B-H]' AND e.state IN ('reversing', 'reversed', 'failed');
+WHERE i.state = 'succeeded' AND i.kind <> 'return' AND e.state IN ('reversing', 'reversed', 'failed');
 
 -- check: Money that nobody wanted is returned, or on its way back
 SELECT i.merchant_id, i.no FROM instruction i
@@ -42,7 +42,7 @@ WHERE i.state = 'stray' AND NOT EXISTS (
 -- check: Refunds never exceed their charge, and go back through its account
 SELECT r.merchant_id, r.charge_no FROM instruction r
 LEFT JOIN instruction c ON c.merchant_id = r.merchant_id AND c.no = r.charge_no AND c.state IN ('succeeded', 'stray')
-WHERE r.ask = 'refund' AND r.state <> 'failed'
+WHERE r.kind IN ('refund', 'return') AND r.state <> 'failed'
 GROUP BY r.merchant_id, r.charge_no
 -- A try at a return is still open for a while after an earlier one has turned out to have paid.
 HAVING greatest(sum(r.amount) FILTER (WHERE r.refund_no IS NOT NULL OR r.state = 'succeeded'),
@@ -52,9 +52,10 @@ HAVING greatest(sum(r.amount) FILTER (WHERE r.refund_no IS NOT NULL OR r.state =
 -- check: No return was sent after another had paid the same money back
 -- A send that was already on its way cannot be stopped. None takes 15 seconds to leave.
 SELECT sent.merchant_id, sent.instruction_no FROM evidence paid
+JOIN instruction i ON i.merchant_id = paid.merchant_id AND i.no = paid.instruction_no AND i.kind = 'return'
 JOIN evidence sent ON sent.merchant_id = paid.merchant_id AND sent.reference = paid.reference
     AND sent.instruction_no <> paid.instruction_no AND substr(sent.instruction_no, 2) = substr(paid.instruction_no, 2)
-WHERE paid.instruction_no ~ '^[B-H]' AND paid.state = 'succeeded' AND sent.instruction_no ~ '^[B-H]' AND sent.source = 'answer'
+WHERE paid.state = 'succeeded' AND sent.instruction_no <> i.charge_no AND sent.source = 'answer'
     AND sent.asked_at > paid.heard_at + interval '15 seconds';
 
 -- check: Each outcome was announced by exactly one event
@@ -78,3 +79,8 @@ GROUP BY p.merchant_id, p.payout_no, i.state
 HAVING count(*) FILTER (WHERE e.type = 'payout.succeeded') <> (p.succeeded_at IS NOT NULL)::int
     OR count(*) FILTER (WHERE e.type = 'payout.failed') <> (i.state = 'failed')::int
     OR count(*) FILTER (WHERE e.type = 'payout.returned') <> (i.state = 'reversed')::int;
+
+-- check: Each payment's columns agree with its extras
+SELECT merchant_id, order_no FROM payment
+WHERE top_up <> (extras::jsonb -> 'top_up' IS NOT NULL)
+    OR merchant_bears_instalments <> (extras::jsonb #>> '{credit,fee_borne_by}' IS NOT DISTINCT FROM 'merchant');

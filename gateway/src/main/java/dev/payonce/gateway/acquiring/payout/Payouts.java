@@ -108,7 +108,8 @@ public final class Payouts {
                 ? book.settler().payingChannel(request.id().merchant(), through, primary)
                 : primary;
         Instant now = clock.instant();
-        var ask = new InstructionRequest.Payout(through, request.bounceWindow());
+        var ask = new InstructionRequest.Payout(
+                through, PayoutRequest.termsOf(request.provider()).bounceWindow());
         Instruction instruction = Instruction.draft(
                 InstructionNo.forPayout(request.id().merchant(), now),
                 request.id().reference(),
@@ -116,7 +117,7 @@ public final class Payouts {
                 request.amount(),
                 channel.route(),
                 now,
-                channel.timing().firstLook(ask, now));
+                channel.timing().firstAction(ask, now));
         return new Payout(request.id(), 1, funding, request.recipient(), request.remark(), instruction, null);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.acquiring.payment.PaymentId;
 import dev.payonce.gateway.core.instruction.Instruction;
+import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionTable;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Database;
@@ -43,20 +44,20 @@ public final class RefundIndex {
                 .map(orderNo -> new PaymentId(merchant, orderNo));
     }
 
-    /** Newest first: all of the merchant's, or one payment's. Their provider numbers start with R and sort by time. */
+    /** Newest first: all of the merchant's, or one payment's. Their numbers sort by time. */
     public Page<Instruction> list(MerchantId merchant, @Nullable String orderNo, @Nullable String cursor, int limit) {
         String about = orderNo == null
                 ? "NOT MATERIALIZED (SELECT * FROM instruction WHERE merchant_id = :merchant)"
                 : "MATERIALIZED (SELECT * FROM instruction WHERE merchant_id = :merchant AND reference = :order)";
-        List<Instruction> rows =
-                database.with(handle -> handle.createQuery("WITH i AS " + about + " SELECT " + InstructionTable.COLUMNS
-                                + " FROM i WHERE no > 'R' AND no < :cursor ORDER BY no DESC LIMIT :limit")
-                        .bind("merchant", merchant.value())
-                        .bind("order", orderNo)
-                        .bind("cursor", requireNonNullElse(cursor, "S"))
-                        .bind("limit", limit + 1)
-                        .map(Row.mapper(InstructionTable::read))
-                        .list());
+        List<Instruction> rows = database.with(handle -> handle.createQuery(
+                        "WITH i AS " + about + " SELECT " + InstructionTable.COLUMNS + " FROM i WHERE "
+                                + InstructionKind.REFUND.sql("i") + " AND no < :cursor ORDER BY no DESC LIMIT :limit")
+                .bind("merchant", merchant.value())
+                .bind("order", orderNo)
+                .bind("cursor", requireNonNullElse(cursor, InstructionKind.REFUND.endOfSeries()))
+                .bind("limit", limit + 1)
+                .map(Row.mapper(InstructionTable::read))
+                .list());
         return Page.of(rows, limit, refund -> refund.no().value());
     }
 }

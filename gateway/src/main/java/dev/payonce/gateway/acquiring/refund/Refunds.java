@@ -152,7 +152,7 @@ public final class Refunds {
                 returned,
                 charge.route(),
                 now,
-                routing.timing(charge).firstLook(ask, now));
+                routing.timing(charge).firstAction(ask, now));
     }
 
     private static Instruction await(Watch<Payment> watch, Payment known, String refundNo, Duration limit) {

@@ -14,7 +14,7 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.providers.bill.BillRow;
-import dev.payonce.gateway.storedvalue.transfer.Transfers;
+import dev.payonce.gateway.providers.channel.PeerBanks;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -32,13 +32,13 @@ public final class BillEvidence {
 
     private final PaymentBook book;
     private final Lifecycle<Payment> lifecycle;
-    private final Transfers transfers;
+    private final PeerBanks peerBanks;
     private final InstantSource clock;
 
-    public BillEvidence(PaymentBook book, Lifecycle<Payment> lifecycle, Transfers transfers, InstantSource clock) {
+    public BillEvidence(PaymentBook book, Lifecycle<Payment> lifecycle, PeerBanks peerBanks, InstantSource clock) {
         this.book = book;
         this.lifecycle = lifecycle;
-        this.transfers = transfers;
+        this.peerBanks = peerBanks;
         this.clock = clock;
     }
 
@@ -76,7 +76,7 @@ public final class BillEvidence {
         Instant now = clock.instant();
         var evidence = new Evidence(Evidence.Source.BILL, news.report(), now, now);
         if (account.provider().isPeerBank()) {
-            transfers.stated(news.reference(), news.no(), evidence);
+            peerBanks.receive(news.reference(), news.no(), evidence);
         } else {
             lifecycle.receive(book.load(news.no().merchant(), news.reference()), news.no(), evidence);
         }

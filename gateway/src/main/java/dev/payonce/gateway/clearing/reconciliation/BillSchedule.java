@@ -11,6 +11,7 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.providers.channel.PeerBanks;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -20,7 +21,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 
 /**
  * Gives every account a job for each business day, once its bills are due. Days are planned from where planning last
@@ -40,29 +44,37 @@ public final class BillSchedule {
     /** As far back as WeChat Pay serves bills. */
     private static final int CATCH_UP_DAYS = 90;
 
-    private static final int CHANNELS_PER_COMMIT = 50;
+    private static final int ACCOUNTS_PER_COMMIT = 50;
 
-    private record Unplanned(long channel, ProviderAccount account, LocalDate from, LocalDate until) {}
+    /** {@code moveOn} notes that the account's days are planned. */
+    private record Unplanned(ProviderAccount account, LocalDate from, Consumer<Change> moveOn) {}
 
-    private static final Bulk.Columns<Unplanned> PLANNED = Bulk.of(Unplanned.class)
-            .bigint("merchant_id", unplanned -> unplanned.account().merchant())
-            .bigint("id", Unplanned::channel)
-            .with("until", "date", Unplanned::until);
-    private static final String MOVE_ON =
-            " c SET next_bill_date = r.until FROM :rows WHERE c.merchant_id = r.merchant_id AND c.id = r.id";
-    private static final Bulk<Unplanned> CHANNEL_PLANNED = PLANNED.sql("UPDATE channel" + MOVE_ON);
-    private static final Bulk<Unplanned> PEER_PLANNED = PLANNED.sql("UPDATE peer" + MOVE_ON);
+    private record Planned(MerchantId merchant, long channel, LocalDate until) {}
+
+    private static final Bulk<Planned> MOVE_ON = Bulk.of(Planned.class)
+            .bigint("merchant_id", Planned::merchant)
+            .bigint("id", Planned::channel)
+            .with("until", "date", Planned::until)
+            .sql(
+                    "UPDATE channel c SET next_bill_date = r.until FROM :rows WHERE c.merchant_id = r.merchant_id AND c.id = r.id");
 
     private final Semaphore fetches = new Semaphore(2, true);
     private final Reconciliation reconciliation;
+    private final PeerBanks peerBanks;
     private final Database database;
     private final Commits commits;
     private final JobQueue jobs;
     private final InstantSource clock;
 
     public BillSchedule(
-            Reconciliation reconciliation, Database database, Commits commits, JobQueue jobs, InstantSource clock) {
+            Reconciliation reconciliation,
+            PeerBanks peerBanks,
+            Database database,
+            Commits commits,
+            JobQueue jobs,
+            InstantSource clock) {
         this.reconciliation = reconciliation;
+        this.peerBanks = peerBanks;
         this.database = database;
         this.commits = commits;
         this.jobs = jobs;
@@ -81,28 +93,47 @@ public final class BillSchedule {
 
     private void plan(Instant now) {
         LocalDate until = ProviderAccount.lastBilledDay(now).plusDays(1);
-        List<Unplanned> unplanned = database.snapshot(handle -> handle.select(
-                        """
-                        SELECT id, merchant_id, provider, payee, greatest(next_bill_date, ?) AS first FROM (
-                            SELECT id, merchant_id, provider, payee, next_bill_date FROM channel UNION ALL
-                            SELECT id, merchant_id, 'peer', peer_no, next_bill_date FROM peer WHERE enabled OR owed <> 0) account
-                        WHERE next_bill_date < ? ORDER BY merchant_id, provider, payee""", until.minusDays(CATCH_UP_DAYS), until)
-                .map(Row.mapper(row -> new Unplanned(
-                        row.number("id"),
-                        new ProviderAccount(row.merchant(), Provider.named(row.text("provider")), row.text("payee")),
-                        LocalDate.parse(row.text("first")),
-                        until)))
-                .list());
-        unplanned.stream().gather(Gatherers.windowFixed(CHANNELS_PER_COMMIT)).forEach(this::plan);
+        database
+                .snapshot(handle -> Stream.concat(channels(handle, until), peers(handle, until))
+                        .toList())
+                .stream()
+                .gather(Gatherers.windowFixed(ACCOUNTS_PER_COMMIT))
+                .forEach(accounts -> plan(accounts, until));
     }
 
-    private void plan(List<Unplanned> channels) {
+    private static Stream<Unplanned> channels(Handle handle, LocalDate until) {
+        return handle
+                .select("""
+                        SELECT id, merchant_id, provider, payee, next_bill_date FROM channel
+                        WHERE next_bill_date < ? ORDER BY merchant_id, provider, payee""", until)
+                .map(Row.mapper(row -> {
+                    var planned = new Planned(row.merchant(), row.number("id"), until);
+                    return new Unplanned(
+                            new ProviderAccount(
+                                    row.merchant(), Provider.named(row.text("provider")), row.text("payee")),
+                            row.date("next_bill_date"),
+                            change -> change.add(MOVE_ON, planned));
+                }))
+                .list()
+                .stream();
+    }
+
+    private Stream<Unplanned> peers(Handle handle, LocalDate until) {
+        return peerBanks.unplanned(handle, until).stream()
+                .map(peer -> new Unplanned(
+                        new ProviderAccount(peer.merchant(), peerBanks.provider(), peer.peerNo()),
+                        peer.from(),
+                        change -> peerBanks.planned(change, peer, until)));
+    }
+
+    private void plan(List<Unplanned> accounts, LocalDate until) {
+        LocalDate oldest = until.minusDays(CATCH_UP_DAYS);
         var change = new Change();
-        channels.forEach(channel ->
-                change.add(channel.account().provider().isPeerBank() ? PEER_PLANNED : CHANNEL_PLANNED, channel));
-        channels.stream()
-                .flatMap(channel ->
-                        channel.from().datesUntil(channel.until()).map(date -> job(channel.account(), date, 1)))
+        accounts.forEach(each -> each.moveOn().accept(change));
+        accounts.stream()
+                .flatMap(each -> Collections.max(List.of(each.from(), oldest))
+                        .datesUntil(until)
+                        .map(date -> job(each.account(), date, 1)))
                 .distinct()
                 .forEach(job -> jobs.schedule(change, job, Duration.ofMillis(1)));
         commits.commit(change);

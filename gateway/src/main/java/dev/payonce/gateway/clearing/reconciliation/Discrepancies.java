@@ -104,7 +104,8 @@ public final class Discrepancies {
     /** Posts the correcting entry and lets the payment be settled. The same person and outcome again is a repeat. */
     public Created<Discrepancy> resolve(MerchantId merchant, long id, Resolution resolution) {
         Discrepancy found = get(merchant, id);
-        if (found.provider().isPeerBank()
+        if (found.provider() != null
+                && found.provider().isPeerBank()
                 && (resolution.outcome() == Resolution.Outcome.TO_MERCHANT || resolution.statesFee())) {
             throw Refusal.invalid(
                     "outcome", "must be ours_stands or written_off, with no fee: a transfer is not settled");

@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class Matching {
     /** What an instruction {@code i} is to the books. */
     static final String ROLE = """
-            CASE WHEN i.state = 'stray' THEN 'stray' WHEN i.provider = 'peer' THEN 'transfer' WHEN i.ask <> 'refund' THEN 'payment'
-                WHEN i.refund_no IS NULL THEN 'return' ELSE 'refund' END""";
+            CASE WHEN i.state = 'stray' THEN 'stray' WHEN i.kind = 'charge' THEN 'payment'
+                WHEN i.kind = 'incoming' THEN 'transfer' ELSE i.kind END""";
 
-    // A peer's movements are a union. Fetched by themselves, only those that the bill names leave their shard.
+    // A provider's own movements are a union. Fetched by themselves, only those that the bill names leave their shard.
     private static final String NAMED_MOVEMENTS = """
             (WITH named AS MATERIALIZED (SELECT DISTINCT no FROM bill_row),
-            moved AS MATERIALIZED (SELECT m.* FROM named JOIN movement m USING (no) WHERE m.merchant_id = :merchant)
+            moved AS MATERIALIZED (SELECT m.* FROM named JOIN %s m USING (no) WHERE m.merchant_id = :merchant)
             SELECT * FROM moved)""";
 
     // One sort, after the joins, both finds repeated numbers and lets the confirmations be inserted in key order.
@@ -38,14 +38,14 @@ final class Matching {
                 AND kind <> 'reversal' AND state IN ('succeeded', 'stray') AND abs(amount) = our_amount AND NOT confirmed
                 AND (fee_error(fee, amount - coupon, :rate, subsidised) >= 10000) IS NOT TRUE) IS TRUE AS plain
             FROM (
-                SELECT i.amount AS our_amount, r.*, i.reference, i.state, %s AS role, p.store,
-                    bears_instalments(p.extras) AS subsidised, i.funding IS NULL AS unfunded, c.instruction_no IS NOT NULL AS confirmed
+                SELECT i.amount AS our_amount, i.kind AS our_kind, r.*, i.reference, i.state, %s AS role, p.store,
+                    p.merchant_bears_instalments AS subsidised, i.funding IS NULL AS unfunded, c.instruction_no IS NOT NULL AS confirmed
                 FROM bill_row r JOIN home ON home.merchant_id = :merchant
                 LEFT JOIN :movements i ON i.merchant_id = :merchant AND i.no = r.no AND i.provider = :provider
-                    AND i.payee = :payee AND CASE WHEN r.kind = 'refund' THEN i.ask IN ('refund', 'transfer')
-                        ELSE i.no LIKE 'P%%' OR i.ask = 'incoming' END
+                    AND i.payee = :payee AND CASE WHEN r.kind = 'refund' THEN i.kind IN ('refund', 'return', 'transfer')
+                        ELSE i.kind IN ('charge', 'incoming') END
                 LEFT JOIN payment p ON p.merchant_id = :merchant AND p.order_no = i.reference
-                    AND (p.store IS NOT NULL OR bears_instalments(p.extras))
+                    AND (p.store IS NOT NULL OR p.merchant_bears_instalments)
                 LEFT JOIN confirmation c ON c.merchant_id = :merchant AND c.instruction_no = r.no
                 WHERE r.kind <> 'adjustment') joined
             WINDOW w AS (ORDER BY no)""".formatted(ROLE);
@@ -57,9 +57,10 @@ final class Matching {
             FROM paired WHERE NOT plain""";
 
     // A payment that the same bill shows as reversed is no news of money. A refund that we hold to have failed is.
+    // An incoming transfer's row is none: only its commit credits it.
     private static final String NEWS = """
             SELECT DISTINCT ON (no) *, count(*) OVER () AS among FROM odd_row
-            WHERE abs(amount) = our_amount AND CASE kind
+            WHERE abs(amount) = our_amount AND our_kind <> 'incoming' AND CASE kind
                 WHEN 'payment' THEN state NOT IN ('succeeded', 'stray') AND NOT undone
                 ELSE state IN ('open', 'closing', 'reversing')
                 OR (kind = 'refund' AND role IN ('refund', 'return') AND state = 'failed' AND NOT pending) END

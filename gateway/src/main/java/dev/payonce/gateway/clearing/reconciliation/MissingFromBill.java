@@ -1,5 +1,6 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
+import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import java.time.Duration;
 import java.time.Instant;
@@ -7,11 +8,11 @@ import java.time.LocalDate;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Looks the other way: for movements that we have booked on an account and that no bill has shown.
+ * Searches the other way: for movements that we have booked on an account and that no bill has shown.
  *
  * <p>Instruction numbers sort by time within their series, so each search starts at the first number that the last one
  * left undecided, and costs the same however long the history is. Returns and their stray charges keep the time of a
- * charge that may be old; they are rare, and are all looked at every time.
+ * charge that may be old; they are rare, and are all read every time.
  */
 final class MissingFromBill {
     /** Longer than a number can exist before it is committed. */
@@ -19,7 +20,7 @@ final class MissingFromBill {
 
     private static final String COLLECT = """
             INSERT INTO unconfirmed
-            SELECT no, reference, state, ask IN ('refund', 'transfer'), amount, since, %s FROM :movements i
+            SELECT no, reference, state, kind IN ('refund', 'return', 'transfer'), amount, since, %s FROM :movements i
             WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee AND %s
                 AND NOT EXISTS (SELECT FROM confirmation c WHERE c.merchant_id = :merchant AND c.instruction_no = i.no AND %s)""";
     private static final String BILLS =
@@ -52,9 +53,9 @@ final class MissingFromBill {
     }
 
     static MissingFromBill of(Handle handle, ProviderAccount account) {
-        var sweep = new MissingFromBill(handle, account);
-        sweep.collect();
-        return sweep;
+        var check = new MissingFromBill(handle, account);
+        check.collect();
+        return check;
     }
 
     private void collect() {
@@ -63,7 +64,7 @@ final class MissingFromBill {
                 CREATE TEMP TABLE unconfirmed (no text COLLATE "C", reference text COLLATE "C", state text, refund boolean,
                     amount bigint, since timestamptz, day date)""");
         String day = account.dayOf("since");
-        String collect = account.withMovements(COLLECT, "movement");
+        String collect = account.withMovements(COLLECT, "%s");
         String ranged = collect.formatted(
                 day,
                 "state IN ('open', 'closing', 'succeeded') AND no >= :first AND no < :end",
@@ -77,10 +78,12 @@ final class MissingFromBill {
                     .execute();
         }
         handle.execute("SET LOCAL enable_nestloop = on");
-        account.bind(handle.createUpdate(collect.formatted(day, """
+        account.bind(handle.createUpdate(
+                        collect.formatted(day, """
                         state IN ('succeeded', 'stray') AND no = ANY (ARRAY(
-                            SELECT unnest(ARRAY[no, charge_no]) FROM instruction
-                            WHERE merchant_id = :merchant AND no >= 'B' AND no < 'I'))""", "true"))).execute();
+                            SELECT unnest(ARRAY[no, charge_no]) FROM instruction r
+                    WHERE merchant_id = :merchant AND %s))""".formatted(InstructionKind.RETURN.sql("r")), "true")))
+                .execute();
         handle.execute("ANALYZE unconfirmed");
     }
 
@@ -115,7 +118,7 @@ final class MissingFromBill {
                             WHERE starts_with(no, :series) AND state <> 'stray' AND NOT %s
                             ON CONFLICT (merchant_id, provider, payee, series) DO UPDATE SET first_no = excluded.first_no""".formatted(QUEUED)))
                     .bind("series", series)
-                    .bind("recent", InstructionNo.lowest(series.charAt(0), account.merchant(), now.minus(SAFETY)))
+                    .bind("recent", InstructionNo.lowest(series, account.merchant(), now.minus(SAFETY)))
                     .execute();
         }
     }

@@ -1,39 +1,33 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
-import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.file.ScratchFile;
 import dev.payonce.gateway.infra.value.Created;
+import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
-import dev.payonce.gateway.storedvalue.transfer.PeerId;
-import dev.payonce.gateway.storedvalue.transfer.PeerStatements;
-import dev.payonce.gateway.storedvalue.transfer.Peers;
+import dev.payonce.gateway.providers.channel.PeerBanks;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.Optional;
 
 /** Fetches a peer's statement, and reconciles it as the day's bill of the account that we keep at that peer. */
-public record PeerBills(Peers peers, PeerStatements statements, BillTable bills, Importer importer) {
+public record PeerBills(PeerBanks banks, BillTable bills, Importer importer) {
     /**
      * A day that is reconciled already is a repeat, and is not fetched again.
      *
      * @throws Refusal if the day is not over, or the peer gives no statement that can be read
      */
-    public Created<Bill> take(PeerId peer, LocalDate date) {
-        var account = new ProviderAccount(
-                peer.merchant(),
-                Provider.named("peer"),
-                peer.peerNo(),
-                peers.get(peer).currency());
+    public Created<Bill> take(MerchantId merchant, String peerNo, LocalDate date) {
+        var account = new ProviderAccount(merchant, banks.provider(), peerNo, banks.currency(merchant, peerNo));
         Optional<Bill> known = bills.ofDay(account, BillKind.TRADES, date);
         if (known.isPresent()) {
             return new Created<>(known.get(), true);
         }
-        String name = "peer-" + peer.peerNo() + "-" + date + ".jsonl";
+        String name = account.provider() + "-" + peerNo + "-" + date + ".jsonl";
         try (ScratchFile file = ScratchFile.create(name)) {
-            statements.fetch(peer, date, file.path());
-            var arrival = new IncomingBill(peer.merchant(), file.path(), name, Importer.PROVIDER, peer.peerNo(), date);
-            return importer.takeFetched(arrival, account, rows -> statements.read(peer, date, file.path(), rows));
+            banks.fetchStatement(merchant, peerNo, date, file.path());
+            var arrival = new IncomingBill(merchant, file.path(), name, Importer.PROVIDER, peerNo, date);
+            return importer.takeFetched(arrival, account, rows -> banks.readStatement(peerNo, date, file.path(), rows));
         } catch (IOException e) {
             throw Refusal.conflict(
                     "no_statement", "The statement of " + date + " could not be fetched: " + e.getMessage());

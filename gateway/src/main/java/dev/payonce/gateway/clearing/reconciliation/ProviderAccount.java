@@ -1,9 +1,11 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
+import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.providers.channel.Channel;
+import dev.payonce.gateway.providers.channel.OwnMovements;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -42,28 +44,29 @@ record ProviderAccount(MerchantId merchant, Provider provider, String payee, Cur
     Instant endOf(LocalDate date) {
         return date.plusDays(1)
                 .atStartOfDay(Beijing.ZONE)
-                .minusHours(cutBeforeMidnightHours())
+                .minus(provider.cutOffBeforeMidnight())
                 .toInstant();
     }
 
     /** SQL for the business day of a time. */
     String dayOf(String time) {
-        return "(%s AT TIME ZONE 'Asia/Shanghai' + interval '%d hours')::date"
-                .formatted(time, cutBeforeMidnightHours());
+        return "(%s AT TIME ZONE 'Asia/Shanghai' + interval '%d minutes')::date"
+                .formatted(time, provider.cutOffBeforeMidnight().toMinutes());
     }
 
-    private int cutBeforeMidnightHours() {
-        return (int) provider.cutOffBeforeMidnight().toHours();
+    /** The statement, reading {@code :movements} as what this account's bills have rows for: its instructions, or
+     * else {@code ofView}, in which {@code %s} is the provider's own view. */
+    String withMovements(String sql, String ofView) {
+        return sql.replace(
+                ":movements",
+                provider instanceof OwnMovements own ? ofView.formatted(own.movementsView()) : "instruction");
     }
 
-    /** The statement, reading {@code :movements} as what this account's bills have rows for: its instructions, or {@code ofPeer}. */
-    String withMovements(String sql, String ofPeer) {
-        return sql.replace(":movements", provider.isPeerBank() ? ofPeer : "instruction");
-    }
-
-    /** The first letters of those movements' numbers. */
+    /** The first letters of those movements' numbers, apart from returns. */
     List<String> series() {
-        return provider.isPeerBank() ? List.of("I", "X") : List.of("P", "R");
+        return provider instanceof OwnMovements own
+                ? own.series()
+                : List.of(InstructionKind.CHARGE.series(), InstructionKind.REFUND.series());
     }
 
     /** Binds {@code :merchant}, {@code :provider}, {@code :payee} and {@code :currency}. */

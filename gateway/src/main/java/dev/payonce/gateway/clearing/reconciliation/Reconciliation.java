@@ -7,12 +7,10 @@ import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.channel.Channel;
-import dev.payonce.gateway.storedvalue.transfer.PeerId;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +59,7 @@ public final class Reconciliation {
 
     private Optional<Outstanding> fetchStatement(ProviderAccount account, LocalDate date) {
         try {
-            peerBills.take(new PeerId(account.merchant(), account.payee()), date);
+            peerBills.take(account.merchant(), account.payee(), date);
             return Optional.empty();
         } catch (Refusal e) {
             return Optional.of(new Outstanding(account.provider(), account.payee(), String.valueOf(e.getMessage())));
@@ -91,10 +89,7 @@ public final class Reconciliation {
                         account.payee(),
                         date,
                         Names.of(kind),
-                        Set.of(Provider.named("wechat"), Provider.named("wallet"))
-                                        .contains(account.provider())
-                                ? "csv.gz"
-                                : "zip");
+                        account.provider().billFileType());
         for (Channel channel : accounts.channels(account)) {
             try (ScratchFile file = ScratchFile.create(name)) {
                 return switch (channel.connector().fetchBill(date, kind, file.path())) {

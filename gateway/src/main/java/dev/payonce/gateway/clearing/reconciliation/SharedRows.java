@@ -1,5 +1,6 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -145,9 +146,10 @@ record SharedRows(Handle handle, ProviderAccount account, BillDay bill, Instant 
                 "concat_ws('/', provider, payee, kind, row_kind, provider_ref, trace, their_amount, extract(epoch FROM moved_at))";
         handle.select(
                         "SELECT " + row
-                                + " FROM discrepancy WHERE merchant_id = ? AND id = ? AND bill_date IS NULL AND reference IS NULL AND kind IN ('theirs_only', 'adjustment') AND provider <> 'peer'",
+                                + " FROM discrepancy WHERE merchant_id = ? AND id = ? AND bill_date IS NULL AND reference IS NULL AND kind IN ('theirs_only', 'adjustment') AND provider <> ALL (?)",
                         merchant.value(),
-                        id)
+                        id,
+                        Provider.names(Provider::isPeerBank))
                 .mapTo(String.class)
                 .findOne()
                 .ifPresent(key -> {

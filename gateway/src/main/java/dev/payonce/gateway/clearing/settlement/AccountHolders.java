@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
+import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.Route;
 import dev.payonce.gateway.core.provider.Provider;
@@ -27,8 +28,10 @@ import org.jdbi.v3.core.Handle;
  * They stay so under any later terms, until the operator says otherwise.
  */
 public record AccountHolders(Database database, Channels channels, Changes changes, InstantSource clock) {
+
     public static final String RULE = "account_holder";
 
+    private static final String IS_CHARGE = InstructionKind.CHARGE.sql("i");
     private static final String IS_COLLECTED =
             Arrangement.at(":merchant", ":provider", "'infinity'") + " = 'collected'";
     private static final String IS_OPERATORS = IS_COLLECTED
@@ -130,8 +133,12 @@ public record AccountHolders(Database database, Channels channels, Changes chang
                 .one();
         List<Map.Entry<String, String>> charged = handle.select(
                         """
-                        SELECT DISTINCT provider, payee FROM instruction
-                        WHERE merchant_id = ? AND no > ? AND no < 'Q' AND recorded_at >= ? AND provider <> 'wallet'""", merchant.value(), InstructionNo.lowest('P', merchant, start), start)
+                        SELECT DISTINCT provider, payee FROM instruction i
+                        WHERE merchant_id = ? AND %s AND no > ? AND recorded_at >= ? AND provider = ANY (?)""".formatted(IS_CHARGE),
+                        merchant.value(),
+                        InstructionNo.lowest(InstructionKind.CHARGE.series(), merchant, start),
+                        start,
+                        Provider.names(Provider::isOutside))
                 .map(Row.mapper(row -> Map.entry(row.text("provider"), row.text("payee"))))
                 .list();
         charged.forEach(account -> mark(handle, merchant, account.getKey(), account.getValue()));
@@ -142,9 +149,14 @@ public record AccountHolders(Database database, Channels channels, Changes chang
     }
 
     private static boolean soldBefore(Handle handle, MerchantId merchant, Route route, Instant time) {
-        return handle.select("""
-        SELECT EXISTS (SELECT FROM instruction WHERE merchant_id = ? AND no >= 'P' AND no < 'Q'
-            AND provider = ? AND payee = ? AND state = 'succeeded' AND recorded_at < ?)""", merchant.value(), route.provider().name(), route.payee(), time)
+        return handle.select(
+                        """
+        SELECT EXISTS (SELECT FROM instruction i WHERE merchant_id = ? AND %s
+            AND provider = ? AND payee = ? AND state = 'succeeded' AND recorded_at < ?)""".formatted(IS_CHARGE),
+                        merchant.value(),
+                        route.provider().name(),
+                        route.payee(),
+                        time)
                 .mapTo(Boolean.class)
                 .one();
     }
@@ -179,7 +191,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
     }
 
     private static boolean holds(Handle handle, String condition, MerchantId merchant, Route route) {
-        return handle.createQuery("SELECT " + condition)
+        return Arrangement.bindProviders(handle.createQuery("SELECT " + condition))
                 .bind("merchant", merchant.value())
                 .bind("provider", route.provider().name())
                 .bind("payee", route.payee())

@@ -1,5 +1,8 @@
 package dev.payonce.gateway.clearing.settlement;
 
+import dev.payonce.gateway.core.provider.Provider;
+import org.jdbi.v3.core.statement.SqlStatement;
+
 /** Whose provider accounts receive the merchant's payments. */
 public enum Arrangement {
     /** The merchant's own, so it is the provider that pays the merchant. */
@@ -12,12 +15,25 @@ public enum Arrangement {
      */
     REMITTED;
 
-    /** SQL for the arrangement of a charge that was recorded at {@code time}. Terms are only added to, so it never changes. */
+    /**
+     * SQL for the arrangement of a charge that was recorded at {@code time}. It needs {@link #bindProviders}. The merchant
+     * had the money behind an in-house payment when the account was topped up, so that is never paid out.
+     */
     static String at(String merchant, String provider, String time) {
-        // The merchant had the money behind a wallet payment when the account was topped up, so it is never paid out.
+        return "CASE WHEN %s <> ALL (:in_house) THEN %s ELSE 'direct' END"
+                .formatted(provider, outsideAt(merchant, time));
+    }
+
+    /** The same for a charge at an outside provider. Terms are only added to, so it never changes. */
+    static String outsideAt(String merchant, String time) {
         return """
-            coalesce(CASE WHEN %2$s <> 'wallet' AND EXISTS (SELECT FROM settlement_terms t WHERE t.merchant_id = %1$s) THEN (
-                SELECT arrangement FROM settlement_terms t WHERE t.merchant_id = %1$s AND set_at <= %3$s ORDER BY t.id DESC LIMIT 1)
-                END, 'direct')""".formatted(merchant, provider, time);
+                coalesce(CASE WHEN EXISTS (SELECT FROM settlement_terms t WHERE t.merchant_id = %1$s) THEN (
+                    SELECT arrangement FROM settlement_terms t WHERE t.merchant_id = %1$s AND set_at <= %2$s ORDER BY t.id DESC LIMIT 1)
+                END, 'direct')""".formatted(merchant, time);
+    }
+
+    /** Binds {@code :in_house}, the names of the providers whose payments are never collected. */
+    static <S extends SqlStatement<S>> S bindProviders(S statement) {
+        return statement.bind("in_house", Provider.names(Provider::isInHouse));
     }
 }

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.clearing.settlement;
 
 import dev.payonce.gateway.core.instruction.Instruction;
+import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.ConnectionLimit;
@@ -15,6 +16,7 @@ import java.time.Instant;
 import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 
@@ -24,7 +26,8 @@ import org.jdbi.v3.core.Handle;
  */
 public final class Balances {
     private static final String WORTH = worth(":merchant");
-    private static final String IS_COLLECTED = isCollected(":merchant");
+    private static final String IS_COLLECTED =
+            Arrangement.at(":merchant", "c.provider", "c.recorded_at") + " = 'collected'";
 
     /** Most refunds are covered by the newest payments, so a large merchant's whole day is seldom read. */
     private static final int NEWEST = 1000;
@@ -47,8 +50,8 @@ public final class Balances {
     // Whatever is priced is counted in its lot, and the rest one by one.
     private static final String HELD = """
             WITH charge AS MATERIALIZED (
-                SELECT no, reference, amount, funding, provider, recorded_at, state FROM instruction
-                WHERE merchant_id = :merchant AND no >= %1$s AND no < 'Q' ORDER BY no DESC LIMIT :most),
+                SELECT no, reference, amount, funding, provider, recorded_at, state FROM instruction i
+                WHERE merchant_id = :merchant AND %1$s ORDER BY no DESC LIMIT :most),
             part AS (
                 %3$s (settlement_id IS NULL OR paid_by IN (
                     SELECT id FROM settlement WHERE merchant_id = :merchant AND arrangement = 'collected'
@@ -61,7 +64,7 @@ public final class Balances {
                 FROM instruction r,
                     LATERAL (SELECT * FROM instruction WHERE merchant_id = :merchant AND no = r.charge_no OFFSET 0) c,
                     LATERAL (SELECT amount, currency FROM payment WHERE merchant_id = :merchant AND order_no = r.reference OFFSET 0) p
-                WHERE r.merchant_id = :merchant AND r.no >= %2$s AND r.no < 'S' AND r.state <> 'failed' AND NOT %7$s AND %5$s
+                WHERE r.merchant_id = :merchant AND %2$s AND r.state <> 'failed' AND NOT %7$s AND %5$s
                 GROUP BY r.charge_no, p.currency, p.amount
                 UNION ALL
                 SELECT currency, difference FROM discrepancy_status d
@@ -77,8 +80,8 @@ public final class Balances {
                     WHERE merchant_id = :merchant AND d.currency = total.currency AND outcome IS NULL AND difference < 0
                         AND reference IS NOT NULL AND kind <> 'fee' AND NOT in_transit AND %9$s = 'collected') AS disputed
             FROM total ORDER BY currency""".formatted(
-                    UNPRICED_FROM.formatted("'P'"),
-                    UNPRICED_FROM.formatted("'R'"),
+                    maybeUnpriced(InstructionKind.CHARGE, "i"),
+                    maybeUnpriced(InstructionKind.REFUND, "r"),
                     WORTH_OF_LOTS,
                     WORTH,
                     IS_COLLECTED,
@@ -96,15 +99,17 @@ public final class Balances {
                 WHERE p.merchant_id = :merchant AND draw IS NULL AND provider = :provider AND payee = :payee
                     AND state IN ('open', 'succeeded')),
             moved AS (
-                SELECT CASE WHEN m.no = c.no THEN m.amount ELSE -m.amount END AS amount,
+                SELECT CASE m.kind WHEN 'charge' THEN m.amount ELSE -m.amount END AS amount,
                     m.recorded_at <= (SELECT last FROM paid) AS earlier
                 FROM instruction m JOIN instruction c ON c.merchant_id = m.merchant_id AND c.no = coalesce(m.charge_no, m.no)
-                WHERE m.merchant_id = :merchant AND m.no >= 'P' AND m.no < 'S' AND m.state <> 'failed' AND c.state = 'succeeded'
+                WHERE m.merchant_id = :merchant AND %s
+                    AND m.state <> 'failed' AND c.state = 'succeeded'
                     AND c.provider = :provider AND c.payee = :payee AND c.recorded_at <= (SELECT last FROM paid) AND NOT %s)
             SELECT CAST(:name AS text) AS name, %s, 0 AS advance, 0 AS disputed,
                 greatest(0, (SELECT sum(amount) FROM moved WHERE earlier) - amount)
                     + (SELECT coalesce(sum(amount), 0) FROM moved WHERE NOT earlier) AS held
-            FROM paid WHERE last >= :charged""".formatted(IS_COLLECTED, drawn(":name"));
+            FROM paid WHERE last >= :charged""".formatted(
+            InstructionKind.sql("m", InstructionKind.CHARGE, InstructionKind.REFUND), IS_COLLECTED, drawn(":name"));
 
     /** {@code refundable} is the balance and the advance together, less what is in dispute. */
     public record View(String currency, long balance, long advance, long refundable) {}
@@ -130,9 +135,9 @@ public final class Balances {
                     c.amount - merchant_coupon(c.funding, c.amount))""".formatted(merchant);
     }
 
-    /** SQL for whether a charge {@code c} was collected. */
-    static String isCollected(String merchant) {
-        return Arrangement.at(merchant, "c.provider", "c.recorded_at") + " = 'collected'";
+    /** SQL for the instructions of a kind, from the first that may not be priced yet. */
+    private static String maybeUnpriced(InstructionKind kind, String alias) {
+        return kind.sql(alias) + " AND " + alias + ".no >= " + UNPRICED_FROM.formatted("'" + kind.series() + "'");
     }
 
     private static String drawn(String name) {
@@ -205,39 +210,41 @@ public final class Balances {
     Optional<Balance> leftInAccount(Instruction charge) {
         MerchantId merchant = charge.no().merchant();
         String provider = charge.route().provider().name();
-        return longReads.take(() -> database.keptSnapshot(handle -> handle.createQuery(LEFT_IN_ACCOUNT)
-                .bind("merchant", merchant.value())
-                .bind("provider", provider)
-                .bind("payee", charge.route().payee())
-                .bind("name", provider + "/" + charge.route().payee())
-                .bind("charged", charge.recordedAt())
-                .map(Row.mapper(row -> balance(merchant, row)))
-                .findOne()));
+        return longReads.take(() ->
+                database.keptSnapshot(handle -> Arrangement.bindProviders(handle.createQuery(LEFT_IN_ACCOUNT))
+                        .bind("merchant", merchant.value())
+                        .bind("provider", provider)
+                        .bind("payee", charge.route().payee())
+                        .bind("name", provider + "/" + charge.route().payee())
+                        .bind("charged", charge.recordedAt())
+                        .map(Row.mapper(row -> balance(merchant, row)))
+                        .findOne()));
     }
 
     /** Notes how far back the next reading has to look for what is not priced. The caller holds the merchant's lock. */
     static void passOverPriced(Handle handle, MerchantId merchant, Instant now) {
-        moveStart(handle, merchant, now, """
+        moveStart(handle, merchant, now, kind ->
+                """
                 least(:recent, (
-                    SELECT min(no) FROM instruction i WHERE merchant_id = :merchant AND no >= %s AND no < :series || '~'
-                        AND state IN ('open', 'closing', 'succeeded') AND provider <> 'wallet' AND NOT %s))""".formatted(
-                        UNPRICED_FROM.formatted(":series"), Pricing.HAS_ITEM.formatted("i.no")));
+                    SELECT min(no) FROM instruction i WHERE merchant_id = :merchant AND %s
+                        AND state IN ('open', 'closing', 'succeeded') AND provider <> ALL (:in_house) AND NOT %s))""".formatted(maybeUnpriced(kind, "i"), Pricing.HAS_ITEM.formatted("i.no")));
     }
 
     /** For a merchant that is collected for the first time. */
     static void startAt(Handle handle, MerchantId merchant, Instant now) {
-        moveStart(handle, merchant, now, ":recent");
+        moveStart(handle, merchant, now, _ -> ":recent");
     }
 
-    private static void moveStart(Handle handle, MerchantId merchant, Instant now, String firstNo) {
-        for (String series : List.of("P", "R")) {
-            handle.createUpdate("""
+    private static void moveStart(
+            Handle handle, MerchantId merchant, Instant now, Function<InstructionKind, String> firstNo) {
+        for (InstructionKind kind : List.of(InstructionKind.CHARGE, InstructionKind.REFUND)) {
+            Arrangement.bindProviders(handle.createUpdate("""
                             INSERT INTO unpriced_start (merchant_id, series, first_no)
                             SELECT merchant_id, :series, %s FROM home WHERE merchant_id = :merchant
-                            ON CONFLICT (merchant_id, series) DO UPDATE SET first_no = excluded.first_no""".formatted(firstNo))
+                            ON CONFLICT (merchant_id, series) DO UPDATE SET first_no = excluded.first_no""".formatted(firstNo.apply(kind))))
                     .bind("merchant", merchant.value())
-                    .bind("series", series)
-                    .bind("recent", InstructionNo.lowest(series.charAt(0), merchant, now.minus(SAFETY)))
+                    .bind("series", kind.series())
+                    .bind("recent", InstructionNo.lowest(kind.series(), merchant, now.minus(SAFETY)))
                     .execute();
         }
     }
@@ -245,7 +252,7 @@ public final class Balances {
     private List<Reading> read(ConnectionLimit turns, MerchantId merchant, Currency currency, long mostCharges) {
         return turns.take(() -> database.keptSnapshot(handle -> {
             handle.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off");
-            return handle.createQuery(HELD)
+            return Arrangement.bindProviders(handle.createQuery(HELD))
                     .bind("merchant", merchant.value())
                     .bind("currency", currency.getCurrencyCode())
                     .bind("most", mostCharges)

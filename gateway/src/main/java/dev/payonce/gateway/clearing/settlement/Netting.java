@@ -165,8 +165,10 @@ record Netting(Handle handle, MerchantId merchant, Agreements agreements, Instan
                 owed(
                         Status.PAYING,
                         scope.currency().equals(Money.CNY.getCurrencyCode())
-                                ? PayoutRequest.leastFen(
-                                        agreements.destination(handle, merchant).provider())
+                                ? PayoutRequest.termsOf(agreements
+                                                .destination(handle, merchant)
+                                                .provider())
+                                        .leastFen()
                                 : 1);
         };
         return query.bind("merchant", merchant.value())

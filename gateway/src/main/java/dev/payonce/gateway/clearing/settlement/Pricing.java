@@ -1,5 +1,6 @@
 package dev.payonce.gateway.clearing.settlement;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import java.time.LocalDate;
@@ -44,7 +45,7 @@ final class Pricing {
                 JOIN instruction charge ON charge.merchant_id = :merchant AND charge.no = coalesce(named.charge_no, named.no)
                 WHERE named.merchant_id = :merchant AND named.no = d.number), (
                 SELECT min(recorded_at) FROM instruction
-                WHERE merchant_id = :merchant AND reference = d.reference AND charge_no IS NULL AND state = 'succeeded'), d.moved_at)""";
+                WHERE merchant_id = :merchant AND reference = d.reference AND kind = 'charge' AND state = 'succeeded'), d.moved_at)""";
 
     // A bill prints one fee, so a merchant who bears the instalments bears that, whatever its price.
     private static final String PAYMENTS = Lots.storing("""
@@ -57,8 +58,8 @@ final class Pricing {
                     reference AS order_no, store, kind, instruction_no AS source, NULL AS refund_no, amount, provider_fee,
                     rate_bp, coalesce(fee_at(amount, rate_bp), provider_fee) AS fee, charged, coupon
                 FROM confirmed_worth confirmation, LATERAL (SELECT CASE
-                    WHEN (TABLE rate) IS NOT NULL AND provider = 'alipay' AND (
-                        SELECT bears_instalments(extras) FROM payment WHERE merchant_id = :merchant AND order_no = reference)
+                    WHEN (TABLE rate) IS NOT NULL AND :instalments AND (
+                        SELECT merchant_bears_instalments FROM payment WHERE merchant_id = :merchant AND order_no = reference)
                     THEN NULL ELSE (TABLE rate) END AS rate_bp) own
                 WHERE merchant_id = :merchant AND bill_id = :bill AND kind = 'payment' AND NOT (
                     EXISTS (SELECT FROM settlement_lot WHERE merchant_id = :merchant AND bill_date = :date AND bill_id = :bill) AND %s))""".formatted(
@@ -121,11 +122,12 @@ final class Pricing {
     }
 
     private static void price(Handle handle, MerchantId merchant, String step, Stream<Unpriced> bills) {
-        bills.forEach(bill -> handle.createUpdate(step)
+        bills.forEach(bill -> Arrangement.bindProviders(handle.createUpdate(step))
                 .bind("merchant", merchant.value())
                 .bind("bill", bill.id())
                 .bind("date", bill.date())
                 .bind("provider", bill.provider())
+                .bind("instalments", Provider.named(bill.provider()).takesCreditTerms())
                 .bind("payee", bill.payee())
                 .execute());
     }

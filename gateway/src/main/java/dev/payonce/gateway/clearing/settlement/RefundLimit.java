@@ -4,6 +4,7 @@ import dev.payonce.gateway.acquiring.payment.Payment;
 import dev.payonce.gateway.acquiring.payment.PaymentExtension;
 import dev.payonce.gateway.acquiring.payment.Status;
 import dev.payonce.gateway.core.instruction.Instruction;
+import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
@@ -25,10 +26,13 @@ public final class RefundLimit implements PaymentExtension {
             .bigint("merchant_id", InstructionNo::merchant)
             .text("no", no -> no)
             .sql("""
-                    SELECT no, %s AS collected, %s AS worth, EXISTS (
+                    SELECT no, %s = 'collected' AS collected, %s AS worth, EXISTS (
                         SELECT FROM payout p WHERE p.merchant_id = c.merchant_id AND draw IS NULL
-                            AND instruction_no > 'T' || substr(c.no, 2, 15)) AS paid_out_since
-                    FROM :rows JOIN instruction c USING (merchant_id, no)""".formatted(Balances.isCollected("c.merchant_id"), Balances.worth("c.merchant_id")));
+                            AND instruction_no > '%s' || substr(c.no, 2, 15)) AS paid_out_since
+                    FROM :rows JOIN instruction c USING (merchant_id, no)""".formatted(
+                            Arrangement.outsideAt("c.merchant_id", "c.recorded_at"),
+                            Balances.worth("c.merchant_id"),
+                            InstructionKind.PAYOUT.series()));
 
     private final Lookup<InstructionNo, Charge> charges;
     private final Balances balances;

@@ -7,14 +7,14 @@ HAVING sum(CASE WHEN credit = 'merchant' THEN amount WHEN kind = 'payout_reserve
 -- Release 0.1.0 set no limit, so a balance counts from the first time that it is drawn on. Fees and losses may overdraw it.
 WITH charge AS (
     SELECT i.merchant_id, i.no FROM instruction i
-    WHERE i.merchant_id IN (SELECT merchant_id FROM balance_draw) AND i.no LIKE 'P%' AND i.state = 'succeeded'
+    WHERE i.merchant_id IN (SELECT merchant_id FROM balance_draw) AND i.kind = 'charge' AND i.state = 'succeeded'
         AND i.provider <> 'wallet' AND 'collected' = (
             SELECT arrangement FROM settlement_terms t WHERE t.merchant_id = i.merchant_id AND t.set_at <= i.recorded_at
             ORDER BY t.id DESC LIMIT 1)),
 part AS (
     SELECT m.merchant_id, p.currency,
-        coalesce(x.amount, CASE p.currency WHEN 'CNY' THEN m.amount END, 0) * CASE m.ask WHEN 'refund' THEN -1 ELSE 1 END
-            + (m.ask = 'refund')::int AS amount -- a refund's share is rounded
+        coalesce(x.amount, CASE p.currency WHEN 'CNY' THEN m.amount END, 0) * CASE m.kind WHEN 'charge' THEN 1 ELSE -1 END
+            + (m.kind IN ('refund', 'return'))::int AS amount -- a refund's share is rounded
     FROM charge c JOIN instruction m ON m.merchant_id = c.merchant_id AND coalesce(m.charge_no, m.no) = c.no AND m.state <> 'failed'
     JOIN payment p ON p.merchant_id = m.merchant_id AND p.order_no = m.reference
     LEFT JOIN conversion x ON x.merchant_id = m.merchant_id AND x.instruction_no = m.no

@@ -16,7 +16,7 @@ final class AlertConditions {
                 :limit, count(*), (array_agg(reference ORDER BY recorded_at))[1])
             FROM open_instruction i
             WHERE CASE WHEN ask = 'pay_code' THEN recorded_at ELSE since END < :now - make_interval(secs => :limit)
-              AND (ask = 'pay_code' OR state <> 'open' OR expires_at IS NULL AND coalesce((
+              AND (ask = 'pay_code' OR state <> 'open' OR kind <> 'charge' AND coalesce((
                 SELECT outcome LIKE 'unknown%' OR outcome LIKE 'not_sent%' FROM evidence e
                 WHERE e.merchant_id = i.merchant_id AND e.reference = i.reference AND e.instruction_no = i.no
                 ORDER BY e.id DESC LIMIT 1), true))
@@ -101,7 +101,7 @@ final class AlertConditions {
             // A return that had failed can still be paid late, and then nobody must repay it by hand.
             Map.entry(Kind.RETURN_FAILED, """
                     EXISTS (SELECT FROM instruction WHERE merchant_id = a.merchant_id AND reference = split_part(a.subject, '/', 1)
-                        AND refund_no IS NULL AND charge_no = 'P' || substr(split_part(a.subject, '/', -1), 2) AND state = 'succeeded')"""),
+                        AND kind = 'return' AND substr(no, 2) = substr(split_part(a.subject, '/', -1), 2) AND state = 'succeeded')"""),
             Map.entry(Kind.DISCREPANCY, """
                     EXISTS (SELECT FROM discrepancy_status d WHERE d.merchant_id = a.merchant_id AND d.kind = 'message'
                         AND d.number = split_part(a.subject, '/', -1) AND d.opened_at = a.raised_at AND d.status <> 'open')"""),
@@ -113,7 +113,8 @@ final class AlertConditions {
                     (SELECT count(DISTINCT kind) FROM bill b WHERE b.merchant_id = a.merchant_id
                         AND concat_ws('/', b.provider, b.payee, b.date) = a.subject)
                     > (EXISTS (SELECT FROM due_work w WHERE w.merchant_id = a.merchant_id
-                        AND starts_with(w.subject, 'bill/' || a.subject)) AND a.subject NOT LIKE 'unionpay/%')::int"""),
+                        AND starts_with(w.subject, 'bill/' || a.subject))
+                        AND split_part(a.subject, '/', 1) = ANY (:with_fund_statement))::int"""),
             Map.entry(Kind.WEBHOOK_ABANDONED, """
                     EXISTS (SELECT FROM delivery WHERE merchant_id = a.merchant_id AND delivered
                         AND event_id = split_part(a.subject, '/', 1) AND endpoint_id = split_part(a.subject, '/', 2))"""),

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.core.alert;
 
 import dev.payonce.gateway.core.change.Switches;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.DatabaseFailure;
 import dev.payonce.gateway.infra.database.Row;
@@ -115,11 +116,12 @@ public final class AlertMonitor implements AutoCloseable {
         String cases = AlertConditions.GONE.entrySet().stream()
                 .map(each -> "WHEN '" + Names.of(each.getKey()) + "' THEN " + each.getValue())
                 .collect(Collectors.joining("\n"));
-        return handle.select(
-                        "SELECT * FROM alert a WHERE resolved_at IS NULL AND CASE a.kind %s ELSE clears_at < ? END LIMIT ?"
-                                .formatted(cases),
-                        now,
-                        MAX_PER_LOOK)
+        return handle.createQuery(
+                        "SELECT * FROM alert a WHERE resolved_at IS NULL AND CASE a.kind %s ELSE clears_at < :now END LIMIT :most"
+                                .formatted(cases))
+                .bind("with_fund_statement", Provider.names(Provider::hasFundStatement))
+                .bind("now", now)
+                .bind("most", MAX_PER_LOOK)
                 .map(Row.mapper(AlertView::read))
                 .list();
     }

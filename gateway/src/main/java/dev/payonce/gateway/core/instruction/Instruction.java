@@ -18,7 +18,7 @@ public record Instruction(
         Instant recordedAt,
         Progress progress) {
 
-    /** A new instruction. It is born unknown, with its first look already set. */
+    /** A new instruction. It is born unknown, with its first action already set. */
     public static Instruction draft(
             InstructionNo no,
             String reference,
@@ -34,9 +34,13 @@ public record Instruction(
         return progress.state();
     }
 
+    public InstructionKind kind() {
+        return request.kind();
+    }
+
     /** Whether it is a try at sending back money that nobody wanted. */
     public boolean isReturn() {
-        return no.returnTry() > 0;
+        return kind() == InstructionKind.RETURN;
     }
 
     public boolean isFailedReturn() {
@@ -53,12 +57,13 @@ public record Instruction(
         return owed ? no.nextReturn() : Optional.empty();
     }
 
-    public boolean isRefund() {
+    /** A refund or a return. */
+    public boolean isRepayment() {
         return request instanceof InstructionRequest.Refund;
     }
 
     public boolean isCharge() {
-        return request instanceof InstructionRequest.Scan || request instanceof InstructionRequest.Order;
+        return kind() == InstructionKind.CHARGE;
     }
 
     /** A refund's amount as the merchant stated it. {@link #amount} is what the payer gets. */

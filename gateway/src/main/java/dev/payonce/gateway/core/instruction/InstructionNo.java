@@ -8,38 +8,41 @@ import java.util.regex.Pattern;
 
 /** The number that the provider knows an instruction by: 30 capitals and digits that lead back to the merchant. */
 public record InstructionNo(String value) {
+    /** The first letter of our ids for the instructions that peers send us. */
+    public static final String INCOMING_SERIES = "I";
+
     private static final Pattern FORM = Pattern.compile("[PRTB-H][0-9A-Z]{29}");
-    private static final String RETURNS = "BCDEFGH";
+    private static final String RETURNS = InstructionKind.RETURN.letters;
     private static final int MERCHANT_WIDTH = 6;
 
     public static InstructionNo forCharge(MerchantId merchant, Instant now) {
-        return next('P', merchant, now);
+        return next(InstructionKind.CHARGE.series(), merchant, now);
     }
 
     public static InstructionNo forRefund(MerchantId merchant, Instant now) {
-        return next('R', merchant, now);
+        return next(InstructionKind.REFUND.series(), merchant, now);
     }
 
     public static InstructionNo forPayout(MerchantId merchant, Instant now) {
-        return next('T', merchant, now);
+        return next(InstructionKind.PAYOUT.series(), merchant, now);
     }
 
     public static InstructionNo forTransfer(MerchantId merchant, Instant now) {
-        return next('X', merchant, now);
+        return next(InstructionKind.TRANSFER.series(), merchant, now);
     }
 
     /** Our id for an instruction that a peer has sent us. */
     public static InstructionNo forIncoming(MerchantId merchant, Instant now) {
-        return next('I', merchant, now);
+        return next(INCOMING_SERIES, merchant, now);
     }
 
-    private static InstructionNo next(char kind, MerchantId merchant, Instant now) {
-        return new InstructionNo(kind + Tokens.base36(merchant.value(), MERCHANT_WIDTH) + Tokens.ordered(now));
+    private static InstructionNo next(String series, MerchantId merchant, Instant now) {
+        return new InstructionNo(series + Tokens.base36(merchant.value(), MERCHANT_WIDTH) + Tokens.ordered(now));
     }
 
-    /** Text that sorts just below every number of this kind that the merchant is given from {@code time} on. */
-    public static String lowest(char kind, MerchantId merchant, Instant time) {
-        return next(kind, merchant, time.minusMillis(1)).value();
+    /** Text that sorts just below every number of this series that the merchant is given from {@code time} on. */
+    public static String lowest(String series, MerchantId merchant, Instant time) {
+        return next(series, merchant, time.minusMillis(1)).value();
     }
 
     public static Optional<InstructionNo> parse(String text) {
@@ -59,14 +62,6 @@ public record InstructionNo(String value) {
     /** Counted from 1, or 0 if this is no return. */
     public int returnTry() {
         return RETURNS.indexOf(value.charAt(0)) + 1;
-    }
-
-    public boolean isTransfer() {
-        return value.startsWith("X");
-    }
-
-    public boolean isPayout() {
-        return value.startsWith("T");
     }
 
     public MerchantId merchant() {

@@ -8,6 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What an instruction asks the provider to do. */
 public sealed interface InstructionRequest {
+    default InstructionKind kind() {
+        return switch (this) {
+            case Scan _, Order _ -> InstructionKind.CHARGE;
+            case Refund refund -> refund.refundNo() == null ? InstructionKind.RETURN : InstructionKind.REFUND;
+            case Payout _ -> InstructionKind.PAYOUT;
+            case Transfer _ -> InstructionKind.TRANSFER;
+        };
+    }
+
     /** Charge a pay code, of which only a keyed hash is kept. Sent once, and never again. */
     record Scan(String payCodeHash) implements InstructionRequest {}
 

@@ -55,7 +55,8 @@ public final class InstructionTable {
             .text("funding", i -> Fund.write(i.progress().funding()));
 
     static final Bulk<Instruction> INSERT = CHANGING.text("reference", Instruction::reference)
-            .text("ask", i -> kind(i.request()))
+            .text("kind", Instruction::kind)
+            .text("ask", i -> nameOf(i.request()))
             .with(
                     "pay_code_hash",
                     "uuid",
@@ -79,19 +80,25 @@ public final class InstructionTable {
 
     private InstructionTable() {}
 
-    /** Finds the business number that an instruction was issued for. */
-    public static Lookup<InstructionNo, String> references(Database database) {
+    /** What an instruction was issued for: its kind, and the business number. */
+    public record Purpose(InstructionKind kind, String reference) {
+        public static Purpose read(Row row) throws SQLException {
+            return new Purpose(row.constant("kind", InstructionKind.class), row.text("reference"));
+        }
+    }
+
+    public static Lookup<InstructionNo, Purpose> purposes(Database database) {
         Bulk<InstructionNo> query = Bulk.of(InstructionNo.class)
                 .bigint("merchant_id", InstructionNo::merchant)
                 .text("no", no -> no)
-                .sql("SELECT no, reference FROM :rows JOIN instruction USING (merchant_id, no)");
-        return new Lookup<>(database, query, row -> new InstructionNo(row.text("no")), row -> row.text("reference"));
+                .sql("SELECT no, kind, reference FROM :rows JOIN instruction USING (merchant_id, no)");
+        return new Lookup<>(database, query, row -> new InstructionNo(row.text("no")), Purpose::read);
     }
 
-    /** An ask's name, in the table and in the API: {@code pay_code}, {@code refund}, {@code payout},
+    /** A request's name, in the column {@code ask} and in the API: {@code pay_code}, {@code refund}, {@code payout},
      * {@code transfer}, or an order's flow. */
-    public static String kind(InstructionRequest ask) {
-        return switch (ask) {
+    public static String nameOf(InstructionRequest request) {
+        return switch (request) {
             case InstructionRequest.Scan _ -> "pay_code";
             case InstructionRequest.Order order -> Names.of(order.flow());
             case InstructionRequest.Refund _ -> "refund";
@@ -114,14 +121,14 @@ public final class InstructionTable {
         return new Instruction(
                 new InstructionNo(row.text("no")),
                 row.text("reference"),
-                readAsk(row),
+                readRequest(row),
                 row.money("instruction_amount", "instruction_currency"),
                 new Route(row.number("channel_id"), Provider.named(row.text("provider")), row.text("payee")),
                 row.time("recorded_at"),
                 progress);
     }
 
-    private static InstructionRequest readAsk(Row row) throws SQLException {
+    private static InstructionRequest readRequest(Row row) throws SQLException {
         Map<String, String> details = row.strings("details");
         return switch (row.text("ask")) {
             case "pay_code" ->
@@ -157,9 +164,9 @@ public final class InstructionTable {
                 : new Money(Long.parseLong(minor), Currency.getInstance(details.get("price_currency")));
     }
 
-    private static Map<String, @Nullable String> details(InstructionRequest ask) {
+    private static Map<String, @Nullable String> details(InstructionRequest request) {
         var details = new HashMap<String, @Nullable String>();
-        switch (ask) {
+        switch (request) {
             case InstructionRequest.Scan _ -> {}
             case InstructionRequest.Refund refund -> {
                 details.put("reason", refund.reason());

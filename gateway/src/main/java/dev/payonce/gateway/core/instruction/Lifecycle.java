@@ -26,10 +26,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drives instructions: record, send, evidence, decide, commit, and look again when due.
+ * Drives instructions: record, send, evidence, decide, commit, and follow up when due.
  *
  * <p>No lock, transaction or connection is held across a call. There is no recovery path: an instruction is committed
- * with its next look before anything is sent, so after a crash it is simply due.
+ * with its next action before anything is sent, so after a crash it is simply due.
  */
 public final class Lifecycle<S> {
 
@@ -150,12 +150,12 @@ public final class Lifecycle<S> {
      *
      * @throws Refusal if it has ended otherwise, or may be on its way to the provider just now
      */
-    public boolean endByHand(String reference, ManualResolution verdict) {
-        InstructionNo no = verdict.no();
+    public boolean endByHand(String reference, ManualResolution resolution) {
+        InstructionNo no = resolution.no();
         S known = owner.load(no.merchant(), reference);
         Instruction before = owner.dispatch(known, no).instruction();
-        Evidence evidence = verdict.on(before, clock.instant());
-        boolean open = verdict.changes(before, owner.instructions(known));
+        Evidence evidence = resolution.on(before, clock.instant());
+        boolean open = resolution.changes(before, owner.instructions(known));
         State state = open
                 ? owner.dispatch(receive(known, no, evidence), no).instruction().state()
                 : before.state();
@@ -163,7 +163,7 @@ public final class Lifecycle<S> {
             throw Refusal.conflict(
                     "being_sent", "It may be on its way to the provider just now. Look there again in a minute.");
         }
-        if (state != verdict.ending()) {
+        if (state != resolution.ending()) {
             throw Refusal.conflict("already_ended", "It has already ended as " + Names.of(state) + ".");
         }
         return open;
@@ -173,7 +173,7 @@ public final class Lifecycle<S> {
     public boolean askNow(S state, InstructionNo no) {
         Instruction instruction = owner.dispatch(state, no).instruction();
         NextAction first =
-                counterparties.timing(instruction).firstLook(instruction.request(), instruction.recordedAt());
+                counterparties.timing(instruction).firstAction(instruction.request(), instruction.recordedAt());
         if (first.equals(instruction.progress().nextAction()) || !askedOutOfTurn.add(no)) {
             return false;
         }
@@ -192,7 +192,7 @@ public final class Lifecycle<S> {
         S state = owner.load(job.merchant(), job.argument(0));
         Instruction instruction = owner.dispatch(state, no).instruction();
         NextAction nextAction = instruction.progress().nextAction();
-        // With no look, newer evidence has already ended the job.
+        // With no next action, newer evidence has already ended the job.
         if (nextAction != null) {
             call(state, no, Rules.step(nextAction, instruction, owner.instructions(state)), null);
         }
@@ -245,7 +245,7 @@ public final class Lifecycle<S> {
     private void record(Change change, Instruction instruction) {
         change.add(InstructionTable.INSERT, instruction);
         if (instruction.progress().nextAction() != null) {
-            scheduleLook(change, instruction, instruction.recordedAt());
+            scheduleNext(change, instruction, instruction.recordedAt());
         }
     }
 
@@ -264,13 +264,13 @@ public final class Lifecycle<S> {
         }
         if (!Objects.equals(
                 after.progress().nextAction(), decision.before().progress().nextAction())) {
-            scheduleLook(change, after, decision.evidence().at());
+            scheduleNext(change, after, decision.evidence().at());
         }
     }
 
-    private void scheduleLook(Change change, Instruction instruction, Instant now) {
-        String lane = "channel/" + instruction.route().channel();
-        Job job = Job.of(instruction.no().merchant(), lane, jobKind, instruction.reference(), instruction.no());
+    private void scheduleNext(Change change, Instruction instruction, Instant now) {
+        String limitKey = "channel/" + instruction.route().channel();
+        Job job = Job.of(instruction.no().merchant(), limitKey, jobKind, instruction.reference(), instruction.no());
         NextAction nextAction = instruction.progress().nextAction();
         if (nextAction == null) {
             jobs.finish(change, job);

@@ -5,6 +5,7 @@ import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,13 +19,16 @@ public record ManualResolution(
 
     static final String BY_HAND = "ENDED_BY_HAND";
 
+    private static final Set<InstructionKind> BY_HAND_KINDS =
+            Set.of(InstructionKind.REFUND, InstructionKind.RETURN, InstructionKind.PAYOUT);
+
     public State ending() {
         return providerRef == null ? State.FAILED : State.SUCCEEDED;
     }
 
     /** @throws Refusal if it is not for a person to end this instruction so */
     Evidence on(Instruction instruction, Instant now) {
-        if (!instruction.isRefund() && !(instruction.request() instanceof InstructionRequest.Payout)) {
+        if (!BY_HAND_KINDS.contains(instruction.kind())) {
             throw Refusal.conflict("not_by_hand", "Only a refund, a return or a payout can be ended by hand.");
         }
         Refusal.unlessSame("amount", instruction.amount().minor(), amount);

@@ -78,7 +78,7 @@ record PayoutRules(
         return progress.then(QUERY, new RefundRules(payout, evidence, outcome, timing).later());
     }
 
-    /** The last look is one that is made after the window, so no bounce inside it is missed. */
+    /** The last query is one that is made after the window, so no bounce inside it is missed. */
     private Progress watchForBounce(Progress progress) {
         Instant end = progress.since().plus(request.bounceWindow());
         if (!request.bounceWindow().isPositive() || !evidence.askedAt().isBefore(end)) {

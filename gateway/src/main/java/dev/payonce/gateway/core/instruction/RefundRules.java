@@ -41,9 +41,9 @@ record RefundRules(Instruction refund, Evidence evidence, Outcome outcome, Timin
         return timing.backOff(refund, evidence.at(), 10, LONGEST_PAUSE);
     }
 
-    /** A resend needs a query first, which would have moved the look. A refused resend proves nothing. */
+    /** A resend needs a query first, which would have moved the next action. A refused resend proves nothing. */
     boolean sentOnlyOnce() {
-        return timing.firstLook(refund.request(), refund.recordedAt())
+        return timing.firstAction(refund.request(), refund.recordedAt())
                 .equals(refund.progress().nextAction());
     }
 }

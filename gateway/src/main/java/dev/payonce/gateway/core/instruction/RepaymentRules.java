@@ -60,12 +60,12 @@ record RepaymentRules(Instruction refund, List<Instruction> all) {
     private Stream<Instruction> others() {
         return all.stream()
                 .filter(other -> !other.no().equals(refund.no())
-                        && other.request() instanceof InstructionRequest.Refund ask
-                        && repays(refund, ask.charge()));
+                        && other.request() instanceof InstructionRequest.Refund request
+                        && repays(refund, request.charge()));
     }
 
     private static boolean repays(Instruction instruction, InstructionNo charge) {
-        return instruction.request() instanceof InstructionRequest.Refund ask
-                && ask.charge().equals(charge);
+        return instruction.request() instanceof InstructionRequest.Refund request
+                && request.charge().equals(charge);
     }
 }

@@ -45,8 +45,8 @@ public final class Rules {
                 before.with(new RepaymentRules(before, all).next(evidence, outcome, timing));
             case InstructionRequest.Transfer _ ->
                 before.with(new TransferRules(before, evidence, outcome, timing).next());
-            case InstructionRequest.Payout ask ->
-                before.with(new PayoutRules(before, ask, evidence, outcome, timing).next());
+            case InstructionRequest.Payout request ->
+                before.with(new PayoutRules(before, request, evidence, outcome, timing).next());
         };
         Alert alert = disagreement != null
                 ? alert(Alert.Kind.DISCREPANCY, after, evidence, disagreement)
@@ -57,7 +57,7 @@ public final class Rules {
         return new Decision(before, after, evidence, alert);
     }
 
-    /** The call to make when a look is due. A refund that the charge no longer has room for is only asked about. */
+    /** The call to make when the next action is due. A refund that the charge no longer has room for is only asked about. */
     public static NextAction.Step step(NextAction nextAction, Instruction instruction, List<Instruction> all) {
         return nextAction.step() == NextAction.Step.SEND && new RepaymentRules(instruction, all).exceedsCharge()
                 ? NextAction.Step.QUERY
@@ -99,7 +99,7 @@ public final class Rules {
         if (after.request() instanceof InstructionRequest.Payout) {
             return PayoutRules.concern(before, after, evidence, outcome);
         }
-        if (after.isRefund()) {
+        if (after.isRepayment()) {
             boolean open = after.state().isOpen();
             return switch (outcome) {
                 case Outcome.Stuck(String code) when open -> alert(Alert.Kind.REFUND_STUCK, after, evidence, code);

@@ -10,8 +10,8 @@ import java.time.Instant;
  * A channel's clock for following an instruction. Each limit is counted from when the instruction was recorded.
  *
  * @param hardLimit the longest that one call may take
- * @param firstLook when to query a send that has not been answered
- * @param poll the shortest time between looks; they grow further apart as the instruction ages
+ * @param firstQuery when to query a send that has not been answered
+ * @param poll the shortest time between polls; they grow further apart as the instruction ages
  * @param reverseNotBefore the earliest that the provider takes a reversal
  * @param reverseAfter when a pay code that is still unpaid is reversed
  * @param giveUpAfter when a pay code that the provider has never heard of, even when asked to reverse it, has failed
@@ -19,7 +19,7 @@ import java.time.Instant;
  */
 public record Timing(
         Duration hardLimit,
-        Duration firstLook,
+        Duration firstQuery,
         Duration poll,
         Duration reverseNotBefore,
         Duration reverseAfter,
@@ -37,7 +37,7 @@ public record Timing(
         }
         requireBelow("hard_limit", hardLimit, "the lease on due work", JobQueue.LEASE);
         requireBelow("hard_limit", hardLimit, "reverse_not_before", reverseNotBefore);
-        requireBelow("first_look", firstLook, "reverse_after", reverseAfter);
+        requireBelow("first_look", firstQuery, "reverse_after", reverseAfter);
         requireBelow("poll", poll, "reverse_after", reverseAfter);
         requireBelow("reverse_not_before", reverseNotBefore, "reverse_after", reverseAfter);
         requireBelow("reverse_after", reverseAfter, "give_up_after", giveUpAfter);
@@ -51,11 +51,11 @@ public record Timing(
     }
 
     /** What to do if nothing is ever heard of the first send. */
-    public NextAction firstLook(InstructionRequest ask, Instant now) {
-        return switch (ask) {
+    public NextAction firstAction(InstructionRequest request, Instant now) {
+        return switch (request) {
             case InstructionRequest.Scan _, InstructionRequest.Refund _, InstructionRequest.Payout _ ->
-                new NextAction(NextAction.Step.QUERY, now.plus(firstLook));
-            // Nobody stands waiting for a transfer, so the queue sends it, within its peer's lane.
+                new NextAction(NextAction.Step.QUERY, now.plus(firstQuery));
+            // Nobody stands waiting for a transfer, so the queue sends it, within its peer's concurrency limit.
             case InstructionRequest.Transfer _ -> new NextAction(NextAction.Step.SEND, now);
             // A second order would replace the first one's code, so the first must be over by then.
             case InstructionRequest.Order _ ->
@@ -63,7 +63,7 @@ public record Timing(
         };
     }
 
-    /** The time of the next look: a share of the instruction's age from now, between {@code poll} and a cap. */
+    /** The time of the next poll: a share of the instruction's age from now, between {@code poll} and a cap. */
     Instant backOff(Instruction instruction, Instant now, int ageDivisor, Duration cap) {
         Duration share = Duration.between(instruction.recordedAt(), now).dividedBy(ageDivisor);
         return now.plusMillis(Math.max(poll.toMillis(), Math.min(share.toMillis(), cap.toMillis())));

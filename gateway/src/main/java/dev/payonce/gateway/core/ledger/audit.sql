@@ -13,8 +13,8 @@ WITH called_for AS (
         ('refund', 'succeeded', 'refund',          'refunds_reserved', 'provider'),
         ('refund', 'failed',    'refund_released', 'refunds_reserved', 'merchant')
     ) k (role, state, kind, debit, credit) ON k.state = i.state
-        AND k.role = CASE WHEN i.ask <> 'refund' THEN 'charge' WHEN i.refund_no IS NULL THEN 'return' ELSE 'refund' END
-    WHERE i.ask NOT IN ('payout', 'transfer')
+        AND k.role = i.kind
+    WHERE i.kind IN ('charge', 'refund', 'return')
     UNION ALL
     SELECT i.merchant_id, i.no, i.amount, i.currency, k.kind, k.debit, k.credit
     FROM payout p JOIN instruction i ON i.merchant_id = p.merchant_id AND i.no = p.instruction_no,

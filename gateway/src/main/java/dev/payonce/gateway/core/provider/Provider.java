@@ -2,6 +2,7 @@ package dev.payonce.gateway.core.provider;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Words;
@@ -10,7 +11,9 @@ import java.util.Currency;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -55,6 +58,11 @@ public abstract class Provider implements Comparable<Provider> {
     /** Those that a request may name. A peer bank is named by {@code to_peer}, and never as a provider. */
     public static List<Provider> choices() {
         return all().stream().filter(provider -> !provider.isPeerBank()).toList();
+    }
+
+    /** The names of those of which a fact is true, to be bound as an array in SQL. */
+    public static String[] names(Predicate<Provider> fact) {
+        return all().stream().filter(fact).map(Provider::name).toArray(String[]::new);
     }
 
     /** Reads a stored name. */
@@ -112,6 +120,60 @@ public abstract class Provider implements Comparable<Provider> {
     /** How long before midnight in Beijing its business day ends. */
     public Duration cutOffBeforeMidnight() {
         return Duration.ZERO;
+    }
+
+    /** Whether each day has a fund statement as well as a trade bill. */
+    public boolean hasFundStatement() {
+        return false;
+    }
+
+    /** The ending of the name of a bill's file, as it is fetched. */
+    public String billFileType() {
+        return "zip";
+    }
+
+    /** Empty if it makes no payouts. */
+    public Optional<PayoutTerms> payoutTerms() {
+        return Optional.empty();
+    }
+
+    /** Whether a charge can tell it to forbid credit, or to take instalments. */
+    public boolean takesCreditTerms() {
+        return false;
+    }
+
+    /** Where a payer's money came from, by the provider's own code for a type of card. */
+    public final Optional<Fund> fundOf(String cardType) {
+        return Fund.of(sourceOf(cardType), cardType);
+    }
+
+    protected Fund.Source sourceOf(String cardType) {
+        return Fund.Source.OTHER;
+    }
+
+    /** What payers call it. */
+    public Words appName() {
+        return title;
+    }
+
+    /** Whether a {@code User-Agent} is that of the browser inside its app. */
+    public boolean isOwnBrowser(String userAgent) {
+        return false;
+    }
+
+    /** Whether its app pays by opening the link of a QR code, on a page that is open inside the app. */
+    public boolean opensQrLinks() {
+        return false;
+    }
+
+    /** The query parameter in which its sign-in page sends the code back. */
+    public String signInCodeParameter() {
+        return "code";
+    }
+
+    /** Whether an order from a phone's browser must give the payer's IP address. */
+    public boolean needsPayerIp() {
+        return false;
     }
 
     /** Whether the digits have the prefix and length of its pay codes. */

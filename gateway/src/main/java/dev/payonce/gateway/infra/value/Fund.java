@@ -45,29 +45,6 @@ public record Fund(
                 : Optional.empty();
     }
 
-    /** From {@code bank_type}, or 付款银行 in a bill. {@code OTHERS} is anything but a card, so it may be credit too. */
-    public static Optional<Fund> ofWeChat(String bankType) {
-        Source source = switch (bankType.substring(bankType.lastIndexOf('_') + 1)) {
-            case "DEBIT" -> Source.DEBIT_CARD;
-            case "CREDIT" -> Source.CREDIT_CARD;
-            case "CFT", "LQT" -> Source.BALANCE;
-            default -> Source.OTHER;
-        };
-        return of(source, bankType);
-    }
-
-    /** From {@code payCardType}, or 支付卡类型 in a bill. */
-    public static Optional<Fund> ofUnionPay(String cardType) {
-        Source source = switch (cardType) {
-            case "01" -> Source.DEBIT_CARD;
-            case "02", "03" -> Source.CREDIT_CARD;
-            case "04" -> Source.CARD;
-            case "05", "06" -> Source.PREPAID;
-            default -> Source.OTHER;
-        };
-        return of(source, cardType);
-    }
-
     public Fund worth(@Nullable Money part) {
         return new Fund(source, providerCode, part == null ? null : part.minor(), instalments);
     }

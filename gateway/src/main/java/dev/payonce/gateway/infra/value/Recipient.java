@@ -14,11 +14,6 @@ public record Recipient(String account, @Nullable String name) {
         return new Recipient(tail(account, Math.min(4, length(account) / 3)), name == null ? null : maskedName(name));
     }
 
-    /** Alipay takes either its own id for a user, or the phone number or email address that they sign in with. */
-    public boolean hasAlipayUserId() {
-        return account.matches("2088[0-9]{12}");
-    }
-
     /** The text with the account and the name masked wherever it quotes them. */
     public String maskedIn(String text) {
         String rest = text.replace(account, masked().account());

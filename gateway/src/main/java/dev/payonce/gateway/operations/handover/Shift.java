@@ -78,9 +78,8 @@ public record Shift(
                             SELECT kind, currency, count(*), sum(amount) AS amount, min(since) AS oldest FROM (
                                 SELECT CASE
                                         WHEN ask = 'pay_code' OR state <> 'open' THEN 'payment_unknown'
-                                        WHEN expires_at IS NOT NULL THEN 'awaiting_payer'
-                                        WHEN ask = 'refund' AND refund_no IS NULL THEN 'return'
-                                        ELSE ask END,
+                                        WHEN kind = 'charge' THEN 'awaiting_payer'
+                                        ELSE kind END,
                                     currency, amount, recorded_at FROM open_instruction
                                 UNION ALL
                                 SELECT 'discrepancy', currency, abs(difference), opened_at FROM discrepancy_status

@@ -5,26 +5,29 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.Flow;
-import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.Outcome.Hinted;
-import dev.payonce.gateway.core.instruction.Outcome.Rejected;
 import dev.payonce.gateway.core.instruction.Outcome.Unknown;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.core.instruction.Timing;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.outbound.Reply;
-import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.providers.bill.BillKind;
+import dev.payonce.gateway.providers.channel.CallbackReader;
+import dev.payonce.gateway.providers.channel.ChargeConnector;
 import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.ConnectorConfig;
+import dev.payonce.gateway.providers.channel.CredentialChecker;
 import dev.payonce.gateway.providers.channel.Fetch;
 import dev.payonce.gateway.providers.channel.Form;
 import dev.payonce.gateway.providers.channel.Limits;
+import dev.payonce.gateway.providers.channel.PayoutConnector;
 import dev.payonce.gateway.providers.channel.Pem;
 import dev.payonce.gateway.providers.channel.Protocol;
+import dev.payonce.gateway.providers.channel.RefundConnector;
+import dev.payonce.gateway.providers.channel.SignInConnector;
 import dev.payonce.gateway.providers.channel.TransferScene;
 import java.io.IOException;
 import java.net.URI;
@@ -37,7 +40,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The connector for one Alipay application. */
-public final class Alipay implements Connector {
+public final class Alipay
+        implements Connector,
+                ChargeConnector,
+                RefundConnector,
+                PayoutConnector,
+                CallbackReader,
+                CredentialChecker,
+                SignInConnector {
     private static final Set<String> CREDENTIALS = Set.of(
             "app_id",
             "seller_id",
@@ -50,11 +60,11 @@ public final class Alipay implements Connector {
             TransferScene.CREDENTIAL);
 
     public static final Protocol PROTOCOL = new Protocol(
-            Provider.named("alipay"),
+            Provider.named(AlipayProvider.NAME),
             URI.create("https://openapi.alipay.com"),
             new Timing(
                     /* hardLimit= */ Duration.ofSeconds(10),
-                    /* firstLook= */ Duration.ofSeconds(5),
+                    /* firstQuery= */ Duration.ofSeconds(5),
                     /* poll= */ Duration.ofSeconds(3),
                     /* reverseNotBefore= */ Duration.ofSeconds(15),
                     /* reverseAfter= */ Duration.ofSeconds(30),
@@ -109,28 +119,38 @@ public final class Alipay implements Connector {
     }
 
     @Override
-    public ProviderReport send(Dispatch dispatch) throws IOException {
-        Instruction instruction = dispatch.instruction();
-        if (!instruction.amount().currency().equals(Money.CNY)) {
-            return ProviderReport.of(new Rejected("CURRENCY_NOT_SUPPORTED"));
-        }
-        return switch (instruction.request()) {
-            case InstructionRequest.Transfer _ -> throw new IllegalArgumentException("Only a peer takes a transfer");
-            case InstructionRequest.Payout _ -> transfers.send(dispatch);
-            case InstructionRequest.Scan _ -> charges.pay(dispatch);
-            case InstructionRequest.Order order -> charges.open(dispatch, order);
-            case InstructionRequest.Refund refund -> refunds.send(instruction, refund);
-        };
+    public ProviderReport charge(Dispatch dispatch) throws IOException {
+        return charges.pay(dispatch);
     }
 
     @Override
-    public ProviderReport query(Dispatch dispatch) throws IOException {
-        return switch (dispatch.instruction().request()) {
-            case InstructionRequest.Scan _, InstructionRequest.Order _ -> charges.query(dispatch.instruction());
-            case InstructionRequest.Refund refund -> refunds.query(dispatch.instruction(), refund);
-            case InstructionRequest.Transfer _ -> throw new IllegalArgumentException("Only a peer takes a transfer");
-            case InstructionRequest.Payout _ -> transfers.query(dispatch.instruction());
-        };
+    public ProviderReport open(Dispatch dispatch, InstructionRequest.Order order) throws IOException {
+        return charges.open(dispatch, order);
+    }
+
+    @Override
+    public ProviderReport refund(Dispatch dispatch, InstructionRequest.Refund refund) throws IOException {
+        return refunds.send(dispatch.instruction(), refund);
+    }
+
+    @Override
+    public ProviderReport payOut(Dispatch dispatch) throws IOException {
+        return transfers.send(dispatch);
+    }
+
+    @Override
+    public ProviderReport queryCharge(Dispatch dispatch) throws IOException {
+        return charges.query(dispatch.instruction());
+    }
+
+    @Override
+    public ProviderReport queryRefund(Dispatch dispatch, InstructionRequest.Refund refund) throws IOException {
+        return refunds.query(dispatch.instruction(), refund);
+    }
+
+    @Override
+    public ProviderReport queryPayout(Dispatch dispatch) throws IOException {
+        return transfers.query(dispatch.instruction());
     }
 
     @Override

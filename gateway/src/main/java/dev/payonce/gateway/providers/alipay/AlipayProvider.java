@@ -1,19 +1,65 @@
 package dev.payonce.gateway.providers.alipay;
 
-import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.core.provider.PayoutTerms;
+import dev.payonce.gateway.infra.value.Recipient;
 import dev.payonce.gateway.infra.value.Words;
+import dev.payonce.gateway.providers.channel.OutsideProvider;
+import dev.payonce.gateway.providers.channel.Protocol;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The facts about Alipay. */
-public final class AlipayProvider extends Provider {
+public final class AlipayProvider extends OutsideProvider {
+    static final String NAME = "alipay";
+
     private static final Pattern PAY_CODES = Pattern.compile("(2[5-9]|30)[0-9]{14,22}");
 
+    /** Alipay's query can take a payout's success back. */
+    private static final PayoutTerms PAYOUTS = new PayoutTerms(
+            10, Pattern.compile("[!-~]{6,100}"), (_, recipient) -> !hasUserId(recipient), Duration.ofDays(7));
+
     public AlipayProvider() {
-        super("alipay", new Words("Alipay", "支付宝"), Kind.OUTSIDE);
+        super(NAME, new Words("Alipay", "支付宝"));
+    }
+
+    @Override
+    public Protocol protocol() {
+        return Alipay.PROTOCOL;
     }
 
     @Override
     protected boolean issued(String payCode) {
         return PAY_CODES.matcher(payCode).matches();
+    }
+
+    @Override
+    public boolean hasFundStatement() {
+        return true;
+    }
+
+    @Override
+    public Optional<PayoutTerms> payoutTerms() {
+        return Optional.of(PAYOUTS);
+    }
+
+    @Override
+    public boolean takesCreditTerms() {
+        return true;
+    }
+
+    @Override
+    public boolean isOwnBrowser(String userAgent) {
+        return userAgent.contains("AlipayClient");
+    }
+
+    @Override
+    public String signInCodeParameter() {
+        return "auth_code";
+    }
+
+    /** Alipay takes either its own id for a user, or the phone number or email address that they sign in with. */
+    static boolean hasUserId(Recipient recipient) {
+        return recipient.account().matches("2088[0-9]{12}");
     }
 }

@@ -8,7 +8,6 @@ import dev.payonce.gateway.core.instruction.Outcome.Succeeded;
 import dev.payonce.gateway.core.instruction.Outcome.Unknown;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
-import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.providers.channel.Form;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -84,7 +83,7 @@ record Answer(Form fields, String text, @Nullable String doubt) {
     }
 
     String raw() {
-        return Form.evidence(Provider.named("alipay"), text);
+        return Form.evidence(Alipay.PROTOCOL.provider(), text);
     }
 
     @Nullable

@@ -34,7 +34,7 @@ record Transfers(Client client, TransferScene scene) {
         String remark = Charges.plain(dispatch.subject());
         Form payee = new Form()
                 .with("identity", recipient.account())
-                .with("identity_type", recipient.hasAlipayUserId() ? "ALIPAY_USER_ID" : "ALIPAY_LOGON_ID")
+                .with("identity_type", AlipayProvider.hasUserId(recipient) ? "ALIPAY_USER_ID" : "ALIPAY_LOGON_ID")
                 .with("name", recipient.name());
         var business = new HashMap<String, Object>(naming(payout)
                 .with("trans_amount", Yuan.of(payout.amount()))

@@ -2,7 +2,6 @@ package dev.payonce.gateway.providers.bill;
 
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Beijing;
-import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillRow.Kind;
 import dev.payonce.gateway.providers.bill.FixedLine.Field;
@@ -157,7 +156,11 @@ final class UnionPayRecords {
                 time(line),
                 false,
                 coupon,
-                kind == Kind.PAYMENT ? Fund.ofUnionPay(line.text(CARD_TYPE)).orElse(null) : null);
+                kind == Kind.PAYMENT
+                        ? Provider.named("unionpay")
+                                .fundOf(line.text(CARD_TYPE))
+                                .orElse(null)
+                        : null);
     }
 
     /** A dispute that has moved no money yet settles nothing, and counts as an adjustment of zero. */

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.providers.bill;
 
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.providers.bill.BillRow.Kind;
 import java.time.Instant;
@@ -123,7 +124,8 @@ final class WeChatTrades extends Layout {
                 pending,
                 coupon(row, gross),
                 payment
-                        ? Fund.ofWeChat(row.text(bank))
+                        ? Provider.named("wechat")
+                                .fundOf(row.text(bank))
                                 .filter(fund -> fund.source() != Fund.Source.OTHER)
                                 .orElse(null)
                         : null);

@@ -69,7 +69,7 @@ public final class Channel {
     /** Tries the credentials with a harmless query. Empty if they work, or else what is wrong. */
     public Optional<String> check() {
         try {
-            return connector.check();
+            return connector instanceof CredentialChecker checker ? checker.check() : Optional.empty();
         } catch (IOException e) {
             return Optional.of("no answer: " + e.getMessage());
         }
@@ -89,17 +89,17 @@ public final class Channel {
     }
 
     /** Counts a new charge against the provider's rate, if there is room for it. */
-    boolean admits(InstructionRequest ask) {
+    boolean admits(InstructionRequest request) {
         return sends.availablePermits() > 0
-                && (ask instanceof InstructionRequest.Scan ? payCodes : orders).tryTake(route);
+                && (request instanceof InstructionRequest.Scan ? payCodes : orders).tryTake(route);
     }
 
-    /** Sends are bounded here. Follow-ups have their own bound, their lane, so hung sends cannot hold them up. */
+    /** Sends are bounded here. Follow-ups have their own limit in the job queue, so hung sends cannot hold them up. */
     ProviderReport call(NextAction.Step step, Dispatch dispatch) {
         if (step != NextAction.Step.SEND) {
             return exchange(step, dispatch);
         }
-        if ((dispatch.instruction().isRefund() && !refunds.tryTake(route)) || !sends.tryAcquire()) {
+        if ((dispatch.instruction().isRepayment() && !refunds.tryTake(route)) || !sends.tryAcquire()) {
             return ProviderReport.of(new Outcome.NotSent("the channel is at its limit"));
         }
         try {
@@ -112,12 +112,7 @@ public final class Channel {
     private ProviderReport exchange(NextAction.Step step, Dispatch dispatch) {
         ProviderReport report;
         try {
-            report = switch (step) {
-                case SEND -> connector.send(dispatch);
-                case QUERY -> connector.query(dispatch);
-                case CLOSE -> connector.close(dispatch);
-                case REVERSE -> connector.reverse(dispatch);
-            };
+            report = ConnectorCalls.make(connector, step, dispatch);
         } catch (NeverSentException e) {
             report = ProviderReport.of(new Outcome.NotSent(String.valueOf(e.getMessage())));
         } catch (IOException e) {

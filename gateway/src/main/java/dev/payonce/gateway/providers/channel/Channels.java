@@ -24,10 +24,10 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Currency;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -39,7 +39,7 @@ public final class Channels {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,32}");
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.[0-9]+){3}|\\[::1]");
 
-    private final Map<Provider, Protocol> protocols = new TreeMap<>();
+    private final Map<Provider, Protocol> protocols = new HashMap<>();
     private final Cache<List<Channel>> cache;
     private final Database database;
     private final Changes changes;
@@ -49,7 +49,6 @@ public final class Channels {
     private final InstantSource clock;
 
     public Channels(
-            List<Protocol> protocols,
             Database database,
             Broadcasts broadcasts,
             Changes changes,
@@ -57,7 +56,11 @@ public final class Channels {
             Outbound outbound,
             URI publicUrl,
             InstantSource clock) {
-        protocols.forEach(this::offer);
+        for (Provider provider : Provider.all()) {
+            if (provider instanceof OutsideProvider outside) {
+                offer(outside.protocol());
+            }
+        }
         this.database = database;
         this.changes = changes;
         this.vault = vault;
@@ -72,7 +75,7 @@ public final class Channels {
         changes.restorableWithoutApproval(ChannelId.RULE, ChannelSpec.class, this::restore);
     }
 
-    /** Adds a provider, before any of its channels is read. */
+    /** Adds an in-house provider, before any of its channels is read. */
     public void offer(Protocol protocol) {
         protocols.put(protocol.provider(), protocol);
     }
@@ -97,11 +100,11 @@ public final class Channels {
         return first(id.merchant(), channel -> id.names(channel.spec())).orElseThrow(id::notFound);
     }
 
-    /** The wallet has one channel for each currency, which is its name. */
-    Optional<Channel> findWallet(MerchantId merchant, Currency currency) {
+    /** An in-house provider has one channel for each currency, which is its name. */
+    Optional<Channel> findInHouse(MerchantId merchant, Provider provider, Currency currency) {
         return first(
                 merchant,
-                channel -> channel.route().provider().isInHouse()
+                channel -> channel.route().provider() == provider
                         && channel.spec().name().equals(currency.getCurrencyCode()));
     }
 
@@ -109,12 +112,12 @@ public final class Channels {
         return of(merchant, wanted).stream().findFirst();
     }
 
-    /** The wallet needs no set-up: its channel is added when it is first wanted. */
-    public Channel openWallet(MerchantId merchant, Currency currency) {
-        return findWallet(merchant, currency)
+    /** An in-house provider needs no set-up: its channel is added when it is first wanted. */
+    public Channel openInHouse(MerchantId merchant, Provider provider, Currency currency) {
+        return findInHouse(merchant, provider, currency)
                 .orElseGet(() -> put(
-                        Author.of("wallet", "First use of the currency."),
-                        new ChannelId(merchant, Provider.named("wallet"), currency.getCurrencyCode()),
+                        Author.of(provider.name(), "First use of the currency."),
+                        new ChannelId(merchant, provider, currency.getCurrencyCode()),
                         ChannelPatch.enabled(true)));
     }
 

@@ -2,9 +2,10 @@ package dev.payonce.gateway.providers.channel;
 
 import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.InHouseAnswer;
+import dev.payonce.gateway.infra.value.Refusal;
 
 /** A connector whose provider is in our own database. A new instruction is answered here, and is never sent. */
-public interface InHouse extends Connector {
+public interface InHouse extends Connector, ChargeFollowUp {
     /**
      * What becomes of an instruction that is about to be recorded. It writes nothing.
      *

@@ -43,33 +43,34 @@ public final class Routing implements Counterparties {
     }
 
     /** The first healthy channel with room. Unhealthy ones are used only when there is no healthy one. */
-    public Channel choose(MerchantId merchant, Provider provider, InstructionRequest ask) {
-        requireFlow(provider, ask);
+    public Channel choose(MerchantId merchant, Provider provider, InstructionRequest request) {
+        requireFlow(provider, request);
         List<Channel> candidates = enabled(merchant, provider);
         if (candidates.isEmpty()) {
-            throw noChannel(provider, "", ask instanceof InstructionRequest.Scan ? "pay_code" : "provider");
+            throw noChannel(provider, "", request instanceof InstructionRequest.Scan ? "pay_code" : "provider");
         }
-        return firstWithRoom(tied(ask) ? primaryAccount(candidates) : candidates, ask)
+        return firstWithRoom(tied(request) ? primaryAccount(candidates) : candidates, request)
                 .orElseThrow(() -> Refusal.shed("Every channel to " + provider.name() + " is at its limit."));
     }
 
-    /** The wallet's channel in this currency. Issuing a pay code has opened it, so a guess at one opens nothing. */
-    public Channel wallet(MerchantId merchant, Currency currency, InstructionRequest ask) {
-        requireFlow(Provider.named("wallet"), ask);
-        boolean scan = ask instanceof InstructionRequest.Scan;
-        return (scan ? channels.findWallet(merchant, currency) : Optional.of(channels.openWallet(merchant, currency)))
+    /** An in-house provider's channel in this currency. Issuing a pay code has opened it, so a guess at one opens nothing. */
+    public Channel inHouse(MerchantId merchant, Provider provider, Currency currency, InstructionRequest request) {
+        requireFlow(provider, request);
+        boolean scan = request instanceof InstructionRequest.Scan;
+        return (scan
+                        ? channels.findInHouse(merchant, provider, currency)
+                        : Optional.of(channels.openInHouse(merchant, provider, currency)))
                 .filter(channel -> channel.spec().enabled())
-                .orElseThrow(
-                        () -> noChannel(Provider.named("wallet"), " in " + currency, scan ? "pay_code" : "provider"));
+                .orElseThrow(() -> noChannel(provider, " in " + currency, scan ? "pay_code" : "provider"));
     }
 
-    /** The wallet's answer to an instruction that is routed to it and not yet recorded. */
+    /** An in-house provider's answer to an instruction that is routed to it and not yet recorded. */
     public InHouseAnswer answer(Dispatch draft) {
         return ((InHouse) own(draft.instruction()).connector()).answer(draft);
     }
 
-    private void requireFlow(Provider provider, InstructionRequest ask) {
-        if (ask instanceof InstructionRequest.Order order
+    private void requireFlow(Provider provider, InstructionRequest request) {
+        if (request instanceof InstructionRequest.Order order
                 && !channels.protocol(provider).flows().contains(order.flow())) {
             throw Refusal.invalid("flow", Names.of(order.flow()) + " is not offered by " + provider.name());
         }
@@ -151,8 +152,9 @@ public final class Routing implements Counterparties {
     }
 
     /** A payer's id belongs to one account's app, and means nothing to another's. */
-    private static boolean tied(InstructionRequest ask) {
-        return ask instanceof InstructionRequest.Order order && order.payer().id() != null;
+    private static boolean tied(InstructionRequest request) {
+        return request instanceof InstructionRequest.Order order
+                && order.payer().id() != null;
     }
 
     private static List<Channel> primaryAccount(List<Channel> enabled) {
@@ -166,9 +168,9 @@ public final class Routing implements Counterparties {
         return new Refusal(Refusal.Kind.UNPROCESSABLE, "no_channel", message, Map.of("field", field));
     }
 
-    private static Optional<Channel> firstWithRoom(List<Channel> candidates, InstructionRequest ask) {
+    private static Optional<Channel> firstWithRoom(List<Channel> candidates, InstructionRequest request) {
         List<Channel> healthy = candidates.stream().filter(Channel::healthy).toList();
         return (healthy.isEmpty() ? candidates : healthy)
-                .stream().filter(channel -> channel.admits(ask)).findFirst();
+                .stream().filter(channel -> channel.admits(request)).findFirst();
     }
 }

@@ -13,20 +13,22 @@ import java.util.Optional;
 public record SignIns(Routing routing) {
     /** Where to send the wallet's browser, which comes back to {@code back} with a code. Empty if it is not set up. */
     public Optional<URI> url(MerchantId merchant, Provider provider, URI back) {
-        return routing.primary(merchant, provider).connector().signInUrl(back);
+        return routing.primary(merchant, provider).connector() instanceof SignInConnector signIn
+                ? signIn.signInUrl(back)
+                : Optional.empty();
     }
 
     /** Exchanges a code, which works once, for the payer's id. */
     public String payerId(MerchantId merchant, Provider provider, Flow flow, String code) {
         try {
-            return routing.primary(merchant, provider)
-                    .connector()
-                    .payerId(flow, code)
-                    .orElseThrow(() -> new Refusal(
-                            Refusal.Kind.UNPROCESSABLE,
-                            "code_refused",
-                            "The code is used up, has expired or is another app's, or the channel cannot sign payers in.",
-                            Map.of("field", "code")));
+            Optional<String> id = routing.primary(merchant, provider).connector() instanceof SignInConnector signIn
+                    ? signIn.payerId(flow, code)
+                    : Optional.empty();
+            return id.orElseThrow(() -> new Refusal(
+                    Refusal.Kind.UNPROCESSABLE,
+                    "code_refused",
+                    "The code is used up, has expired or is another app's, or the channel cannot sign payers in.",
+                    Map.of("field", "code")));
         } catch (IOException _) {
             throw new Refusal(
                     Refusal.Kind.SHED,

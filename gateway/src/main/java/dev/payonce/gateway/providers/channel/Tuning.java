@@ -21,7 +21,7 @@ public record Tuning(Timing timing, Limits limits, @Nullable Integer feeRateBp) 
         var tuning = new Tuning(
                 new Timing(
                         millis(left, "hard_limit_ms", timing.hardLimit()),
-                        millis(left, "first_look_ms", timing.firstLook()),
+                        millis(left, "first_look_ms", timing.firstQuery()),
                         millis(left, "poll_ms", timing.poll()),
                         millis(left, "reverse_not_before_ms", timing.reverseNotBefore()),
                         millis(left, "reverse_after_ms", timing.reverseAfter()),
@@ -53,7 +53,7 @@ public record Tuning(Timing timing, Limits limits, @Nullable Integer feeRateBp) 
     public Map<String, Long> table() {
         var table = new LinkedHashMap<String, Long>();
         table.put("hard_limit_ms", timing.hardLimit().toMillis());
-        table.put("first_look_ms", timing.firstLook().toMillis());
+        table.put("first_look_ms", timing.firstQuery().toMillis());
         table.put("poll_ms", timing.poll().toMillis());
         table.put("reverse_not_before_ms", timing.reverseNotBefore().toMillis());
         table.put("reverse_after_ms", timing.reverseAfter().toMillis());

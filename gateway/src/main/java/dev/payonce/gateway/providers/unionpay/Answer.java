@@ -7,8 +7,6 @@ import dev.payonce.gateway.core.instruction.Outcome.Succeeded;
 import dev.payonce.gateway.core.instruction.Outcome.Unknown;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
-import dev.payonce.gateway.core.provider.Provider;
-import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.providers.channel.Form;
 import java.util.Optional;
@@ -55,7 +53,8 @@ record Answer(Form fields, @Nullable String doubt) {
                 ? new Succeeded(
                         queryId.get(),
                         null,
-                        Fund.ofUnionPay(fields.get("payCardType")).stream().toList())
+                        UnionPay.PROTOCOL.provider().fundOf(fields.get("payCardType")).stream()
+                                .toList())
                 : new Unknown("a success without its numbers or amount");
     }
 
@@ -72,7 +71,7 @@ record Answer(Form fields, @Nullable String doubt) {
     }
 
     String raw() {
-        return Form.evidence(Provider.named("unionpay"), fields.text(NOT_KEPT));
+        return Form.evidence(UnionPay.PROTOCOL.provider(), fields.text(NOT_KEPT));
     }
 
     private @Nullable Money amount() {

@@ -15,19 +15,22 @@ import dev.payonce.gateway.core.instruction.Outcome.Waiting;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.core.instruction.Timing;
-import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Beijing;
-import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
+import dev.payonce.gateway.providers.channel.CallbackReader;
+import dev.payonce.gateway.providers.channel.ChargeConnector;
 import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.ConnectorConfig;
+import dev.payonce.gateway.providers.channel.CredentialChecker;
 import dev.payonce.gateway.providers.channel.Fetch;
 import dev.payonce.gateway.providers.channel.Form;
 import dev.payonce.gateway.providers.channel.Limits;
+import dev.payonce.gateway.providers.channel.PayoutConnector;
 import dev.payonce.gateway.providers.channel.Protocol;
+import dev.payonce.gateway.providers.channel.RefundConnector;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -42,7 +45,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** The connector for one UnionPay merchant. */
-public final class UnionPay implements Connector {
+public final class UnionPay
+        implements Connector, ChargeConnector, RefundConnector, PayoutConnector, CallbackReader, CredentialChecker {
     private static final Set<String> CREDENTIALS = Set.of(
             "mer_id",
             "pkcs12",
@@ -53,11 +57,11 @@ public final class UnionPay implements Connector {
             "term_id");
 
     public static final Protocol PROTOCOL = new Protocol(
-            Provider.named("unionpay"),
+            Provider.named(UnionPayProvider.NAME),
             URI.create("https://gateway.95516.com"),
             new Timing(
                     /* hardLimit= */ Duration.ofSeconds(10),
-                    /* firstLook= */ Duration.ofSeconds(3),
+                    /* firstQuery= */ Duration.ofSeconds(3),
                     /* poll= */ Duration.ofSeconds(1),
                     /* reverseNotBefore= */ Duration.ofSeconds(15),
                     /* reverseAfter= */ Duration.ofSeconds(60),
@@ -103,40 +107,35 @@ public final class UnionPay implements Connector {
         return merId;
     }
 
-    @Override
-    public ProviderReport send(Dispatch dispatch) throws IOException {
-        Instruction instruction = dispatch.instruction();
-        if (!instruction.amount().currency().equals(Money.CNY)) {
-            return ProviderReport.of(new Rejected("CURRENCY_NOT_SUPPORTED"));
-        }
-        Form request = naming(instruction)
+    /** What every send starts with. */
+    private Form request(Instruction instruction) {
+        return naming(instruction)
                 .with("txnAmt", Long.toString(instruction.amount().minor()))
                 .with("currencyCode", Answer.YUAN)
                 .with("backUrl", account.callbackUrl().toString())
                 .attach("reqReserved", instruction.reference());
-        return switch (instruction.request()) {
-            case InstructionRequest.Transfer _ -> throw new IllegalArgumentException("Only a peer takes a transfer");
-            case InstructionRequest.Payout _ -> transfers.send(request, requireNonNull(dispatch.recipient()));
-            case InstructionRequest.Scan _ -> pay(request, requireNonNull(dispatch.payCode()));
-            case InstructionRequest.Order order -> open(request, order);
-            case InstructionRequest.Refund _ -> refund(request, dispatch);
-        };
     }
 
-    private ProviderReport pay(Form request, PayCode payCode) throws IOException {
-        request.with("qrNo", payCode.digits()).with("termId", termId);
+    @Override
+    public ProviderReport charge(Dispatch dispatch) throws IOException {
+        Form request = request(dispatch.instruction())
+                .with("qrNo", requireNonNull(dispatch.payCode()).digits())
+                .with("termId", termId);
         return client.transact(Outcomes.PURCHASE, "06", request).report(Outcomes::ofPay);
     }
 
-    private ProviderReport open(Form request, InstructionRequest.Order order) throws IOException {
+    @Override
+    public ProviderReport open(Dispatch dispatch, InstructionRequest.Order order) throws IOException {
         if (order.flow() != Flow.QR) {
             return ProviderReport.of(new Rejected("FLOW_NOT_SUPPORTED"));
         }
-        request.with("payTimeout", TIME.format(order.expiresAt()));
+        Form request = request(dispatch.instruction()).with("payTimeout", TIME.format(order.expiresAt()));
         return unlessTurnedAway(client.transact(Outcomes.PURCHASE, "07", request), Outcomes::ofOrder);
     }
 
-    private ProviderReport refund(Form request, Dispatch dispatch) throws IOException {
+    @Override
+    public ProviderReport refund(Dispatch dispatch, InstructionRequest.Refund refund) throws IOException {
+        Form request = request(dispatch.instruction());
         Instruction charge = requireNonNull(dispatch.charge());
         String queryId = charge.progress().providerRef();
         if (queryId != null) {
@@ -153,7 +152,7 @@ public final class UnionPay implements Connector {
             return report;
         }
         // An earlier send of this very refund can be why the purchase has nothing left to give.
-        ProviderReport found = query(dispatch);
+        ProviderReport found = queryRefund(dispatch, refund);
         return found.outcome() instanceof NotFound ? report : found;
     }
 
@@ -165,23 +164,35 @@ public final class UnionPay implements Connector {
     }
 
     @Override
-    public ProviderReport query(Dispatch dispatch) throws IOException {
-        Instruction instruction = dispatch.instruction();
-        if (instruction.request() instanceof InstructionRequest.Payout) {
-            return transfers.query(naming(instruction));
-        }
+    public ProviderReport queryRefund(Dispatch dispatch, InstructionRequest.Refund refund) throws IOException {
+        return client.query(naming(dispatch.instruction())).report(answer -> Outcomes.ofQuery(answer, Outcomes.REFUND));
+    }
+
+    @Override
+    public ProviderReport payOut(Dispatch dispatch) throws IOException {
+        return transfers.send(request(dispatch.instruction()), requireNonNull(dispatch.recipient()));
+    }
+
+    @Override
+    public ProviderReport queryPayout(Dispatch dispatch) throws IOException {
+        return transfers.query(naming(dispatch.instruction()));
+    }
+
+    @Override
+    public ProviderReport queryCharge(Dispatch dispatch) throws IOException {
+        Instruction charge = dispatch.instruction();
         // Until a QR code expires, the payer can try it again after a failure.
-        boolean payable = instruction.request() instanceof InstructionRequest.Order order
+        boolean payable = charge.request() instanceof InstructionRequest.Order order
                 && account.clock().instant().isBefore(order.expiresAt().plus(EXPIRY_MARGIN));
-        String txnType = instruction.isRefund() ? Outcomes.REFUND : Outcomes.PURCHASE;
-        ProviderReport report = client.query(naming(instruction)).report(answer -> Outcomes.ofQuery(answer, txnType));
+        ProviderReport report =
+                client.query(naming(charge)).report(answer -> Outcomes.ofQuery(answer, Outcomes.PURCHASE));
         return payable && report.outcome() instanceof Declined ? reread(report, new Waiting()) : report;
     }
 
-    /** UnionPay cannot close an order, so this only looks. An unpaid one stays payable until it expires. */
+    /** UnionPay cannot close an order, so this only queries. An unpaid one stays payable until it expires. */
     @Override
     public ProviderReport close(Dispatch dispatch) throws IOException {
-        ProviderReport report = query(dispatch);
+        ProviderReport report = queryCharge(dispatch);
         return report.outcome() instanceof Waiting ? reread(report, new NotFound()) : report;
     }
 
@@ -190,7 +201,7 @@ public final class UnionPay implements Connector {
         ProviderReport report = client.transact(Outcomes.REVERSAL, "01", naming(dispatch.instruction()))
                 .report(Outcomes::ofReversal);
         // The same refusal is given for a purchase that cannot be reversed and for one that never arrived.
-        return report.outcome() instanceof Rejected && query(dispatch).outcome() instanceof NotFound
+        return report.outcome() instanceof Rejected && queryCharge(dispatch).outcome() instanceof NotFound
                 ? reread(report, new NotFound())
                 : report;
     }
@@ -222,16 +233,6 @@ public final class UnionPay implements Connector {
         return Optional.ofNullable(answer.doubt())
                 .map(doubt -> "UnionPay's answer cannot be verified (" + doubt
                         + "): check the URL, environment, root_certificate and intermediate_certificate.");
-    }
-
-    @Override
-    public Optional<URI> signInUrl(URI back) {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<String> payerId(Flow flow, String code) {
-        return Optional.empty();
     }
 
     /** The number and the time together name a transaction, so the time is the recorded one on every call. */

@@ -116,10 +116,11 @@ final class States {
 
     /** A coupon that nobody has paid for in advance, {@code NOCASH}, comes out of what the merchant is credited. */
     private static List<Fund> funding(Message message) {
-        Stream<Fund> own =
-                Fund.ofWeChat(message.word("bank_type"))
-                        .map(fund -> fund.worth(message.amount("payer_total")))
-                        .stream();
+        Stream<Fund> own = WeChatPay.PROTOCOL
+                .provider()
+                .fundOf(message.word("bank_type"))
+                .map(fund -> fund.worth(message.amount("payer_total")))
+                .stream();
         Stream<Fund> coupons = message.at("promotion_detail")
                 .valueStream()
                 .map(detail -> new Message("", detail))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.Flow;
+import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.Outcome;
 import dev.payonce.gateway.core.instruction.ProviderReport;
@@ -13,11 +14,17 @@ import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.providers.bill.BillKind;
+import dev.payonce.gateway.providers.channel.CallbackReader;
+import dev.payonce.gateway.providers.channel.ChargeConnector;
 import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.ConnectorConfig;
+import dev.payonce.gateway.providers.channel.CredentialChecker;
 import dev.payonce.gateway.providers.channel.Fetch;
 import dev.payonce.gateway.providers.channel.Limits;
+import dev.payonce.gateway.providers.channel.PayoutConnector;
 import dev.payonce.gateway.providers.channel.Protocol;
+import dev.payonce.gateway.providers.channel.RefundConnector;
+import dev.payonce.gateway.providers.channel.SignInConnector;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -30,13 +37,20 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** WeChat Pay's calls. Each is made once, and its answer is read only as far as its signature allows. */
-public final class WeChatPay implements Connector {
+public final class WeChatPay
+        implements Connector,
+                ChargeConnector,
+                RefundConnector,
+                PayoutConnector,
+                CallbackReader,
+                CredentialChecker,
+                SignInConnector {
     public static final Protocol PROTOCOL = new Protocol(
-            Provider.named("wechat"),
+            Provider.named(WeChatProvider.NAME),
             URI.create("https://api.mch.weixin.qq.com"),
             new Timing(
                     /* hardLimit= */ Duration.ofSeconds(10),
-                    /* firstLook= */ Duration.ofSeconds(5),
+                    /* firstQuery= */ Duration.ofSeconds(5),
                     /* poll= */ Duration.ofSeconds(2),
                     /* reverseNotBefore= */ Duration.ofSeconds(15),
                     /* reverseAfter= */ Duration.ofSeconds(30),
@@ -91,18 +105,7 @@ public final class WeChatPay implements Connector {
     }
 
     @Override
-    public ProviderReport send(Dispatch dispatch) throws IOException {
-        return switch (dispatch.instruction().request()) {
-            case InstructionRequest.Transfer _ -> throw new IllegalArgumentException("Only a peer takes a transfer");
-            case InstructionRequest.Payout _ -> read(transfers.send(dispatch), Errors.TRANSFER, transfers::readAnswer);
-            case InstructionRequest.Scan _ -> charge(dispatch);
-            case InstructionRequest.Order order -> open(dispatch, order);
-            case InstructionRequest.Refund refund ->
-                read(api.post(REFUNDS, requests.refund(dispatch, refund)), Errors.REFUND, States::refund);
-        };
-    }
-
-    private ProviderReport charge(Dispatch dispatch) throws IOException {
+    public ProviderReport charge(Dispatch dispatch) throws IOException {
         String payCode = requireNonNull(dispatch.payCode()).digits();
         Reply reply = api.post(TRADES + "codepay", requests.payCode(dispatch, payCode));
         // An error can quote the field that it objects to.
@@ -110,7 +113,8 @@ public final class WeChatPay implements Connector {
         return read(reply, message, Errors.PAY_CODE, States::payCode);
     }
 
-    private ProviderReport open(Dispatch dispatch, InstructionRequest.Order order) throws IOException {
+    @Override
+    public ProviderReport open(Dispatch dispatch, InstructionRequest.Order order) throws IOException {
         Flow flow = order.flow();
         String product = switch (flow) {
             case QR, DESKTOP_WEB -> "native";
@@ -129,19 +133,31 @@ public final class WeChatPay implements Connector {
     }
 
     @Override
-    public ProviderReport query(Dispatch dispatch) throws IOException {
-        String no = dispatch.instruction().no().value();
-        return switch (dispatch.instruction().request()) {
-            case InstructionRequest.Transfer _ -> throw new IllegalArgumentException("Only a peer takes a transfer");
-            case InstructionRequest.Payout _ ->
-                read(
-                        transfers.query(dispatch.instruction()),
-                        Errors.TRANSFER_QUERY,
-                        answer -> Transfers.readQuery(dispatch.instruction(), answer));
-            case InstructionRequest.Scan _ -> read(queryTrade(no), Errors.QUERY, States::payCode);
-            case InstructionRequest.Order _ -> read(queryTrade(no), Errors.QUERY, States::order);
-            case InstructionRequest.Refund _ -> read(api.get(REFUNDS + "/" + no), Errors.REFUND_QUERY, States::refund);
-        };
+    public ProviderReport refund(Dispatch dispatch, InstructionRequest.Refund refund) throws IOException {
+        return read(api.post(REFUNDS, requests.refund(dispatch, refund)), Errors.REFUND, States::refund);
+    }
+
+    @Override
+    public ProviderReport queryRefund(Dispatch dispatch, InstructionRequest.Refund refund) throws IOException {
+        return read(api.get(REFUNDS + "/" + dispatch.instruction().no()), Errors.REFUND_QUERY, States::refund);
+    }
+
+    @Override
+    public ProviderReport payOut(Dispatch dispatch) throws IOException {
+        return read(transfers.send(dispatch), Errors.TRANSFER, transfers::readAnswer);
+    }
+
+    @Override
+    public ProviderReport queryPayout(Dispatch dispatch) throws IOException {
+        Instruction payout = dispatch.instruction();
+        return read(transfers.query(payout), Errors.TRANSFER_QUERY, answer -> Transfers.readQuery(payout, answer));
+    }
+
+    @Override
+    public ProviderReport queryCharge(Dispatch dispatch) throws IOException {
+        Instruction charge = dispatch.instruction();
+        boolean scan = charge.request() instanceof InstructionRequest.Scan;
+        return read(queryTrade(charge.no().value()), Errors.QUERY, scan ? States::payCode : States::order);
     }
 
     private Reply queryTrade(String no) throws IOException {

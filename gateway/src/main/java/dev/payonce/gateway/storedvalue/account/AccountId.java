@@ -9,6 +9,8 @@ import java.util.Currency;
 
 /** An account, by the merchant's own number for it. */
 public record AccountId(MerchantId merchant, String accountNo) {
+    /** The provider through which accounts pay. */
+    public static final Provider PROVIDER = Provider.named("wallet");
 
     /** The name of the pool: all that the merchant's accounts hold in one currency. */
     public static String pool(MerchantId merchant, Currency currency) {
@@ -21,7 +23,7 @@ public record AccountId(MerchantId merchant, String accountNo) {
                 merchant,
                 subject,
                 kind,
-                Entry.providerAccount(Provider.named("wallet"), pool(merchant, amount.currency())),
+                Entry.providerAccount(PROVIDER, pool(merchant, amount.currency())),
                 amount,
                 now);
     }

@@ -7,11 +7,14 @@ import dev.payonce.gateway.acquiring.payment.Extras;
 import dev.payonce.gateway.acquiring.payment.PayRequest;
 import dev.payonce.gateway.acquiring.payment.Payment;
 import dev.payonce.gateway.acquiring.payment.PaymentExtension;
+import dev.payonce.gateway.acquiring.payment.PaymentTable;
 import dev.payonce.gateway.acquiring.payment.Sale;
 import dev.payonce.gateway.acquiring.payment.Status;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
@@ -28,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record TopUpPayments(AccountTable accounts, Database database) implements PaymentExtension {
     public static final Extras.Key<Target> TOP_UP = new Extras.Key<>("top_up", Target.class);
 
+    private static final Bulk<Payment> MARK = PaymentTable.marking("top_up");
     private static final String SPENT = "/spent";
 
     /** The account that is credited with the payment's price, and the bonus that comes with it. */
@@ -59,6 +63,9 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
         Target target = after.sale().extras().get(TOP_UP).orElse(null);
         if (target == null) {
             return;
+        }
+        if (before.version() == 0) {
+            change.add(MARK, after);
         }
         var id = new AccountId(after.id().merchant(), target.accountNo());
         String orderNo = after.id().orderNo().value();
@@ -143,6 +150,11 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
     }
 
     /** Paid from an account, a top-up would turn credit into balance, or repay a statement with more credit. */
+    @Override
+    public boolean allows(Sale sale, Provider provider) {
+        return !provider.isInHouse() || sale.extras().get(TOP_UP).isEmpty();
+    }
+
     private void admitAttempt(AccountId id, Target target, Instruction attempt) {
         if (attempt.route().provider().isInHouse()) {
             throw Refusal.conflict("top_up_from_account", "A top-up cannot be paid from an account.");

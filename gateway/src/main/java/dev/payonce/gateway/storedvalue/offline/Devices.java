@@ -138,7 +138,7 @@ public final class Devices {
         if (allowance > terms.offer(account)) {
             throw Refusal.invalid("allowance", "must be at most " + terms.offer(account) + " for this account");
         }
-        around.channels().openWallet(merchant, account.currency());
+        around.channels().openInHouse(merchant, AccountId.PROVIDER, account.currency());
         Certificate certificate = Certificate.issue(
                 request.deviceNo(), account, terms.grant(account, allowance, now), key, issuers.of(merchant)::sign);
         return new Device(

@@ -11,7 +11,6 @@ import dev.payonce.gateway.core.instruction.InHouseAnswer;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.ledger.Entry;
-import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.core.webhook.Event;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.ConnectionLimit;
@@ -20,6 +19,7 @@ import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.storedvalue.account.AccountId;
 import dev.payonce.gateway.storedvalue.account.BalanceChange;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,7 +79,7 @@ public final class IouClearing {
             throw Refusal.shed("IOUs can wait, and new payments are queueing.");
         }
         if (batch.stream()
-                .anyMatch(upload -> !admissionControl.takes(upload.id().merchant(), Provider.named("wallet")))) {
+                .anyMatch(upload -> !admissionControl.takes(upload.id().merchant(), AccountId.PROVIDER))) {
             throw Refusal.shed("IOUs must wait until the balances have been checked after a restore.");
         }
         Collection<List<Integer>> byDevice = IntStream.range(0, batch.size())
@@ -146,7 +146,11 @@ public final class IouClearing {
                 upload.id(),
                 sale,
                 new InstructionRequest.Scan(hash),
-                around.channels().openWallet(device.merchant(), sale.amount().currency()),
+                around.channels()
+                        .openInHouse(
+                                device.merchant(),
+                                AccountId.PROVIDER,
+                                sale.amount().currency()),
                 charge -> honour(stored, device, charge, sale.subject()))) {
             case Payments.Past.Recorded _ -> Optional.of(stored.iou());
             case Payments.Past.Stale _ -> Optional.empty();

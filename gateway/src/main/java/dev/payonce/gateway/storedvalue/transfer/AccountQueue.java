@@ -123,6 +123,6 @@ final class AccountQueue {
                 terms.amount(),
                 peer.route(),
                 now,
-                PeerClient.TIMING.firstLook(ask, now));
+                PeerClient.TIMING.firstAction(ask, now));
     }
 }

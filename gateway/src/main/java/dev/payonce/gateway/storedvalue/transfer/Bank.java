@@ -2,27 +2,52 @@ package dev.payonce.gateway.storedvalue.transfer;
 
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.core.degradation.RestoreHold;
+import dev.payonce.gateway.core.instruction.Evidence;
+import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.Lifecycle;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.core.webhook.Webhooks;
 import dev.payonce.gateway.infra.database.Broadcasts;
+import dev.payonce.gateway.infra.database.Bulk;
+import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Watchers;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.outbound.Outbound;
+import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.providers.bill.BillRow;
+import dev.payonce.gateway.providers.bill.BillSummary;
+import dev.payonce.gateway.providers.channel.PeerBanks;
 import dev.payonce.gateway.storedvalue.account.AccountTable;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.Currency;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
 
-/** The transfer feature, wired. */
-public final class Bank {
+/** The transfer feature, wired. Reconciliation sees it as {@link PeerBanks}. */
+public final class Bank implements PeerBanks {
+    private static final Bulk<Unplanned> MOVE_ON = Bulk.of(Unplanned.class)
+            .bigint("merchant_id", Unplanned::merchant)
+            .bigint("id", Unplanned::id)
+            .with("next", "date", Unplanned::from)
+            .sql(
+                    "UPDATE peer p SET next_bill_date = r.next FROM :rows WHERE p.merchant_id = r.merchant_id AND p.id = r.id");
+
     public final Peers peers;
     public final TransferTable table;
     public final Transfers transfers;
     public final IncomingTable incoming;
     public final SettleUps settleUps;
-    public final PeerStatements statements;
+
     public final PeerServer desk;
     public final Watchers<TransferId, Transfer> watchers;
+    private final PeerStatements statements;
 
     /** {@code outbound} must connect only to the addresses that {@code peers} allows. */
     public Bank(
@@ -50,5 +75,46 @@ public final class Bank {
         statements = new PeerStatements(peers, line, clock);
         var receiving = new Receiving(incoming, accounts, peers, webhooks, commits, jobs, clock);
         desk = new PeerServer(peers, receiving, new OwnStatements(database, clock), clock);
+    }
+
+    @Override
+    public Provider provider() {
+        return PeerId.PROVIDER;
+    }
+
+    @Override
+    public Currency currency(MerchantId merchant, String peerNo) {
+        return peers.get(new PeerId(merchant, peerNo)).currency();
+    }
+
+    @Override
+    public List<Unplanned> unplanned(Handle handle, LocalDate until) {
+        return handle.select(
+                        "SELECT merchant_id, peer_no, id, next_bill_date FROM peer WHERE (enabled OR owed <> 0) AND next_bill_date < ? ORDER BY 1, 2",
+                        until)
+                .map(Row.mapper(row -> new Unplanned(
+                        row.merchant(), row.text("peer_no"), row.number("id"), row.date("next_bill_date"))))
+                .list();
+    }
+
+    @Override
+    public void planned(Change change, Unplanned account, LocalDate until) {
+        change.add(MOVE_ON, new Unplanned(account.merchant(), account.peerNo(), account.id(), until));
+    }
+
+    @Override
+    public void fetchStatement(MerchantId merchant, String peerNo, LocalDate date, Path into) throws IOException {
+        statements.fetch(new PeerId(merchant, peerNo), date, into);
+    }
+
+    @Override
+    public BillSummary readStatement(String peerNo, LocalDate date, Path saved, Consumer<BillRow> rows)
+            throws IOException {
+        return PeerStatements.read(peerNo, date, saved, rows);
+    }
+
+    @Override
+    public void receive(String reference, InstructionNo no, Evidence row) {
+        transfers.stated(reference, no, row);
     }
 }

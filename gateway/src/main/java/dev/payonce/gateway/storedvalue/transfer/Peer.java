@@ -1,7 +1,6 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
 import dev.payonce.gateway.core.instruction.Route;
-import dev.payonce.gateway.core.provider.Provider;
 import java.net.URI;
 import java.time.Instant;
 import java.util.Arrays;
@@ -40,7 +39,7 @@ public record Peer(
     }
 
     Route route() {
-        return new Route(serial, Provider.named("peer"), id.peerNo());
+        return new Route(serial, PeerId.PROVIDER, id.peerNo());
     }
 
     /** The value of the signature header for this content. */

@@ -8,9 +8,11 @@ import java.time.Instant;
 
 /** A peer, by the merchant's own name for it. */
 public record PeerId(MerchantId merchant, String peerNo) {
+    static final Provider PROVIDER = Provider.named("peer");
+
     /** An entry whose provider account is what the peer owes. */
     Entry entry(Entry.Kind kind, String subject, Money amount, Instant now) {
-        return new Entry(merchant, subject, kind, Entry.providerAccount(Provider.named("peer"), peerNo), amount, now);
+        return new Entry(merchant, subject, kind, Entry.providerAccount(PROVIDER, peerNo), amount, now);
     }
 
     static PeerId parse(String text) {

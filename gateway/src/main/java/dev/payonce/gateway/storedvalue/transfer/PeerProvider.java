@@ -1,10 +1,14 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
+import dev.payonce.gateway.core.instruction.InstructionKind;
+import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Words;
+import dev.payonce.gateway.providers.channel.OwnMovements;
+import java.util.List;
 
 /** Another bank, which takes transfers. */
-public final class PeerProvider extends Provider {
+public final class PeerProvider extends Provider implements OwnMovements {
     public PeerProvider() {
         super("peer", new Words("Peer bank", "同业"), Kind.PEER_BANK);
     }
@@ -12,5 +16,16 @@ public final class PeerProvider extends Provider {
     @Override
     protected boolean issued(String payCode) {
         return false;
+    }
+
+    /** It has the peers' transfers to us as well as our instructions. */
+    @Override
+    public String movementsView() {
+        return "movement";
+    }
+
+    @Override
+    public List<String> series() {
+        return List.of(InstructionNo.INCOMING_SERIES, InstructionKind.TRANSFER.series());
     }
 }

@@ -1,6 +1,5 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
-import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.bill.BillRow;
@@ -16,7 +15,7 @@ import java.util.LongSummaryStatistics;
 import java.util.function.Consumer;
 
 /** Fetches the peers' daily statements, and reads them as bills. */
-public final class PeerStatements {
+final class PeerStatements {
 
     private static final int MAX_PAGES = 4000;
 
@@ -31,7 +30,7 @@ public final class PeerStatements {
     }
 
     /** Saves the peer's statement as it was signed: a line for each page, with its request and its signature. */
-    public void fetch(PeerId peer, LocalDate date, Path into) throws IOException {
+    void fetch(PeerId peer, LocalDate date, Path into) throws IOException {
         String currency = peers.get(peer).currency().getCurrencyCode();
         OwnStatements.requireOver(date, clock.instant());
         try (BufferedWriter file = Files.newBufferedWriter(into)) {
@@ -59,7 +58,7 @@ public final class PeerStatements {
      * Reads a file that {@link #fetch} saved as the bill of an account that we keep at the peer. What the peer sent is a
      * payment into that account, what it received is a refund out of it, and each goes by our own number for it.
      */
-    public BillSummary read(PeerId peer, LocalDate date, Path saved, Consumer<BillRow> rows) throws IOException {
+    static BillSummary read(String peerNo, LocalDate date, Path saved, Consumer<BillRow> rows) throws IOException {
         var sent = new LongSummaryStatistics();
         var received = new LongSummaryStatistics();
         try (BufferedReader file = Files.newBufferedReader(saved)) {
@@ -87,9 +86,9 @@ public final class PeerStatements {
             }
         }
         return new BillSummary(
-                Provider.named("peer"),
+                PeerId.PROVIDER,
                 BillKind.TRADES,
-                peer.peerNo(),
+                peerNo,
                 date,
                 sent.getCount() + received.getCount(),
                 sent.getCount(),

@@ -158,10 +158,8 @@ public final class Transfers {
         return after;
     }
 
-    /** Takes a row of the peer's statement as evidence. A row about an incoming transfer is none: only its commit credits it. */
-    public void stated(String reference, InstructionNo no, Evidence row) {
-        if (no.isTransfer()) {
-            lifecycle.receive(book.load(no.merchant(), reference), no, row);
-        }
+    /** Takes a row of the peer's statement as evidence. */
+    void stated(String reference, InstructionNo no, Evidence row) {
+        lifecycle.receive(book.load(no.merchant(), reference), no, row);
     }
 }

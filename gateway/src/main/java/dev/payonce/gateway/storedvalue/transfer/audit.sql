@@ -28,7 +28,7 @@ SELECT merchant_id, subject FROM effect GROUP BY merchant_id, subject, account_n
 
 -- check: Only the peer's word has ended a transfer that was accepted for a peer
 SELECT merchant_id, coalesce(t.transfer_no, i.no) FROM (SELECT * FROM transfer WHERE peer_no IS NOT NULL) t
-FULL JOIN (SELECT *, no AS instruction_no FROM instruction WHERE ask = 'transfer') i USING (merchant_id, instruction_no)
+FULL JOIN (SELECT *, no AS instruction_no FROM instruction WHERE kind = 'transfer') i USING (merchant_id, instruction_no)
 WHERE CASE WHEN i.no IS NULL THEN t.status = 'succeeded' OR (t.status = 'failed' AND t.ended_at <> t.accepted_at)
     ELSE (t.amount, t.peer_no, t.status) IS DISTINCT FROM
             (i.amount, i.payee, CASE WHEN i.state IN ('open', 'closing') THEN 'accepted' ELSE i.state END)

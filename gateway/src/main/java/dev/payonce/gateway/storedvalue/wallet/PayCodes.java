@@ -10,6 +10,7 @@ import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Throttle;
 import dev.payonce.gateway.providers.channel.Channels;
 import dev.payonce.gateway.storedvalue.account.Account;
+import dev.payonce.gateway.storedvalue.account.AccountId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
@@ -47,7 +48,7 @@ public final class PayCodes {
     Issued issue(Account account, CodeSeal.Source source, long serial, Instant now) {
         account.requireOpen();
         MerchantId merchant = account.id().merchant();
-        channels.openWallet(merchant, account.currency());
+        channels.openInHouse(merchant, AccountId.PROVIDER, account.currency());
         return new Issued(
                 seal.seal(merchant, source, serial, now, count.incrementAndGet()),
                 Instant.ofEpochSecond(now.getEpochSecond()).plus(LIFE));

@@ -8,7 +8,6 @@ import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.Lifecycle;
 import dev.payonce.gateway.core.provider.PayCode;
-import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
 import dev.payonce.gateway.infra.database.Vault;
@@ -35,7 +34,7 @@ public record Purchases(
 
     /** Names a pay code without being able to spend it. */
     public String ticket(PayCodes.Issued code) {
-        return new PayCode(Provider.named("wallet"), code.payCode()).fingerprint(vault);
+        return new PayCode(AccountId.PROVIDER, code.payCode()).fingerprint(vault);
     }
 
     /** The charge that a code was sent for, once it has been. Asking costs the payment path nothing. */

@@ -72,7 +72,7 @@ public final class Wallet {
 
     /** Gives the holder a link to the account. From then on, checkouts in its currency offer the wallet. */
     public Created<Links.Link> link(Account account, String linkNo) {
-        channels.openWallet(account.id().merchant(), account.currency());
+        channels.openInHouse(account.id().merchant(), AccountId.PROVIDER, account.currency());
         return links.create(account.id(), linkNo);
     }
 }

@@ -7,8 +7,6 @@ import dev.payonce.gateway.core.instruction.Outcome;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.core.instruction.Timing;
-import dev.payonce.gateway.core.provider.Provider;
-import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
@@ -24,8 +22,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Currency;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -34,7 +30,7 @@ import java.util.Set;
  */
 record WalletConnector(MerchantId merchant, Currency currency, WalletAuthorizer authorizer, WalletBills bills)
         implements InHouse {
-    /** A query can learn nothing, so an order is looked at only when it expires. */
+    /** A query can learn nothing, so an order is followed up only when it expires. */
     private static final Timing TIMING = new Timing(
             Duration.ofSeconds(5),
             Duration.ofHours(2),
@@ -46,7 +42,7 @@ record WalletConnector(MerchantId merchant, Currency currency, WalletAuthorizer 
 
     static Protocol protocol(WalletAuthorizer authorizer, WalletBills bills) {
         return new Protocol(
-                Provider.named("wallet"),
+                AccountId.PROVIDER,
                 URI.create("payonce:wallet"),
                 TIMING,
                 new Limits(1, 0, 0, 0),
@@ -78,12 +74,7 @@ record WalletConnector(MerchantId merchant, Currency currency, WalletAuthorizer 
     }
 
     @Override
-    public ProviderReport send(Dispatch dispatch) {
-        return ProviderReport.of(new Outcome.Rejected("ANSWERED_IN_HOUSE"));
-    }
-
-    @Override
-    public ProviderReport query(Dispatch dispatch) {
+    public ProviderReport queryCharge(Dispatch dispatch) {
         return dispatch.instruction().state() == State.OPEN
                 ? ProviderReport.of(new Outcome.Waiting())
                 : close(dispatch);
@@ -96,37 +87,7 @@ record WalletConnector(MerchantId merchant, Currency currency, WalletAuthorizer 
     }
 
     @Override
-    public ProviderReport reverse(Dispatch dispatch) {
-        return send(dispatch);
-    }
-
-    @Override
-    public Optional<ProviderReport> readCallback(Map<String, String> headers, byte[] body) {
-        return Optional.empty();
-    }
-
-    @Override
-    public Reply acknowledge(boolean stored) {
-        return new Reply(404, Map.of(), new byte[0]);
-    }
-
-    @Override
     public Fetch fetchBill(LocalDate date, BillKind kind, Path into) throws IOException {
         return kind == BillKind.TRADES ? bills.write(merchant, currency, date, into) : Fetch.NOT_OFFERED;
-    }
-
-    @Override
-    public Optional<String> check() {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<URI> signInUrl(URI back) {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<String> payerId(Flow flow, String code) {
-        return Optional.empty();
     }
 }

@@ -30,4 +30,14 @@ public final class WalletProvider extends Provider {
     public Currency currencyOf(String payee) {
         return Currency.getInstance(payee.substring(payee.lastIndexOf('-') + 1));
     }
+
+    @Override
+    public String billFileType() {
+        return "csv.gz";
+    }
+
+    @Override
+    public Words appName() {
+        return new Words("Store Card", "储值卡");
+    }
 }

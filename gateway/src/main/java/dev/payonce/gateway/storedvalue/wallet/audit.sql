@@ -4,7 +4,7 @@ FROM (SELECT *, no AS subject FROM instruction WHERE provider = 'wallet' AND sta
 FULL JOIN (
     SELECT merchant_id, subject, min(account_no) AS account_no, sum(amount) AS amount FROM account_line
     WHERE kind IN ('payment', 'refund') GROUP BY merchant_id, subject) l USING (merchant_id, subject)
-WHERE (l.account_no, l.amount) IS DISTINCT FROM (i.provider_ref, CASE i.ask WHEN 'refund' THEN i.amount ELSE -i.amount END);
+WHERE (l.account_no, l.amount) IS DISTINCT FROM (i.provider_ref, CASE i.kind WHEN 'charge' THEN -i.amount ELSE i.amount END);
 
 -- check: A wallet refund went to the account that paid
 SELECT r.merchant_id, r.no FROM instruction r JOIN instruction c ON c.merchant_id = r.merchant_id AND c.no = r.charge_no

@@ -145,7 +145,7 @@ class EveryOrderOfEvidenceTest {
         if (after.reversalRecorded() && status == Status.PAID) {
             return "Reported paid after a reversal was recorded";
         }
-        if (piece.success() && is.isRefund() && after.payment().refundable() > 0) {
+        if (piece.success() && is.isRepayment() && after.payment().refundable() > 0) {
             return "Money that went back can be refunded again";
         }
         if (is.state().isOpen() && is.progress().nextAction() == null) {
@@ -154,7 +154,7 @@ class EveryOrderOfEvidenceTest {
         if (is.request() instanceof InstructionRequest.Scan && step(is) == Step.SEND) {
             return "A pay code would be sent again";
         }
-        if (piece.success() && !is.isRefund() && is.state() == State.FAILED && step(is) == null) {
+        if (piece.success() && is.isCharge() && is.state() == State.FAILED && step(is) == null) {
             return "Money was seen and forgotten";
         }
         if (piece.success()
@@ -210,9 +210,9 @@ class EveryOrderOfEvidenceTest {
 
     private static Set<Entry.Kind> entriesFor(Instruction instruction) {
         return switch (instruction.state()) {
-            case SUCCEEDED -> Set.of(instruction.isRefund() ? Entry.Kind.REFUND : Entry.Kind.PAYMENT);
+            case SUCCEEDED -> Set.of(instruction.isRepayment() ? Entry.Kind.REFUND : Entry.Kind.PAYMENT);
             case STRAY -> Set.of(Entry.Kind.STRAY);
-            case FAILED -> instruction.isRefund() ? Set.of(Entry.Kind.REFUND_RELEASED) : Set.of();
+            case FAILED -> instruction.isRepayment() ? Set.of(Entry.Kind.REFUND_RELEASED) : Set.of();
             case OPEN, CLOSING, REVERSING, REVERSED -> Set.of();
         };
     }
@@ -241,9 +241,9 @@ class EveryOrderOfEvidenceTest {
 
     private static Piece honest(Step step, boolean charged, Instruction instruction, Duration wait) {
         Outcome over = new Outcome.Declined("CLOSED");
-        boolean known = instruction.state() == State.OPEN && !instruction.isRefund();
+        boolean known = instruction.state() == State.OPEN && instruction.isCharge();
         return switch (step) {
-            case SEND -> new Piece(Source.ANSWER, instruction.isRefund() ? SUCCEEDED : SHOWING, false, false, wait);
+            case SEND -> new Piece(Source.ANSWER, instruction.isRepayment() ? SUCCEEDED : SHOWING, false, false, wait);
             case QUERY ->
                 new Piece(Source.QUERY, charged ? SUCCEEDED : known ? new Outcome.Waiting() : over, false, false, wait);
             case CLOSE -> new Piece(Source.CLOSE, charged ? new Outcome.Hinted(null) : over, false, false, wait);
@@ -297,7 +297,7 @@ class EveryOrderOfEvidenceTest {
     }
 
     private static Instruction draft(InstructionNo no, InstructionRequest ask) {
-        return Instruction.draft(no, "tea", ask, AMOUNT, ROUTE, START, TIMING.firstLook(ask, START));
+        return Instruction.draft(no, "tea", ask, AMOUNT, ROUTE, START, TIMING.firstAction(ask, START));
     }
 
     /** Every outcome from every source, soon or late, whether or not a provider would ever say so. */

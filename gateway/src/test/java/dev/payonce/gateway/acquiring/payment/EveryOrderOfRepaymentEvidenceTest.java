@@ -50,7 +50,9 @@ class EveryOrderOfRepaymentEvidenceTest {
     /** {@code paid} are the instructions that some evidence has shown to have paid. */
     private record World(Payment payment, Instant now, Set<InstructionNo> paid, int returnsPosted) {
         List<Instruction> repayments() {
-            return payment.instructions().stream().filter(Instruction::isRefund).toList();
+            return payment.instructions().stream()
+                    .filter(Instruction::isRepayment)
+                    .toList();
         }
 
         Step step(Instruction instruction) {
@@ -200,6 +202,6 @@ class EveryOrderOfRepaymentEvidenceTest {
     }
 
     private static Instruction draft(InstructionNo no, InstructionRequest ask, Instant now) {
-        return Instruction.draft(no, "tea", ask, AMOUNT, ROUTE, now, TIMING.firstLook(ask, now));
+        return Instruction.draft(no, "tea", ask, AMOUNT, ROUTE, now, TIMING.firstAction(ask, now));
     }
 }

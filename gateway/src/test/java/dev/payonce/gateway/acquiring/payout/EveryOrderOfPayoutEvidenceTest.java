@@ -158,7 +158,7 @@ class EveryOrderOfPayoutEvidenceTest {
         var id = new PayoutId(MERCHANT, "leaves");
         var ask = new InstructionRequest.Payout(MERCHANT, WEEK);
         Instruction instruction = Instruction.draft(
-                NO, id.reference(), ask, AMOUNT, new Route(1, ALIPAY, "2088"), START, TIMING.firstLook(ask, START));
+                NO, id.reference(), ask, AMOUNT, new Route(1, ALIPAY, "2088"), START, TIMING.firstAction(ask, START));
         return new Payout(id, 1, PayoutSource.BALANCE, new Recipient("supplier", null), "tea", instruction, null);
     }
 

@@ -12,6 +12,7 @@ import dev.payonce.gateway.providers.channel.Fetch;
 import dev.payonce.gateway.providers.channel.Form;
 import dev.payonce.gateway.providers.channel.ScriptedWire;
 import dev.payonce.gateway.providers.channel.TestAuthority;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -89,9 +90,7 @@ class BillDownloadTest {
         };
         var account = new ConnectorConfig(
                 Script.KEY_MODE, Alipay.PROTOCOL.url(), ScriptedWire.CALLBACK_URL, wire, () -> TestAuthority.NOW);
-        return Alipay.PROTOCOL
-                .connect()
-                .apply(account)
+        return TestConnector.of(Alipay.PROTOCOL, account)
                 .fetchBill(LocalDate.of(2026, 7, 31), BillKind.TRADES, folder.resolve("bill"));
     }
 }

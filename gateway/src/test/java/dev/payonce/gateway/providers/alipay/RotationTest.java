@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.alipay.api.AlipayApiException;
 import com.alipay.api.internal.util.AntCertificationUtil;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.Form;
 import dev.payonce.gateway.providers.channel.ScriptedWire;
 import dev.payonce.gateway.providers.channel.TestAuthority;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.Collections;
@@ -56,7 +56,7 @@ class RotationTest {
     @Test
     void manyAnswersUnderANewCertificateShareOneDownload()
             throws InterruptedException, ExecutionException, IOException {
-        Connector connector = signingWith(NEXT);
+        TestConnector connector = signingWith(NEXT);
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (var outcome : threads.invokeAll(Collections.<Callable<String>>nCopies(20, () -> query(connector)))) {
                 assertThat(outcome.get()).isEqualTo("Succeeded");
@@ -113,7 +113,7 @@ class RotationTest {
         assertThat(wire.callback(Script.notice(paid, Script.ALIPAY))).isPresent();
     }
 
-    private Connector signingWith(TestAuthority signer) {
+    private TestConnector signingWith(TestAuthority signer) {
         return wire.following(request -> answer(request, signer));
     }
 
@@ -125,7 +125,7 @@ class RotationTest {
         return Script.envelope(request, node, Script.sign(node, signer), serial(signer));
     }
 
-    private static String query(Connector connector) throws IOException {
+    private static String query(TestConnector connector) throws IOException {
         return kind(connector.query(Script.SCAN));
     }
 

@@ -6,11 +6,11 @@ import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.Dispatches;
 import dev.payonce.gateway.providers.channel.Form;
 import dev.payonce.gateway.providers.channel.ScriptedWire;
 import dev.payonce.gateway.providers.channel.TestAuthority;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import dev.payonce.gateway.support.TestProviders;
 import java.io.IOException;
 import java.util.Map;
@@ -50,7 +50,7 @@ final class Script {
         REFUND,
         REFUND_QUERY;
 
-        ProviderReport make(Connector connector) throws IOException {
+        ProviderReport make(TestConnector connector) throws IOException {
             return switch (this) {
                 case PAY -> connector.send(SCAN);
                 case ORDER -> connector.send(MAKE.order(Flow.QR));

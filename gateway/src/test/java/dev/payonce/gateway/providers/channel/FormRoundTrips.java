@@ -56,7 +56,7 @@ public abstract class FormRoundTrips {
 
     protected final Dispatches make;
     protected final Map<String, String> credentials;
-    protected final Connector connector;
+    protected final TestConnector connector;
     private final Protocol protocol;
     private final String provider;
     private final String mode;
@@ -246,13 +246,13 @@ public abstract class FormRoundTrips {
                 control("PUT", path, Map.of("mode", mode)).path("credentials").toString());
     }
 
-    protected final Connector connect(Map<String, String> changes) {
+    protected final TestConnector connect(Map<String, String> changes) {
         var given = new HashMap<>(credentials);
         given.putAll(changes);
         var callbackUrl = URI.create("http://127.0.0.1:" + receiver.getAddress().getPort() + "/");
         ConnectorConfig.Wire wire = (method, url, headers, body) -> outbound.call(method, url, headers, body, PATIENCE);
-        return protocol.connect()
-                .apply(new ConnectorConfig(given, sandbox.url(), callbackUrl, wire, InstantSource.system()));
+        return TestConnector.of(
+                protocol, new ConnectorConfig(given, sandbox.url(), callbackUrl, wire, InstantSource.system()));
     }
 
     protected final Map<String, String> open(Dispatch order) throws IOException {

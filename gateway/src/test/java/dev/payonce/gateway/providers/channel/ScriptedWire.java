@@ -25,22 +25,22 @@ public final class ScriptedWire implements ConnectorConfig.Wire {
     }
 
     public final List<Form> requests = new CopyOnWriteArrayList<>();
-    public final Connector connector;
+    public final TestConnector connector;
     public volatile Instant now = TestAuthority.NOW;
     public volatile int status = 200;
     private volatile Script script = _ -> "";
 
     public ScriptedWire(Protocol protocol, Map<String, String> credentials) {
-        connector = protocol.connect()
-                .apply(new ConnectorConfig(credentials, protocol.url(), CALLBACK_URL, this, () -> now));
+        connector = TestConnector.of(
+                protocol, new ConnectorConfig(credentials, protocol.url(), CALLBACK_URL, this, () -> now));
     }
 
-    public Connector following(Script next) {
+    public TestConnector following(Script next) {
         script = next;
         return connector;
     }
 
-    public Connector answering(String body) {
+    public TestConnector answering(String body) {
         return following(_ -> body);
     }
 

@@ -3,12 +3,12 @@ package dev.payonce.gateway.providers.unionpay;
 import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.ProviderReport;
-import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.Dispatches;
 import dev.payonce.gateway.providers.channel.Form;
 import dev.payonce.gateway.providers.channel.Rsa;
 import dev.payonce.gateway.providers.channel.ScriptedWire;
 import dev.payonce.gateway.providers.channel.TestAuthority;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import dev.payonce.gateway.support.TestProviders;
 import java.io.IOException;
 import java.util.HashMap;
@@ -63,7 +63,7 @@ final class Script {
             return ScriptedWire.fields(MESSAGE + " qrCode=https://qr.95516.com/1 txnType=" + txnType, changes);
         }
 
-        ProviderReport make(Connector connector) throws IOException {
+        ProviderReport make(TestConnector connector) throws IOException {
             return switch (this) {
                 case PAY -> connector.send(SCAN);
                 case ORDER -> connector.send(Script.ORDER);

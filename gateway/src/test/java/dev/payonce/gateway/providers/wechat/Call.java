@@ -12,7 +12,7 @@ import dev.payonce.gateway.core.instruction.Route;
 import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.providers.channel.Connector;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import java.io.IOException;
 import java.time.Instant;
 
@@ -34,7 +34,7 @@ enum Call {
             new InstructionRequest.Payer("o-payer", "203.0.113.7", "https://shop.example/back?a=1&b=2");
     private static final MerchantId MERCHANT = new MerchantId(1);
 
-    ProviderReport make(Connector connector) throws IOException {
+    ProviderReport make(TestConnector connector) throws IOException {
         return switch (this) {
             case PAY_CODE -> connector.send(scan(DIGITS));
             case ORDER -> connector.send(order(Flow.QR, PAYER));
@@ -76,6 +76,6 @@ enum Call {
                 amount,
                 route,
                 now,
-                WeChatPay.PROTOCOL.timing().firstLook(ask, now));
+                WeChatPay.PROTOCOL.timing().firstAction(ask, now));
     }
 }

@@ -13,7 +13,7 @@ import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.providers.channel.Connector;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -169,7 +169,7 @@ class DistrustTest {
 
     @Example
     void aFailedCertificateDownloadIsNotPassedOffAsAFailedCharge() throws IOException {
-        Connector connector = new Script().over((method, _, _, _) -> {
+        TestConnector connector = new Script().over((method, _, _, _) -> {
             if (method.equals("GET")) {
                 throw new IOException("Connection refused");
             }
@@ -182,7 +182,7 @@ class DistrustTest {
     @Example
     void forgedSerialsCauseOneDownloadInFiveSeconds() throws InterruptedException, ExecutionException {
         var script = new Script();
-        Connector connector = script.answering(unsigned(404, error("RESOURCE_NOT_EXISTS")));
+        TestConnector connector = script.answering(unsigned(404, error("RESOURCE_NOT_EXISTS")));
         List<Callable<Optional<ProviderReport>>> forgeries = IntStream.range(0, 50)
                 .mapToObj(serial -> withHeader(PAID_CALLBACK, "wechatpay-serial", "AB" + serial))
                 .<Callable<Optional<ProviderReport>>>map(

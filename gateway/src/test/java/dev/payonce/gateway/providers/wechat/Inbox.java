@@ -6,7 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.infra.outbound.Reply;
-import dev.payonce.gateway.providers.channel.Connector;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -31,12 +31,12 @@ final class Inbox implements AutoCloseable {
         return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
     }
 
-    void open(Connector connector) {
+    void open(TestConnector connector) {
         server.createContext("/", exchange -> receive(exchange, connector));
         server.start();
     }
 
-    private void receive(HttpExchange exchange, Connector connector) throws IOException {
+    private void receive(HttpExchange exchange, TestConnector connector) throws IOException {
         try (exchange) {
             var headers = new HashMap<String, String>();
             exchange.getRequestHeaders()

@@ -15,8 +15,8 @@ import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.Outcome;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.Rsa;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import java.io.IOException;
 import java.net.URI;
 import java.time.OffsetDateTime;
@@ -139,7 +139,7 @@ class RequestTest {
     void signsInAtWeChatOnlyForAnAccountThatIsThere(URI url, String page, String exchange) throws IOException {
         script.url = url;
         script.credentials.put("app_secret", "hush");
-        Connector connector = script.answering(unsigned(200, "{\"openid\":\"o-1\"}"));
+        TestConnector connector = script.answering(unsigned(200, "{\"openid\":\"o-1\"}"));
 
         assertThat(connector.signInUrl(BACK))
                 .contains(URI.create(page + "/connect/oauth2/authorize?appid=wxmain"
@@ -153,7 +153,7 @@ class RequestTest {
 
     @Test
     void thereIsNoSignInWithoutTheAppsSecret() throws IOException {
-        Connector connector = script.answering(unsigned(200, "{\"openid\":\"o-1\"}"));
+        TestConnector connector = script.answering(unsigned(200, "{\"openid\":\"o-1\"}"));
 
         assertThat(connector.signInUrl(BACK)).isEmpty();
         assertThat(connector.payerId(Flow.MINI_PROGRAM, "code")).isEmpty();
@@ -162,7 +162,7 @@ class RequestTest {
     @Test
     void aFailedSignInDoesNotQuoteTheSecret() {
         script.credentials.put("app_secret", "hush");
-        Connector connector = script.over((_, url, _, _) -> {
+        TestConnector connector = script.over((_, url, _, _) -> {
             throw new IOException("Cannot get " + url);
         });
 

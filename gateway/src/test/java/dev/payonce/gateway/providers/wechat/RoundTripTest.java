@@ -14,8 +14,8 @@ import dev.payonce.gateway.infra.outbound.Outbound;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.ConnectorConfig;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import dev.payonce.sandbox.Sandbox;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -54,7 +54,7 @@ class RoundTripTest {
     private final AtomicInteger downloads = new AtomicInteger();
     private final String mode;
     private final Map<String, String> credentials;
-    private final Connector connector;
+    private final TestConnector connector;
 
     @BeforeAll
     static void start() {
@@ -269,16 +269,16 @@ class RoundTripTest {
         return changed;
     }
 
-    private Connector connect(Map<String, String> given) {
+    private TestConnector connect(Map<String, String> given) {
         ConnectorConfig.Wire wire = (method, url, headers, body) -> {
             if (url.getPath().equals("/v3/certificates")) {
                 downloads.incrementAndGet();
             }
             return OUTBOUND.call(method, url, headers, body, PATIENCE);
         };
-        return WeChatPay.PROTOCOL
-                .connect()
-                .apply(new ConnectorConfig(given, sandbox.url(), inbox.url(), wire, InstantSource.system()));
+        return TestConnector.of(
+                WeChatPay.PROTOCOL,
+                new ConnectorConfig(given, sandbox.url(), inbox.url(), wire, InstantSource.system()));
     }
 
     private void assertPaid(ProviderReport report, Dispatch charge) {

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.wechat.pay.java.core.cipher.AeadAesCipher;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.ConnectorConfig;
 import dev.payonce.gateway.providers.channel.Rsa;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import java.net.URI;
 import java.security.Key;
 import java.security.KeyPair;
@@ -56,19 +56,18 @@ final class Script {
     URI url = WeChatPay.PROTOCOL.url();
     volatile Instant now = NOW;
 
-    Connector answering(Reply reply) {
+    TestConnector answering(Reply reply) {
         return over((_, _, _, _) -> reply);
     }
 
-    Connector over(ConnectorConfig.Wire wire) {
+    TestConnector over(ConnectorConfig.Wire wire) {
         ConnectorConfig.Wire recorded = (method, to, headers, body) -> {
             requests.add(new Request(method, to, headers, new String(body, UTF_8)));
             return wire.call(method, to, headers, body);
         };
         var callbacks = URI.create("https://pay.example/callbacks/1");
-        return WeChatPay.PROTOCOL
-                .connect()
-                .apply(new ConnectorConfig(credentials, url, callbacks, recorded, () -> now));
+        return TestConnector.of(
+                WeChatPay.PROTOCOL, new ConnectorConfig(credentials, url, callbacks, recorded, () -> now));
     }
 
     static Reply unsigned(int status, String body) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.infra.outbound.Reply;
-import dev.payonce.gateway.providers.channel.Connector;
 import dev.payonce.gateway.providers.channel.MessageTarget;
+import dev.payonce.gateway.providers.channel.TestConnector;
 import dev.payonce.gateway.storedvalue.transfer.Message;
 import java.io.IOException;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ public final class WeChatTarget extends MessageTarget {
             List.of("wechatpay-timestamp", "wechatpay-nonce", "wechatpay-serial", "wechatpay-signature");
     private static final Script SCRIPT = new Script();
     private static final AtomicReference<Reply> NEXT = new AtomicReference<>();
-    private static final Connector CONNECTOR = SCRIPT.over((_, _, _, _) -> NEXT.get());
+    private static final TestConnector CONNECTOR = SCRIPT.over((_, _, _, _) -> NEXT.get());
 
     public WeChatTarget() {
         super(List.of(

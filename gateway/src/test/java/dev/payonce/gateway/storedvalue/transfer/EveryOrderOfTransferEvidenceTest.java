@@ -47,7 +47,7 @@ class EveryOrderOfTransferEvidenceTest {
             TERMS.amount(),
             new Route(1, TestProviders.PEER, "b"),
             START,
-            PeerClient.TIMING.firstLook(ASK, START));
+            PeerClient.TIMING.firstAction(ASK, START));
     private static final ReportedTerms BOUND = new ReportedTerms(NO.value(), null, TERMS.amount(), null);
 
     private static final List<Outcome> OUTCOMES = List.of(

@@ -1,0 +1,13 @@
+package dev.payonce.gateway.providers.channel;
+
+import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.value.Words;
+
+/** A provider that is another company. Merchants reach it through channels, which speak its {@link Protocol}. */
+public abstract class OutsideProvider extends Provider {
+    protected OutsideProvider(String name, Words title) {
+        super(name, title, Kind.OUTSIDE);
+    }
+
+    public abstract Protocol protocol();
+}
