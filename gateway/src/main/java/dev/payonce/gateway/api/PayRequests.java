@@ -122,7 +122,7 @@ final class PayRequests {
         PayCode code = PayCode.parse(body.text("pay_code", PayCode.SIGNED_DIGITS))
                 .orElseThrow(
                         () -> Refusal.invalid("pay_code", "is not a WeChat Pay, Alipay, UnionPay or wallet pay code"));
-        if (body.has("provider") && Text.provider(body) != code.provider()) {
+        if (body.has("provider") && !Text.provider(body).equals(code.provider())) {
             throw Refusal.invalid("provider", "is not the one that issued the pay_code");
         }
         return new Method.Scan(code);

@@ -13,7 +13,7 @@ public record PaymentOption(Provider provider, Flow flow) {
 
     /** A phone cannot scan its own screen. Some providers' apps, and our own wallet, open the code's link. */
     boolean opensInPlace(Visitor visitor) {
-        return provider.isInHouse() ? visitor.phone() : provider.opensQrLinks() && visitor.wallet() == provider;
+        return provider.isInHouse() ? visitor.phone() : provider.opensQrLinks() && provider.equals(visitor.wallet());
     }
 
     public String label(Language language, Visitor visitor) {

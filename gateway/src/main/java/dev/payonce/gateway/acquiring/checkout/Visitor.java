@@ -46,7 +46,7 @@ public record Visitor(@Nullable Provider wallet, boolean phone, String address) 
 
     /** The ways to pay from here through a provider that has these flows. One app cannot open another, and any can open our own page. */
     Stream<PaymentOption> ways(Provider provider, Set<Flow> flows) {
-        if (wallet != null && wallet != provider && !provider.isInHouse()) {
+        if (wallet != null && !wallet.equals(provider) && !provider.isInHouse()) {
             return Stream.empty();
         }
         Flow best = wallet != null ? Flow.IN_WALLET : phone ? Flow.MOBILE_WEB : Flow.DESKTOP_WEB;

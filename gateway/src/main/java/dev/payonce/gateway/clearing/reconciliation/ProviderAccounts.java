@@ -75,7 +75,7 @@ public final class ProviderAccounts {
         String named = agreed("account", arrival.account(), file.account());
         List<ProviderAccount> candidates = of(arrival.merchant()).stream()
                 .filter(account ->
-                        account.provider() == file.provider() && (named == null || named.equals(account.payee())))
+                        account.provider().equals(file.provider()) && (named == null || named.equals(account.payee())))
                 .toList();
         if (candidates.isEmpty()) {
             throw mismatch(

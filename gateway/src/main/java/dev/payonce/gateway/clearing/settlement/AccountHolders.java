@@ -79,7 +79,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
         Provider provider = primary.route().provider();
         return outside(through)
                 .filter(channel -> channel.spec().enabled()
-                        && channel.route().provider() == provider
+                        && channel.route().provider().equals(provider)
                         && isOperators(through, channel.route()))
                 .findFirst()
                 // An operator that pays others through a merchant of its own has named that account itself.
@@ -95,8 +95,8 @@ public record AccountHolders(Database database, Channels channels, Changes chang
     public void set(Author author, MerchantId merchant, Account wanted) {
         Route route = outside(merchant)
                 .map(Channel::route)
-                .filter(each ->
-                        each.provider() == wanted.provider() && each.payee().equals(wanted.account()))
+                .filter(each -> each.provider().equals(wanted.provider())
+                        && each.payee().equals(wanted.account()))
                 .findFirst()
                 .orElseThrow(() ->
                         Refusal.invalid("account", "is behind none of this merchant's channels to that provider"));

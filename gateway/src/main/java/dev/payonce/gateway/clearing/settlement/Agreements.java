@@ -75,7 +75,7 @@ public record Agreements(
         if (to != null) {
             to.payout(new PayoutId(merchant, "any"), LARGE_PAYOUT, "any").requireSendable();
             if (channels.of(new MerchantId(to.through())).stream()
-                    .noneMatch(channel -> channel.route().provider() == to.provider())) {
+                    .noneMatch(channel -> channel.route().provider().equals(to.provider()))) {
                 throw Refusal.invalid("provider", "has no channel at merchant " + to.through());
             }
         }

@@ -34,7 +34,7 @@ enum Format {
 
     Layout open(List<Line> title, Line header, Tally tally) {
         tally.begin(provider, kind);
-        if (provider == Provider.named("alipay")) {
+        if (provider.equals(Provider.named("alipay"))) {
             AlipayFrame.readTitle(title, tally);
         }
         return switch (this) {

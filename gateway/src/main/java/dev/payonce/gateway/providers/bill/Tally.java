@@ -35,7 +35,7 @@ final class Tally {
 
     /** Only UnionPay's bill comes in several parts. */
     void begin(Provider whose, BillKind what) {
-        if (provider != null && (provider != Provider.named("unionpay") || whose != provider)) {
+        if (provider != null && (!provider.equals(Provider.named("unionpay")) || !whose.equals(provider))) {
             throw Damage.of("The file holds more than one bill. Give them one at a time.");
         }
         provider = whose;

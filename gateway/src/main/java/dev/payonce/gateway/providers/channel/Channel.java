@@ -85,7 +85,7 @@ public final class Channel {
     }
 
     boolean holds(Route other) {
-        return route.provider() == other.provider() && route.payee().equals(other.payee());
+        return route.provider().equals(other.provider()) && route.payee().equals(other.payee());
     }
 
     /** Counts a new charge against the provider's rate, if there is room for it. */

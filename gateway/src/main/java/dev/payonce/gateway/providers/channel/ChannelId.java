@@ -19,7 +19,7 @@ public record ChannelId(MerchantId merchant, Provider provider, String name) {
     }
 
     boolean names(ChannelSpec spec) {
-        return spec.provider() == provider && spec.name().equals(name);
+        return spec.provider().equals(provider) && spec.name().equals(name);
     }
 
     /** What a new channel starts from. */

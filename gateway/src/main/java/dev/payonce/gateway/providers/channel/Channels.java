@@ -104,7 +104,7 @@ public final class Channels {
     Optional<Channel> findInHouse(MerchantId merchant, Provider provider, Currency currency) {
         return first(
                 merchant,
-                channel -> channel.route().provider() == provider
+                channel -> channel.route().provider().equals(provider)
                         && channel.spec().name().equals(currency.getCurrencyCode()));
     }
 

@@ -127,7 +127,7 @@ public final class Form {
         String masked = LONG_NUMBER
                 .matcher(text)
                 .replaceAll(digits -> PayCode.parse(digits.group())
-                        .filter(code -> code.provider() == provider)
+                        .filter(code -> code.provider().equals(provider))
                         .map(PayCode::toString)
                         .orElseGet(digits::group));
         return clip(masked, MAX_EVIDENCE_CHARS);

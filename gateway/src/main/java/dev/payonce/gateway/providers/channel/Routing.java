@@ -148,7 +148,9 @@ public final class Routing implements Counterparties {
 
     private List<Channel> enabled(MerchantId merchant, Provider provider) {
         return channels.of(
-                merchant, channel -> channel.spec().enabled() && channel.route().provider() == provider);
+                merchant,
+                channel ->
+                        channel.spec().enabled() && channel.route().provider().equals(provider));
     }
 
     /** A payer's id belongs to one account's app, and means nothing to another's. */

@@ -176,7 +176,7 @@ class ImportTest {
                 var other = new Office()) {
             other.shop.put(office.shop.areas.providers.channels.of(office.shop.id).stream()
                     .map(Channel::spec)
-                    .filter(spec -> spec.provider() == WECHAT)
+                    .filter(spec -> spec.provider().equals(WECHAT))
                     .findFirst()
                     .orElseThrow());
             other.paid("theirs", WECHAT);

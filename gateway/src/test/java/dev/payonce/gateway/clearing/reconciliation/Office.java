@@ -91,7 +91,7 @@ final class Office implements AutoCloseable {
     /** The day's trade bill, as someone would download it from the provider. */
     byte[] download(Provider provider, LocalDate date) throws IOException {
         Channel channel = shop.areas.providers.channels.of(shop.id).stream()
-                .filter(each -> each.route().provider() == provider)
+                .filter(each -> each.route().provider().equals(provider))
                 .findFirst()
                 .orElseThrow();
         try (ScratchFile file = ScratchFile.create("bill")) {

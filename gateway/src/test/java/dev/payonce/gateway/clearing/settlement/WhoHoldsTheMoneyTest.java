@@ -377,7 +377,7 @@ class WhoHoldsTheMoneyTest {
     private static ChannelSpec channel(Shop shop, Provider provider) {
         return shop.areas.providers.channels.of(shop.id).stream()
                 .map(Channel::spec)
-                .filter(spec -> spec.provider() == provider)
+                .filter(spec -> spec.provider().equals(provider))
                 .findFirst()
                 .orElseThrow();
     }
