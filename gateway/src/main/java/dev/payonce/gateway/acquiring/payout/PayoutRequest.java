@@ -11,7 +11,7 @@ import java.util.List;
 
 /** A payout's terms. {@code remark} is shown to the recipient. */
 public record PayoutRequest(PayoutId id, Money amount, Provider provider, Recipient recipient, String remark) {
-    /** @throws Refusal if the provider makes no payouts */
+    /** Refuses a provider that makes no payouts. */
     public static PayoutTerms termsOf(Provider provider) {
         return provider.payoutTerms().orElseThrow(() -> {
             List<String> names =

@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The tables that bills come in, each known by two of its columns. */
+@SuppressWarnings("ImmutableEnumChecker") // A provider never changes.
 enum Format {
     WECHAT_TRADES(Provider.named("wechat"), BillKind.TRADES, "微信订单号", "交易状态"),
     WECHAT_FUNDS(Provider.named("wechat"), BillKind.FUNDS, "资金流水单号", "收支类型"),

@@ -5,7 +5,6 @@ import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillRow;
 import dev.payonce.gateway.providers.bill.BillSummary;
 import java.io.IOException;
@@ -23,7 +22,7 @@ public interface PeerBanks {
 
     Provider provider();
 
-    /** @throws Refusal if the merchant has no such peer */
+    /** Refuses a peer that the merchant does not have. */
     Currency currency(MerchantId merchant, String peerNo);
 
     /** The accounts that are in use, and that have a day before {@code until} still to be planned. */
