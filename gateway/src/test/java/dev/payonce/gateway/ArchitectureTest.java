@@ -25,8 +25,8 @@ class ArchitectureTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.payonce.gateway");
 
-    private static final DescribedPredicate<JavaClass> IN_A_PROVIDERS_FOLDER =
-            resideInAPackage(ROOT + "providers.*..").and(not(resideInAPackage(ROOT + "providers.[channel|bill]..")));
+    private static final DescribedPredicate<JavaClass> IN_A_PROVIDERS_FOLDER = resideInAPackage(ROOT + "providers.*..")
+            .and(not(resideInAPackage(ROOT + "providers.[channel|connector|bill]..")));
 
     /** From the bottom up. An area uses only the lines before its own. */
     private static final List<List<String>> AREAS = List.of(
@@ -69,10 +69,10 @@ class ArchitectureTest {
         slices().matching(ROOT + "providers.(*)..")
                 .should()
                 .notDependOnEachOther()
-                .ignoreDependency(alwaysTrue(), resideInAPackage(ROOT + "providers.[channel|bill].."))
+                .ignoreDependency(alwaysTrue(), resideInAPackage(ROOT + "providers.[connector|bill].."))
                 .check(SOURCE);
         noClasses()
-                .that(IN_A_PROVIDERS_FOLDER)
+                .that(IN_A_PROVIDERS_FOLDER.or(resideInAPackage(ROOT + "providers.[connector|bill]..")))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(ROOT + "infra.database..", "java.sql..")

@@ -17,7 +17,7 @@ import dev.payonce.gateway.providers.bill.BillRow;
 import dev.payonce.gateway.providers.bill.BillRow.Kind;
 import dev.payonce.gateway.providers.bill.BillSummary;
 import dev.payonce.gateway.providers.bill.Bills;
-import dev.payonce.gateway.providers.channel.Fetch;
+import dev.payonce.gateway.providers.connector.Fetch;
 import dev.payonce.gateway.support.EveryProvider;
 import dev.payonce.gateway.support.Shop;
 import java.io.IOException;

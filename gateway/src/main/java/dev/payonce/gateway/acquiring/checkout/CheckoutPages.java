@@ -19,7 +19,7 @@ import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.http.QrCodes;
 import dev.payonce.gateway.infra.value.OrderNo;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import io.helidon.http.Status;
 import io.helidon.webserver.http.HttpRouting;
 import java.net.URI;

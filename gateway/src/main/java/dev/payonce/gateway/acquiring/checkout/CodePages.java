@@ -8,7 +8,7 @@ import dev.payonce.gateway.acquiring.store.Place;
 import dev.payonce.gateway.acquiring.store.Stores;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import io.helidon.http.Status;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import dev.payonce.gateway.infra.database.DatabaseFailure;
 import dev.payonce.gateway.infra.http.Pages;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;

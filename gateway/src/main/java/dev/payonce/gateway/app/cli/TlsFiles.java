@@ -1,7 +1,7 @@
 package dev.payonce.gateway.app.cli;
 
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.channel.Pem;
+import dev.payonce.gateway.providers.connector.Pem;
 import io.helidon.common.configurable.Resource;
 import io.helidon.common.pki.Keys;
 import io.helidon.common.pki.PkiException;

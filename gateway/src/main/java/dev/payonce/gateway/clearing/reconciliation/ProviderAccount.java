@@ -5,7 +5,7 @@ import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.providers.channel.Channel;
-import dev.payonce.gateway.providers.channel.OwnMovements;
+import dev.payonce.gateway.providers.connector.OwnMovements;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;

@@ -2,6 +2,7 @@ package dev.payonce.gateway.core.provider;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.payonce.gateway.infra.schema.ReadsText;
 import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -76,6 +77,7 @@ public abstract class Provider implements Comparable<Provider> {
     }
 
     /** Reads a request's field, and refuses anything but one of the {@link #choices}. */
+    @ReadsText
     public static Provider chosen(String field, String text) {
         Provider provider = Registry.BY_NAME.get(text);
         if (provider == null || provider.isPeerBank()) {

@@ -8,7 +8,7 @@ import dev.payonce.gateway.core.instruction.Outcome.Succeeded;
 import dev.payonce.gateway.core.instruction.Outcome.Unknown;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.providers.channel.Form;
-import dev.payonce.gateway.providers.channel.Rsa;
+import dev.payonce.gateway.providers.connector.Form;
+import dev.payonce.gateway.providers.connector.Rsa;
 import java.util.Optional;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;

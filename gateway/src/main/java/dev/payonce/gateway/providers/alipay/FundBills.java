@@ -3,7 +3,7 @@ package dev.payonce.gateway.providers.alipay;
 import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.Fund.Source;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import java.util.List;
 import java.util.Optional;
 import tools.jackson.core.JacksonException;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.channel.ConnectorConfig;
-import dev.payonce.gateway.providers.channel.Form;
-import dev.payonce.gateway.providers.channel.Pem;
-import dev.payonce.gateway.providers.channel.Rsa;
+import dev.payonce.gateway.providers.connector.ConnectorConfig;
+import dev.payonce.gateway.providers.connector.Form;
+import dev.payonce.gateway.providers.connector.Pem;
+import dev.payonce.gateway.providers.connector.Rsa;
 import java.io.IOException;
 import java.security.PrivateKey;
 import java.security.PublicKey;

@@ -14,7 +14,7 @@ import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

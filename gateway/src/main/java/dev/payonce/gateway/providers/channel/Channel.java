@@ -10,6 +10,8 @@ import dev.payonce.gateway.core.instruction.Timing;
 import dev.payonce.gateway.infra.outbound.NeverSentException;
 import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Throttle;
+import dev.payonce.gateway.providers.connector.Connector;
+import dev.payonce.gateway.providers.connector.CredentialChecker;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;

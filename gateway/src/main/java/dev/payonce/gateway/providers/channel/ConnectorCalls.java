@@ -7,6 +7,11 @@ import dev.payonce.gateway.core.instruction.NextAction;
 import dev.payonce.gateway.core.instruction.Outcome;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.Route;
+import dev.payonce.gateway.providers.connector.ChargeConnector;
+import dev.payonce.gateway.providers.connector.ChargeFollowUp;
+import dev.payonce.gateway.providers.connector.Connector;
+import dev.payonce.gateway.providers.connector.PayoutConnector;
+import dev.payonce.gateway.providers.connector.RefundConnector;
 import java.io.IOException;
 
 /** Takes each step of an instruction to the part of a connector that it needs. What a connector lacks is rejected. */

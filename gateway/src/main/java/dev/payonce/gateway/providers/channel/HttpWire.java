@@ -2,6 +2,7 @@ package dev.payonce.gateway.providers.channel;
 
 import dev.payonce.gateway.infra.outbound.Outbound;
 import dev.payonce.gateway.infra.outbound.Reply;
+import dev.payonce.gateway.providers.connector.ConnectorConfig;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

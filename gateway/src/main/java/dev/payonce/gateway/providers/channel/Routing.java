@@ -18,6 +18,7 @@ import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.providers.connector.InHouse;
 import java.time.Duration;
 import java.util.Currency;
 import java.util.List;

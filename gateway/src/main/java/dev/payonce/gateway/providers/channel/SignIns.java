@@ -4,6 +4,7 @@ import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.providers.connector.SignInConnector;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Map;

@@ -2,6 +2,8 @@ package dev.payonce.gateway.providers.channel;
 
 import dev.payonce.gateway.core.instruction.Timing;
 import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.providers.connector.Limits;
+import dev.payonce.gateway.providers.connector.Protocol;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

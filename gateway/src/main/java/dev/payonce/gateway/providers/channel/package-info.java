@@ -1,4 +1,4 @@
-/** Channels to providers: their accounts, health and limits, and what a connector must do. */
+/** Channels to providers: how their accounts are stored, their health and limits, and which one a call goes through. */
 @NullMarked
 package dev.payonce.gateway.providers.channel;
 

@@ -8,7 +8,7 @@ import dev.payonce.gateway.core.instruction.Outcome.Unknown;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;

@@ -3,9 +3,9 @@ package dev.payonce.gateway.providers.unionpay;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.infra.outbound.Outbound;
-import dev.payonce.gateway.providers.channel.ConnectorConfig;
-import dev.payonce.gateway.providers.channel.Fetch;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.ConnectorConfig;
+import dev.payonce.gateway.providers.connector.Fetch;
+import dev.payonce.gateway.providers.connector.Form;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.channel.ConnectorConfig;
-import dev.payonce.gateway.providers.channel.Form;
-import dev.payonce.gateway.providers.channel.Rsa;
+import dev.payonce.gateway.providers.connector.ConnectorConfig;
+import dev.payonce.gateway.providers.connector.Form;
+import dev.payonce.gateway.providers.connector.Rsa;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;

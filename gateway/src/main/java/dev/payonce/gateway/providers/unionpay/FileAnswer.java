@@ -3,7 +3,7 @@ package dev.payonce.gateway.providers.unionpay;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,10 +3,10 @@ package dev.payonce.gateway.providers.unionpay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.channel.ConnectorConfig;
-import dev.payonce.gateway.providers.channel.Form;
-import dev.payonce.gateway.providers.channel.Pem;
-import dev.payonce.gateway.providers.channel.Rsa;
+import dev.payonce.gateway.providers.connector.ConnectorConfig;
+import dev.payonce.gateway.providers.connector.Form;
+import dev.payonce.gateway.providers.connector.Pem;
+import dev.payonce.gateway.providers.connector.Rsa;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAKey;
 import java.time.Instant;

@@ -10,7 +10,7 @@ import dev.payonce.gateway.core.instruction.Outcome.Waiting;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.infra.value.Recipient;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import dev.payonce.gateway.providers.unionpay.Outcomes.Code;
 import java.io.IOException;
 import java.util.Base64;

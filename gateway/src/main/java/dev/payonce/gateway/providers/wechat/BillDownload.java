@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.bill.Bills;
-import dev.payonce.gateway.providers.channel.Fetch;
+import dev.payonce.gateway.providers.connector.Fetch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

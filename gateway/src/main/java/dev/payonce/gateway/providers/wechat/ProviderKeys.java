@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.channel.Pem;
-import dev.payonce.gateway.providers.channel.Rsa;
+import dev.payonce.gateway.providers.connector.Pem;
+import dev.payonce.gateway.providers.connector.Rsa;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.infra.outbound.Reply;
-import dev.payonce.gateway.providers.channel.ConnectorConfig;
+import dev.payonce.gateway.providers.connector.ConnectorConfig;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;

@@ -4,7 +4,7 @@ import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Words;
-import dev.payonce.gateway.providers.channel.OwnMovements;
+import dev.payonce.gateway.providers.connector.OwnMovements;
 import java.util.List;
 
 /** Another bank, which takes transfers. */

@@ -5,7 +5,7 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.providers.bill.WalletTrades;
-import dev.payonce.gateway.providers.channel.Fetch;
+import dev.payonce.gateway.providers.connector.Fetch;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import java.io.IOException;
 import java.nio.file.Files;

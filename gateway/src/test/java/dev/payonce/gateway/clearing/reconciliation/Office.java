@@ -10,7 +10,7 @@ import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.file.ScratchFile;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.channel.Channel;
-import dev.payonce.gateway.providers.channel.Fetch;
+import dev.payonce.gateway.providers.connector.Fetch;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;

@@ -3,10 +3,10 @@ package dev.payonce.gateway.providers.alipay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.providers.alipay.Script.Call;
-import dev.payonce.gateway.providers.channel.Form;
 import dev.payonce.gateway.providers.channel.MessageTarget;
-import dev.payonce.gateway.providers.channel.Rsa;
 import dev.payonce.gateway.providers.channel.ScriptedWire;
+import dev.payonce.gateway.providers.connector.Form;
+import dev.payonce.gateway.providers.connector.Rsa;
 import dev.payonce.gateway.storedvalue.transfer.Message;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.payonce.gateway.providers.alipay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.infra.value.Fund;
-import dev.payonce.gateway.providers.channel.Form;
+import dev.payonce.gateway.providers.connector.Form;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;

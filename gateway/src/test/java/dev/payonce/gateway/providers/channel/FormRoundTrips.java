@@ -19,6 +19,8 @@ import dev.payonce.gateway.infra.outbound.Outbound;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.providers.connector.ConnectorConfig;
+import dev.payonce.gateway.providers.connector.Protocol;
 import dev.payonce.sandbox.Sandbox;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.infra.outbound.Reply;
+import dev.payonce.gateway.providers.connector.ConnectorConfig;
+import dev.payonce.gateway.providers.connector.Form;
+import dev.payonce.gateway.providers.connector.Protocol;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Instant;

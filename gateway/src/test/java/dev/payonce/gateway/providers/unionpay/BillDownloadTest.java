@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.payonce.gateway.providers.bill.BillKind;
-import dev.payonce.gateway.providers.channel.Fetch;
 import dev.payonce.gateway.providers.channel.ScriptedWire;
+import dev.payonce.gateway.providers.connector.Fetch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

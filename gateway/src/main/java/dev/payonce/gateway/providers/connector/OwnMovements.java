@@ -1,4 +1,4 @@
-package dev.payonce.gateway.providers.channel;
+package dev.payonce.gateway.providers.connector;
 
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.payonce.gateway.providers.channel;
+package dev.payonce.gateway.providers.connector;
 
 /** How a request for a bill ended. Any other failure is an {@code IOException}, and is worth another try. */
 public enum Fetch {

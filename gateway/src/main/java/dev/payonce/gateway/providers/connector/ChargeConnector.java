@@ -1,4 +1,4 @@
-package dev.payonce.gateway.providers.channel;
+package dev.payonce.gateway.providers.connector;
 
 import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.InstructionRequest;

@@ -1,4 +1,4 @@
-package dev.payonce.gateway.providers.channel;
+package dev.payonce.gateway.providers.connector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;

@@ -1,4 +1,4 @@
-package dev.payonce.gateway.providers.channel;
+package dev.payonce.gateway.providers.connector;
 
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Words;

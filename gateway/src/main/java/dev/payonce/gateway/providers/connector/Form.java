@@ -1,4 +1,4 @@
-package dev.payonce.gateway.providers.channel;
+package dev.payonce.gateway.providers.connector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The flat message that Alipay and UnionPay both speak: named strings, signed in the order of their names. */
+/** The flat message that several providers speak: named strings, signed in the order of their names. */
 public final class Form {
 
     public static final Map<String, String> HEADERS =
