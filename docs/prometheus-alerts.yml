@@ -12,7 +12,7 @@ groups:
         expr: max(payonce_level) >= 1
         for: 2m
         labels: {severity: warning}
-        annotations: {summary: "The retreat is at step {{ $value }}."}
+        annotations: {summary: "Degradation is at level {{ $value }}."}
       - alert: PayOnceEntranceClosed
         expr: max(payonce_level) == 4
         labels: {severity: page}

@@ -24,7 +24,7 @@ function alreadyThere(fields, values) {
 }
 
 const awaitingApproval = ({ approval }) => notice("warn",
-  t("One person may not do this alone. Nothing has been done yet: it is waiting for a second person. ", "该操作不能由一人完成，尚未执行，正在等待第二人复核。"),
+  t("One person may not do this alone. Nothing has been done yet: it is waiting for approval. ", "该操作不能由一人完成，尚未执行，正在等待复核。"),
   link("approvals", approval, t("See the request", "查看申请")));
 
 /**

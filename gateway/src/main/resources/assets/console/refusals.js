@@ -9,7 +9,7 @@ const OWN_WORDS = {
   outcome_unknown: t("The outcome is unknown. Try again: it cannot count twice.", "结果未知。请重试，不会重复执行。"),
   wrong_credentials: t("The name, password or code is wrong.", "用户名、密码或动态码不正确。"),
   too_many_tries: t("Too many tries. Wait 15 minutes.", "尝试次数过多，请 15 分钟后再试。"),
-  already_requested: t("A request for this amount is already waiting for a second person. Have that one decided first.", "已有一笔相同金额的申请在等待复核，请先处理该申请。"),
+  already_requested: t("A request for this amount is already waiting for approval. Have that one decided first.", "已有一笔相同金额的申请在等待复核，请先处理该申请。"),
   exceeds_payment: t("That is more than is left to refund.", "超出剩余可退金额。"),
   exceeds_balance: t("That is more than the merchant’s balance.", "超出商户的可用余额。"),
   refund_exceeds_balance: t("The merchant’s balance does not cover this refund. For a sale that the operator collected, wait for new sales or ask for an advance.", "商户余额不足以退款。如为代收订单，请等待新的收款入账，或请运营方提供垫资额度。"),

@@ -14,7 +14,7 @@ const channel = (parts, merchant) => merchant > 0 && ["channels", parts.slice(0,
 
 /** Each kind's name, and the address of what it is about, from the parts of its subject. */
 const KINDS = {
-  retreat: [t("The retreat is on", "已降级"), () => ["switches"]],
+  retreat: [t("Service is degraded", "已降级"), () => ["switches"]],
   unknown_too_long: [t("Unknown for too long", "结果长时间未知"), () => ["payments", null, { status: "accepted" }]],
   channel_unhealthy: [t("Channel unhealthy", "通道异常"), channel],
   reversal_failed: [t("Reversal failed", "撤销失败"), instruction],

@@ -54,7 +54,7 @@ const found = (number) => number && el("a", { href: href("search", null, { numbe
 const heading = (approval) => [requestName(approval), approvalAmount(approval)].filter(Boolean).join(" · ");
 
 async function view({ show = "open" }) {
-  const about = t("Every movement of money that a person asked for. A large one, or a sensitive change, waits for a second person.", "人工发起的每一笔资金操作。大额操作和敏感变更须经第二人复核。");
+  const about = t("Every movement of money that a person asked for. A large one, or a sensitive change, waits for approval.", "人工发起的每一笔资金操作。大额操作和敏感变更须经复核。");
   return page({ title, about }, tabs("show", { open: t("Waiting", "待复核"), all: t("All", "全部") }), card(null, await list({
     path: staff() ? "/v1/admin/approvals" : "/v1/approvals",
     query: () => ({ show }),
@@ -69,7 +69,7 @@ async function view({ show = "open" }) {
       [t("Asked", "发起时间"), (each) => time(each.requested_at)],
     ],
     open: address,
-    none: show === "open" ? t("Nothing is waiting for a second person.", "没有待复核的事项。") : undefined,
+    none: show === "open" ? t("Nothing is waiting for approval.", "没有待复核的事项。") : undefined,
   })));
 }
 

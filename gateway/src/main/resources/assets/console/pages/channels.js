@@ -90,8 +90,8 @@ async function view() {
 }
 
 async function check(own) {
-  const verdict = await post(`${own}/check`);
-  show(t("Check", "检测"), notice(verdict.works ? "good" : "bad", verdict.works ? t("The provider takes these credentials. ", "支付机构已接受该凭据。") : t("It does not work. ", "检测未通过。"), verdict.problem));
+  const result = await post(`${own}/check`);
+  show(t("Check", "检测"), notice(result.works ? "good" : "bad", result.works ? t("The provider takes these credentials. ", "支付机构已接受该凭据。") : t("It does not work. ", "检测未通过。"), result.problem));
 }
 
 async function detail(name) {

@@ -53,7 +53,7 @@ function attention(totals, approvals, discrepancies, alerts) {
   const line = (label, address, number, tone, more) => el("a", { href: address }, label, badge(count(number) + (more ? "+" : ""), number ? tone : "plain"));
   return card(t("Needs attention", "待办事项"), el("div.todo",
     alerts && line(t("Unresolved alerts", "未解除的告警"), href("alerts"), alerts.data.length, "bad", alerts.next),
-    line(t("Waiting for a second person", "待复核的操作"), href("approvals"), approvals.data.length, "warn", approvals.next),
+    line(t("Waiting for approval", "待复核的操作"), href("approvals"), approvals.data.length, "warn", approvals.next),
     line(t("Open discrepancies", "待处理的差错"), href("discrepancies"), discrepancies.data.length, "bad", discrepancies.next),
     line(t("Still followed at the provider", "仍在向机构跟进的交易"), href("payments", null, { status: "accepted" }), totals.open_instructions, "info"),
     line(t("Webhooks to be delivered", "待送达的通知"), href("webhooks"), totals.webhooks_waiting, "warn")));

@@ -30,7 +30,7 @@ const SOURCES = {
   bill: t("Daily bill", "对账单"),
   merchant: t("Merchant", "商户"),
   payer: t("Payer", "付款人"),
-  operator: t("Operator", "人工判定"),
+  operator: t("Operator", "人工处理"),
 };
 
 export function evidenceCard(evidence) {
@@ -67,7 +67,7 @@ export function askProvider(recordPath) {
 /** For a refund, a return or a payout that the provider's API will not end. */
 export function endByHand({ status, number, amount, payer_amount: sent }) {
   return status === "accepted" && staff("admin", "operator", "finance") && action({
-    title: t("End by hand", "人工判定"),
+    title: t("Resolve manually", "人工处理"),
     about: t("Only on what the provider's own staff or portal has shown. It cannot be undone.", "仅在支付机构的人员或商户平台已确认结果时使用，判定后不可撤回。"),
     danger: true,
     fields: [

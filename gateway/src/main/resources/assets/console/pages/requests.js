@@ -21,7 +21,7 @@ const NAMES = [
   [/^\/v1\/offline-debts/, t("Writing off a debt", "欠款核销")],
   [/^\/v1\/offline-devices/, t("Offline device", "离线设备")],
   [/^\/v1(\/admin)?\/discrepancies/, t("Resolving a discrepancy", "差错处理")],
-  [/^\/v1\/admin\/verdicts/, t("Ending by hand", "人工判定")],
+  [/^\/v1\/admin\/verdicts/, t("Manual resolution", "人工处理")],
   [/^\/v1\/admin\/keys$/, t("Issuing a key", "签发密钥")],
   [/^\/v1\/admin\/keys/, t("Rotating a key", "轮换密钥")],
   [/^\/v1\/admin\/users$/, t("Adding a user", "添加用户")],
@@ -42,7 +42,7 @@ export const approvalAmount = ({ amount, currency }) => amount > 0 && money(amou
 /** An admin's change is the installation's, and opens under whichever merchant is on show. */
 export const approvalAddress = ({ id, merchant }) => href("approvals", id, {}, merchant || undefined);
 
-/** The requests on a record that are still waiting for a second person. */
+/** The requests on a record that are still waiting for approval. */
 export async function waitingOn(collection, number) {
   const { data } = await get("/v1/approvals", { show: "open", subject: `${collection}/${number}`, limit: 200 });
   return data.filter(({ status }) => status === "waiting");
@@ -50,5 +50,5 @@ export async function waitingOn(collection, number) {
 
 export const waitingNotices = (waiting) => waiting.map((each) => notice("warn",
   el("b", [requestName(each), approvalAmount(each)].filter(Boolean).join(" ")),
-  t(` is waiting for a second person. ${person(each.requested_by)} asked at ${time(each.requested_at)}. `, ` 正在等待复核，由 ${person(each.requested_by)} 于 ${time(each.requested_at)} 发起。`),
+  t(` is waiting for approval. ${person(each.requested_by)} asked at ${time(each.requested_at)}. `, ` 正在等待复核，由 ${person(each.requested_by)} 于 ${time(each.requested_at)} 发起。`),
   el("a", { href: approvalAddress(each) }, t("See the request", "查看申请"))));

@@ -3,10 +3,10 @@
 import { PROVIDERS, badge, code, count, el, merchantName, money, person, t, time } from "../kit.js";
 import { LEVELS } from "./traffic.js";
 
-const RETREAT = t("Settings of the retreat", "降级参数");
+const DEGRADATION = t("Degradation settings", "降级参数");
 const RATES = t("Rate limits", "限流");
 const ALERTS = t("Alerts", "告警阈值");
-const APPROVALS = t("Second person", "双人复核");
+const APPROVALS = t("Dual approval", "双人复核");
 const KEEPING = t("Backups and history", "备份与历史");
 const BORDER = t("Cross-border", "跨境");
 
@@ -17,13 +17,13 @@ const A_SECOND = t("a second", "次/秒");
 
 /** Each switch's group, name, unit, and Chinese description. The English one is the API's. */
 const SWITCHES = {
-  degradation: [RETREAT, t("Step of the retreat", "降级级别"), null, "当前所处的降级级别。"],
-  controller: [RETREAT, t("Controller", "自动控制器"), null, "是否根据负载自动升降级。"],
-  controller_thresholds: [RETREAT, t("Controller’s thresholds", "控制器阈值"), null, "控制器何时升级、何时回落。"],
-  large_amount: [RETREAT, t("Large amount", "大额标准"), YUAN, "二级起，超过该金额的交易将被拒绝。"],
-  main_channels: [RETREAT, t("Main channels", "主要渠道"), null, "二级起，只受理这些渠道和商户自有的储值账户。"],
-  queue_wait_ms: [RETREAT, t("Longest wait in the queue", "最长排队时间"), t("ms", "毫秒"), "预计等待超过该时长的交易不予排队。"],
-  queue_sends_per_second: [RETREAT, t("Pace of the queue", "队列发送速率"), A_SECOND, "三级起，每个节点的队列发送速率。0 为不限速。"],
+  degradation: [DEGRADATION, t("Degradation level", "降级级别"), null, "当前所处的降级级别。"],
+  controller: [DEGRADATION, t("Controller", "自动控制器"), null, "是否根据负载自动升降级。"],
+  controller_thresholds: [DEGRADATION, t("Controller’s thresholds", "控制器阈值"), null, "控制器何时升级、何时回落。"],
+  large_amount: [DEGRADATION, t("Large amount", "大额标准"), YUAN, "二级起，超过该金额的交易将被拒绝。"],
+  main_channels: [DEGRADATION, t("Main channels", "主要渠道"), null, "二级起，只受理这些渠道和商户自有的储值账户。"],
+  queue_wait_ms: [DEGRADATION, t("Longest wait in the queue", "最长排队时间"), t("ms", "毫秒"), "预计等待超过该时长的交易不予排队。"],
+  queue_sends_per_second: [DEGRADATION, t("Pace of the queue", "队列发送速率"), A_SECOND, "三级起，每个节点的队列发送速率。0 为不限速。"],
   payments_per_second: [RATES, t("Rate of payments", "收款速率"), A_SECOND, "每个商户在每个节点上的收款速率，可突发 5 秒的量。0 为不限。"],
   reads_per_second: [RATES, t("Rate of reads", "查询速率"), A_SECOND, "每个商户在每个节点上的查询速率，可突发 5 秒的量。0 为不限。"],
   alert_unknown_seconds: [ALERTS, t("Alert on an unknown outcome", "结果未知时限"), SECONDS, "结果未知超过该时长即告警。"],
@@ -126,7 +126,7 @@ export const isRecord = (value) => value?.constructor === Object;
 export function inWords(rule, value) {
   const { unit, inYuan } = aboutSwitch({ name: rule });
   if (value == null) return t("None", "无");
-  if (rule === "degradation") return value ? t(`Step ${value}`, `${value} 级`) : LEVELS[0];
+  if (rule === "degradation") return value ? t(`Level ${value}`, `${value} 级`) : LEVELS[0];
   if (typeof value === "boolean") return value ? t("On", "开") : t("Off", "关");
   if (value === 0 && unit === A_SECOND) return t("No limit", "不限");
   if (typeof value === "number") return inYuan ? money(value, "CNY") : count(value) + (unit ? ` ${unit}` : "");

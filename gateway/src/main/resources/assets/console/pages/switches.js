@@ -1,5 +1,5 @@
 import { REASON, action, ask, badge, button, card, el, get, href, merchantName, page, send, session, staff, t, table, time } from "../kit.js";
-import { retreatCard } from "./retreat.js";
+import { degradationCard } from "./degradation.js";
 import { SWITCH_ORDER, aboutSwitch, actor, differences, inWords, isRecord } from "./rules.js";
 import { mayChange, setSwitch, switchPath, valueForm, whyAndHowLong } from "./switch-form.js";
 import { LEVELS } from "./traffic.js";
@@ -64,17 +64,17 @@ export const SWITCH_COLUMNS = [
 ];
 
 async function view() {
-  const [retreat, { data: all }] = await Promise.all([get("/v1/admin/retreat"), get("/v1/admin/switches")]);
+  const [degradation, { data: all }] = await Promise.all([get("/v1/admin/retreat"), get("/v1/admin/switches")]);
   const place = ({ name }) => (SWITCH_ORDER.includes(name) ? SWITCH_ORDER.indexOf(name) : SWITCH_ORDER.length);
   const others = all.filter(({ name }) => name !== "degradation").sort((a, b) => place(a) - place(b) || a.name.localeCompare(b.name));
   const off = others.filter(offNormal).length;
   return page({
     title,
-    status: [badge(LEVELS[retreat.level], retreat.level === 0 ? "good" : retreat.level > 2 ? "bad" : "warn"), off > 0 && badge(t(`${off} off normal`, `${off} 项偏离正常值`), "warn")],
+    status: [badge(LEVELS[degradation.level], degradation.level === 0 ? "good" : degradation.level > 2 ? "bad" : "warn"), off > 0 && badge(t(`${off} off normal`, `${off} 项偏离正常值`), "warn")],
     about: t("Every node follows a change within a second, and each change is on record.", "变更在一秒内同步到所有节点，并写入变更记录。"),
     liveMs: 3000,
   },
-  retreatCard(retreat, all),
+  degradationCard(degradation, all),
   [...Map.groupBy(others, (each) => aboutSwitch(each).group)].map(([group, members]) =>
     el("div.switches", card(group, table([...SWITCH_COLUMNS, members.some(({ name }) => mayChange(name)) && ["", (each) => actions(each, all), "figure"]], members)))));
 }

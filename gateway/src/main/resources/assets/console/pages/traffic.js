@@ -7,7 +7,7 @@ export const LEVELS = [
   t("Level 1: marketing is off", "一级降级：营销已关闭"),
   t("Level 2: large and off-us payments are turned away", "二级降级：拒绝大额与他行交易"),
   t("Level 3: new payments queue", "三级降级：新交易排队"),
-  t("Level 4: the entrance is closed", "四级降级：入口已关闭"),
+  t("Level 4: new payments are paused", "四级降级：暂停收款"),
 ];
 
 const HOPS = {
@@ -64,14 +64,14 @@ function charts(traffic, minutes) {
 
 /** Staff can look at the whole gateway as well as at one merchant. */
 export async function trafficCards({ minutes = "15", whose }) {
-  const [traffic, retreat] = await Promise.all(staff()
+  const [traffic, degradation] = await Promise.all(staff()
     ? [get("/v1/admin/overview", { minutes, merchant: whose === "all" ? null : session.merchant.id }), get("/v1/admin/retreat")]
     : [get("/v1/overview", { minutes })]);
   const none = t("No calls in this period.", "该时段内没有调用。");
   const unknown = ({ outcomes, count: calls }) => percent((outcomes.unknown ?? 0) / calls);
   return {
-    level: retreat?.level === 0 && badge(LEVELS[0], "good"),
-    warning: retreat?.level > 0 && notice(retreat.level > 2 ? "bad" : "warn", el("a", { href: href("switches") }, LEVELS[retreat.level])),
+    level: degradation?.level === 0 && badge(LEVELS[0], "good"),
+    warning: degradation?.level > 0 && notice(degradation.level > 2 ? "bad" : "warn", el("a", { href: href("switches") }, LEVELS[degradation.level])),
     cards: [
       el("div.section", el("h2", t("Live", "实时")),
         staff() && tabs("whose", { own: t("This merchant", "当前商户"), all: t("Whole gateway", "整个网关") }),

@@ -86,7 +86,7 @@ public final class Acquiring {
         feed = new StoreFeed(database, infra.broadcasts);
         table = new PaymentTable(database);
         watches = new PaymentWatchers(table, infra.broadcasts);
-        views = new PaymentViews(core.publicUrl, infra.vault, core.degradation.line);
+        views = new PaymentViews(core.publicUrl, infra.vault, core.degradation.queue);
         book = new PaymentBook(table, views, core.webhooks, watches, feed, extensions);
         lifecycle = new Lifecycle<>("payment", book, counterparties, commits, infra.jobs, clock);
         closing = new Closing(table, book, watches, lifecycle, infra.jobs, commits, clock);

@@ -1,18 +1,28 @@
 package dev.payonce.gateway.core;
 
+import dev.payonce.gateway.core.alert.AlertApi;
 import dev.payonce.gateway.core.alert.AlertMonitor;
 import dev.payonce.gateway.core.alert.Alerts;
-import dev.payonce.gateway.core.alert.Destinations;
-import dev.payonce.gateway.core.alert.Notifications;
+import dev.payonce.gateway.core.change.ChangeApi;
 import dev.payonce.gateway.core.change.Changes;
+import dev.payonce.gateway.core.change.SwitchApi;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.core.degradation.Degradation;
+import dev.payonce.gateway.core.degradation.DegradationApi;
 import dev.payonce.gateway.core.merchant.ApiKeys;
+import dev.payonce.gateway.core.merchant.KeyApi;
 import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.core.metrics.Metrics;
+import dev.payonce.gateway.core.metrics.MonitoringApi;
+import dev.payonce.gateway.core.metrics.Overview;
+import dev.payonce.gateway.core.notification.DestinationApi;
+import dev.payonce.gateway.core.notification.Destinations;
+import dev.payonce.gateway.core.notification.Notifications;
 import dev.payonce.gateway.core.server.NodeApi;
 import dev.payonce.gateway.core.server.Routes;
+import dev.payonce.gateway.core.webhook.EndpointApi;
 import dev.payonce.gateway.core.webhook.Endpoints;
+import dev.payonce.gateway.core.webhook.EventApi;
 import dev.payonce.gateway.core.webhook.EventLog;
 import dev.payonce.gateway.core.webhook.Targets;
 import dev.payonce.gateway.core.webhook.Webhooks;
@@ -72,7 +82,17 @@ public final class Core {
         webhooks = new Webhooks(endpoints, events, toMerchants, infra.commits, infra.jobs, metrics, infra.clock);
 
         routes = new Routes(keys, merchants, degradation.admissionControl, infra.clock);
-        routes.addApi(new NodeApi(database));
+        routes.addApi(
+                new NodeApi(database),
+                new ChangeApi(changes),
+                new SwitchApi(switches),
+                new AlertApi(alerts),
+                new DestinationApi(destinations, webhookTargets),
+                new DegradationApi(degradation.admissionControl, degradation.controller),
+                new MonitoringApi(metrics, new Overview(database)),
+                new KeyApi(keys, merchants),
+                new EndpointApi(endpoints),
+                new EventApi(events, webhooks));
 
         infra.onStart(degradation::start);
         infra.onStart(infra.jobs::start);

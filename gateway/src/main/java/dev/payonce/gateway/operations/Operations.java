@@ -5,11 +5,16 @@ import dev.payonce.gateway.api.Guard;
 import dev.payonce.gateway.core.Core;
 import dev.payonce.gateway.core.server.SignedInUsers;
 import dev.payonce.gateway.infra.Infra;
+import dev.payonce.gateway.operations.console.ConsoleApi;
 import dev.payonce.gateway.operations.console.ConsolePage;
 import dev.payonce.gateway.operations.console.Inquiries;
+import dev.payonce.gateway.operations.console.LedgerEntries;
+import dev.payonce.gateway.operations.console.Search;
 import dev.payonce.gateway.operations.console.Totals;
+import dev.payonce.gateway.operations.handover.HandoverApi;
 import dev.payonce.gateway.operations.handover.Handovers;
 import dev.payonce.gateway.operations.history.History;
+import dev.payonce.gateway.operations.onboarding.MerchantApi;
 import dev.payonce.gateway.operations.staff.ApprovalApi;
 import dev.payonce.gateway.operations.staff.Browsers;
 import dev.payonce.gateway.operations.staff.DualApproval;
@@ -23,8 +28,6 @@ public final class Operations {
     public final SignedInUsers signedInUsers;
     public final Guard guard;
     public final Totals totals;
-    public final Handovers handovers;
-    public final Inquiries inquiries;
 
     public Operations(Infra infra, Core core, Acquiring acquiring) {
         staff = new Staff(infra.database, infra.vault, core.changes, core.switches, infra.clock);
@@ -33,9 +36,20 @@ public final class Operations {
         guard = new Guard(core.keys, signedInUsers, core.merchants, core.degradation.admissionControl, infra.clock);
         totals = new Totals(infra.database, infra.jobs, infra.clock);
         History.keepWith(infra.database, core.switches, infra.jobs, infra.clock);
-        handovers = new Handovers(infra.database, core.switches, totals, infra.clock);
-        inquiries = new Inquiries(acquiring.lifecycle, acquiring.payoutLifecycle);
-        core.routes.addApi(new UserApi(staff.users, core.merchants), new ApprovalApi(staff.approvals));
+
+        var inquiries = new Inquiries(acquiring.lifecycle, acquiring.payoutLifecycle);
+        core.routes.addApi(
+                new UserApi(staff.users, core.merchants),
+                new ApprovalApi(staff.approvals),
+                new MerchantApi(core.merchants, acquiring.stores),
+                new HandoverApi(new Handovers(infra.database, core.switches, totals, infra.clock)),
+                new ConsoleApi(
+                        totals,
+                        new Search(infra.database),
+                        new LedgerEntries(infra.database),
+                        inquiries,
+                        acquiring.table,
+                        acquiring.payoutTable));
         core.routes.add(new SessionRoutes(staff.signIn, staff.sessions, browsers, core.merchants)::register);
         core.routes.add(ConsolePage::register);
     }

@@ -16,7 +16,7 @@ public record Alert(MerchantId merchant, Kind kind, String subject, String detai
         WEBHOOK_BACKLOG,
         /** A certificate that a person must renew is near its end, or past it. */
         CERTIFICATE_EXPIRING,
-        /** The retreat is above level 0, so some business is being given up. */
+        /** The degradation level is above 0, so some business is being given up. */
         RETREAT,
         /** The database was put back to an earlier moment, and outgoing money is held. */
         RESTORED,

@@ -32,10 +32,10 @@ public final class AlertMonitor implements AutoCloseable {
     private static final String KIND = "lookout";
     private static final Job JOB = Job.of(MerchantId.INSTALLATION, KIND, KIND, "all");
     private static final Duration PAUSE = Duration.ofSeconds(15);
-    private static final Duration LONGEST_LOOK = Duration.ofMinutes(1);
+    private static final Duration LONGEST_CHECK = Duration.ofMinutes(1);
     private static final Duration NODE_PAUSE = Duration.ofSeconds(5);
     private static final Duration UNSEEN = Duration.ofSeconds(30);
-    private static final int MAX_PER_LOOK = 2000;
+    private static final int MAX_PER_CHECK = 2000;
 
     private final List<Function<Instant, List<Alert>>> nodeWatches = new CopyOnWriteArrayList<>();
     private final Thread watcher = Thread.ofVirtual().name(KIND).unstarted(this::watch);
@@ -57,7 +57,7 @@ public final class AlertMonitor implements AutoCloseable {
                 .distinct()
                 .forEach(switches::define);
         jobs.handle(KIND, _ -> {
-            jobs.postpone(JOB, LONGEST_LOOK);
+            jobs.postpone(JOB, LONGEST_CHECK);
             lookAtData(clock.instant());
             jobs.postpone(JOB, PAUSE);
         });
@@ -90,7 +90,7 @@ public final class AlertMonitor implements AutoCloseable {
     void lookAtNode(Instant now) {
         nodeWatches.stream()
                 .flatMap(watch -> watch.apply(now).stream())
-                .limit(MAX_PER_LOOK)
+                .limit(MAX_PER_CHECK)
                 .forEach(alert -> alerts.seen(alert, now.plus(UNSEEN)));
     }
 
@@ -104,7 +104,7 @@ public final class AlertMonitor implements AutoCloseable {
 
     private List<Alert> present(Handle handle, AlertConditions.Condition condition, Instant now) {
         return handle.createQuery("SELECT * FROM (%s) c (merchant_id, subject, detail) ORDER BY 1, 2 LIMIT %d"
-                        .formatted(condition.sql().replace(":now", "CAST(:now AS timestamptz)"), MAX_PER_LOOK))
+                        .formatted(condition.sql().replace(":now", "CAST(:now AS timestamptz)"), MAX_PER_CHECK))
                 .bind("now", now)
                 .bind("limit", switches.get(condition.limit()))
                 .map(Row.mapper(row ->
@@ -121,7 +121,7 @@ public final class AlertMonitor implements AutoCloseable {
                                 .formatted(cases))
                 .bind("with_fund_statement", Provider.names(Provider::hasFundStatement))
                 .bind("now", now)
-                .bind("most", MAX_PER_LOOK)
+                .bind("most", MAX_PER_CHECK)
                 .map(Row.mapper(AlertView::read))
                 .list();
     }

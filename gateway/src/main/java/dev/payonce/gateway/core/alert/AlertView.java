@@ -5,7 +5,22 @@ import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A stored alert. One that is resolved with no {@code resolvedBy} cleared by itself. */
+/**
+ * Something that the gateway cannot put right by itself.
+ *
+ * @param id The alert's id.
+ * @param merchant The merchant that it is about. 0 is the installation.
+ * @param kind What is wrong.
+ * @param subject What it is about, such as a channel or a payment. A kind and a subject have one unresolved alert at most.
+ * @param detail What is wrong, in words for a person.
+ * @param status `acknowledged` means that someone has it in hand.
+ * @param raisedAt When the gateway found the cause.
+ * @param acknowledgedAt When someone took it in hand. Null if nobody has.
+ * @param acknowledgedBy The user or the key that took it in hand.
+ * @param resolvedAt When it ended. Null while it needs attention.
+ * @param resolvedBy The user or the key that ended it. Null if it cleared by itself.
+ * @param note The latest note that a person left on it.
+ */
 public record AlertView(
         String id,
         long merchant,
@@ -26,7 +41,7 @@ public record AlertView(
         RESOLVED
     }
 
-    static AlertView read(Row row) throws SQLException {
+    public static AlertView read(Row row) throws SQLException {
         return new AlertView(
                 row.text("id"),
                 row.number("merchant_id"),

@@ -2,6 +2,7 @@ package dev.payonce.gateway.core.alert;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.core.api.Query;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Conditions;
@@ -12,6 +13,7 @@ import dev.payonce.gateway.infra.value.LogContext;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
 import java.time.Instant;
@@ -58,17 +60,27 @@ public final class Alerts {
                         WHERE a.kind = 'discrepancy')
                     """ + TELL);
 
+    /** The alert is already resolved. */
+    static final ProblemCode ALERT_RESOLVED = ProblemCode.conflict("alert_resolved");
+
     /** A status to list, or both of those that still need attention. */
-    public enum Standing {
+    public enum StatusFilter {
         OPEN,
         ACKNOWLEDGED,
         RESOLVED,
         UNRESOLVED
     }
 
-    /** Null matches anything. */
+    /**
+     * Which alerts are listed.
+     *
+     * @param status Only those with this status. `unresolved` is both `open` and `acknowledged`.
+     * @param kind Only those of this kind.
+     * @param merchant Only this merchant's. 0 is the installation's own.
+     */
+    @Query
     public record Filter(
-            @Nullable Standing standing,
+            @Nullable StatusFilter status,
             Alert.@Nullable Kind kind,
             @Nullable MerchantId merchant) {}
 
@@ -139,7 +151,7 @@ public final class Alerts {
     public AlertView acknowledge(String id, String by, @Nullable String note) {
         AlertView alert = mark(id, "acknowledged", by, note);
         if (alert.acknowledgedAt() == null) {
-            throw Refusal.conflict("alert_resolved", "That alert is already resolved.");
+            throw ALERT_RESOLVED.refuse("That alert is already resolved.");
         }
         return alert;
     }
@@ -179,12 +191,12 @@ public final class Alerts {
     }
 
     public static Page<AlertView> list(Handle handle, Filter filter, @Nullable String cursor, int limit) {
-        Standing standing = filter.standing();
+        StatusFilter status = filter.status();
         MerchantId merchant = filter.merchant();
-        boolean unresolved = standing != null && standing != Standing.RESOLVED;
+        boolean unresolved = status != null && status != StatusFilter.RESOLVED;
         List<AlertView> rows = new Conditions()
                 .and(unresolved ? "resolved_at IS NULL AND id < ?" : "id < ?", requireNonNullElse(cursor, "~"))
-                .and("status = ?", standing == Standing.UNRESOLVED ? null : standing)
+                .and("status = ?", status == StatusFilter.UNRESOLVED ? null : status)
                 .and("kind = ?", filter.kind())
                 .and("merchant_id = ?", merchant == null ? null : merchant.value())
                 .select(handle, "SELECT * FROM alert", "ORDER BY id DESC", limit + 1)

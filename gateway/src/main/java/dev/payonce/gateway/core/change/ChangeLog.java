@@ -6,6 +6,7 @@ import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.infra.database.Conditions;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import java.security.MessageDigest;
@@ -22,7 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The record of changes: append-only, each entry hashed together with the one before it. */
 public final class ChangeLog {
-    /** The latest entry's id and hash, which vouch for every entry up to it. */
+    /**
+     * The end of the record of changes, which vouches for every entry up to it.
+     *
+     * @param id The latest change's id.
+     * @param hash The latest change's hash.
+     */
+    @SchemaName("")
     public record Head(long id, String hash) {}
 
     /** Null matches anything. Only entries after {@code afterId} and before {@code beforeId} are listed. */

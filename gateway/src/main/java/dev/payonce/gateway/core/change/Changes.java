@@ -3,17 +3,21 @@ package dev.payonce.gateway.core.change;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.gateway.core.api.Author;
+import dev.payonce.gateway.infra.database.AdvisoryLock;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.http.Problem;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
+import dev.payonce.gateway.infra.schema.AddsTo;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,6 +47,16 @@ public final class Changes {
     private static final Logger LOG = LoggerFactory.getLogger(Changes.class);
     /** The actor of a change that time has undone. */
     public static final String EXPIRY = "expiry";
+
+    /** The rule has changed since that version. */
+    public static final ProblemCode STALE = ProblemCode.conflict("stale");
+
+    /** This kind of change cannot be reverted, and cannot expire. */
+    static final ProblemCode IRREVERSIBLE = ProblemCode.unprocessable("irreversible");
+
+    /** The rule's version now, for `stale`. */
+    @AddsTo(Problem.class)
+    static final Refusal.Fact<String> VERSION = new Refusal.Fact<>("version");
 
     private static final String MASK = "****";
     private static final String EXPIRY_JOB = "rule_expiry";
@@ -105,7 +119,7 @@ public final class Changes {
         transaction.execute("""
                 SELECT set_config('lock_timeout', '4s', true), set_config('statement_timeout', '5s', true)
                 WHERE current_setting('lock_timeout') <> '0'""");
-        transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", "rule/" + rule);
+        AdvisoryLock.take(transaction, "rule/" + rule);
         RuleState state = RuleState.of(transaction, rule);
         state.requireVersion(author.ifVersion());
         var edit = new RuleEdit(transaction, author);
@@ -272,9 +286,7 @@ public final class Changes {
         }
         state.requireVersion(id);
         if (change.actor().equals(EXPIRY)) {
-            throw new Refusal(
-                    Refusal.Kind.UNPROCESSABLE,
-                    "irreversible",
+            throw IRREVERSIBLE.refuse(
                     "An expiry cannot be reverted, since the value's time is over. Set the value again.");
         }
         checkExpiry(author.revertAt(), rule);
@@ -324,9 +336,6 @@ public final class Changes {
 
     /** For a {@link Restorer} that cannot go back to the value that it is given. */
     public static Refusal irreversible(Rule rule) {
-        return new Refusal(
-                Refusal.Kind.UNPROCESSABLE,
-                "irreversible",
-                "This change to " + rule + " cannot be reverted or expire.");
+        return IRREVERSIBLE.refuse("This change to " + rule + " cannot be reverted or expire.");
     }
 }

@@ -1,9 +1,7 @@
 package dev.payonce.gateway.core.change;
 
 import dev.payonce.gateway.infra.database.Row;
-import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
-import java.util.Map;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -60,11 +58,10 @@ record RuleState(
 
     void requireVersion(@Nullable Long expected) {
         if (expected != null && expected != version) {
-            throw new Refusal(
-                    Refusal.Kind.CONFLICT,
-                    "stale",
-                    rule + " is at version " + version + ", not " + expected + ". Read it again before changing it.",
-                    Map.of("version", Long.toString(version)));
+            throw Changes.STALE
+                    .refuse(rule + " is at version " + version + ", not " + expected
+                            + ". Read it again before changing it.")
+                    .with(Changes.VERSION, Long.toString(version));
         }
     }
 }

@@ -65,6 +65,13 @@ public record Switch<V>(
         return new Switch<>(name, type, normal, description, perMerchant, limitsUsers, check, next);
     }
 
+    /** Refuses a value that could not follow {@code current}. */
+    V parseAfter(Object current, String json) {
+        V next = parse(json);
+        check.accept(type.cast(current), next);
+        return next;
+    }
+
     V parse(String json) {
         try {
             return STRICT.readValue(json, type);

@@ -10,10 +10,10 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Threads;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,23 +39,8 @@ public final class Switches implements AutoCloseable {
     private static final Duration OLDEST = Duration.ofSeconds(3);
     private static final int MAX_STEPS = 100;
 
-    /** A switch as it stands. {@code normal} is what it would be if cleared. Version 0 has never been set. */
-    public record View(
-            String name,
-            @Nullable Long merchant,
-            String description,
-            boolean perMerchant,
-            Object value,
-            Object normal,
-            long version,
-            @Nullable String setBy,
-            @Nullable Instant setAt,
-            @Nullable String reason,
-            @Nullable Instant revertAt) {
-        public boolean offNormal() {
-            return !value.equals(normal);
-        }
-    }
+    /** The switch moves one step at a time. */
+    static final ProblemCode STEP_SKIPPED = ProblemCode.unprocessable("step_skipped");
 
     private record Stored(@Nullable Object value, ChangeEntry by) {}
 
@@ -116,11 +101,11 @@ public final class Switches implements AutoCloseable {
     }
 
     /** From memory. Its version suits {@link Author#expecting}. */
-    public <V> View view(Switch<V> which, @Nullable MerchantId merchant) {
+    public <V> SwitchView view(Switch<V> which, @Nullable MerchantId merchant) {
         Stored found = stored.get(rule(which, merchant));
         V normal = merchant == null ? which.normal() : get(which);
         ChangeEntry by = found == null ? null : found.by();
-        return new View(
+        return new SwitchView(
                 which.name(),
                 merchant == null ? null : merchant.value(),
                 which.description(),
@@ -135,7 +120,7 @@ public final class Switches implements AutoCloseable {
     }
 
     /** Up to date: the installation's switches by name, then the values that merchants have of their own. */
-    public List<View> all() {
+    public List<SwitchView> all() {
         refresh();
         Stream<Rule> own = stored.entrySet().stream()
                 .filter(entry ->
@@ -148,12 +133,12 @@ public final class Switches implements AutoCloseable {
                 .toList();
     }
 
-    public <V> View setJson(Author author, Switch<V> which, @Nullable MerchantId merchant, String json) {
+    public <V> SwitchView setJson(Author author, Switch<V> which, @Nullable MerchantId merchant, String json) {
         return set(author, which, merchant, which.parse(json));
     }
 
     /** A null value clears the switch: it goes back to normal, or for a merchant to the installation's value. */
-    public <V> View set(Author author, Switch<V> which, @Nullable MerchantId merchant, @Nullable V value) {
+    public <V> SwitchView set(Author author, Switch<V> which, @Nullable MerchantId merchant, @Nullable V value) {
         changes.apply(author.withReason(), rule(which, merchant), edit -> {
             Handle handle = edit.handle();
             V normal =
@@ -191,8 +176,7 @@ public final class Switches implements AutoCloseable {
             path.add(at);
         } while (!at.equals(to) && path.size() < MAX_STEPS);
         if (!at.equals(to) || (path.size() > 1 && author.undoes() == null)) {
-            throw Refusal.unprocessable(
-                    "step_skipped",
+            throw STEP_SKIPPED.refuse(
                     "value",
                     "%s is at %s and moves one step at a time. The next is %s."
                             .formatted(which.name(), Json.write(from), Json.write(path.getFirst())));

@@ -3,14 +3,15 @@ package dev.payonce.gateway.core.degradation;
 import dev.payonce.gateway.core.change.Switch;
 import dev.payonce.gateway.core.metrics.Metrics;
 import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.http.Problem;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Throttle;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,21 +22,45 @@ public final class AdmissionControl {
     public static final String CLOSED = "entrance_closed";
     public static final String LARGE = "large_amount_paused";
 
+    /** From degradation level 1, vouchers and promotions are off. */
+    static final ProblemCode MARKETING_PAUSED = new ProblemCode(Refusal.Kind.SHED, "marketing_paused");
+
+    /** From degradation level 2, the amount is too large. */
+    static final ProblemCode LARGE_AMOUNT_PAUSED = new ProblemCode(Refusal.Kind.SHED, LARGE);
+
+    /** From degradation level 2, the provider is not one of the main channels. */
+    static final ProblemCode CHANNEL_PAUSED = new ProblemCode(Refusal.Kind.SHED, "channel_paused");
+
+    /** At degradation level 4, no new payment is taken. */
+    static final ProblemCode PAYMENTS_PAUSED = new ProblemCode(Refusal.Kind.SHED, CLOSED);
+
+    /** The payment would wait too long to be sent. */
+    static final ProblemCode QUEUE_FULL = new ProblemCode(Refusal.Kind.SHED, "queue_full");
+
+    /** The merchant is over its limit of calls a second. */
+    static final ProblemCode RATE_LIMITED = new ProblemCode(Refusal.Kind.THROTTLED, "rate_limited");
+
     private static final int BURST_SECONDS = 5;
 
-    /** What a till needs in order to explain the level. The limits apply from step 2. */
-    public record Notice(int level, long largeAmount, List<Provider> mainChannels) {}
+    /**
+     * What a till needs in order to explain the degradation level.
+     *
+     * @param level From 0, which is normal, to 4, at which no new payment is taken.
+     * @param largeAmount From level 2, a payment of more minor units than this is turned away.
+     * @param mainChannels From level 2, other providers than these are turned away.
+     */
+    record ServiceLevel(int level, long largeAmount, List<Provider> mainChannels) {}
 
     private record Limited(MerchantId merchant, String what) {}
 
     private final Throttle<Limited> rates = new Throttle<>(Rate.perSecond(0));
     private final DegradationSwitches settings;
-    private final PaymentQueue line;
+    private final PaymentQueue queue;
     private final Metrics metrics;
 
-    AdmissionControl(DegradationSwitches settings, PaymentQueue line, Metrics metrics) {
+    AdmissionControl(DegradationSwitches settings, PaymentQueue queue, Metrics metrics) {
         this.settings = settings;
-        this.line = line;
+        this.queue = queue;
         this.metrics = metrics;
     }
 
@@ -43,28 +68,28 @@ public final class AdmissionControl {
         return settings.level();
     }
 
-    public Notice notice(MerchantId merchant) {
-        return new Notice(level().number(), largeAmount(merchant), mainChannels(merchant));
+    ServiceLevel serviceLevel(MerchantId merchant) {
+        return new ServiceLevel(level().number(), largeAmount(merchant), mainChannels(merchant));
     }
 
     /** For each new voucher, and each new use of a voucher or a promotion. */
     public void requireMarketing(MerchantId merchant) {
         if (level().atLeast(Level.NO_MARKETING) || held(merchant)) {
             throw paused(
-                    merchant, "marketing_paused", "Vouchers and promotions are paused. Payments without them go on.");
+                    merchant, MARKETING_PAUSED, "Vouchers and promotions are paused. Payments without them go on.");
         }
     }
 
     /** Refuses a new payment or attempt that the level turns away. A checkout has no {@code provider} yet. */
     public void requireOpen(MerchantId merchant, Money due, @Nullable Provider provider) {
         if (level() == Level.CLOSED) {
-            throw paused(merchant, CLOSED, "New payments are paused. Those already made are not affected.");
+            throw paused(merchant, PAYMENTS_PAUSED, "New payments are paused. Those already made are not affected.");
         }
         if (!takes(merchant, due)) {
-            throw paused(merchant, LARGE, "Amounts above " + largeAmount(merchant) + " are paused.");
+            throw paused(merchant, LARGE_AMOUNT_PAUSED, "Amounts above " + largeAmount(merchant) + " are paused.");
         }
         if (provider != null && !takes(merchant, provider)) {
-            throw paused(merchant, "channel_paused", "Payments through " + provider.name() + " are paused.");
+            throw paused(merchant, CHANNEL_PAUSED, "Payments through " + provider.name() + " are paused.");
         }
         requireRate(merchant, DegradationSwitches.PAYMENT_RATE);
     }
@@ -88,11 +113,11 @@ public final class AdmissionControl {
         return settings.switches().get(RestoreHold.SWITCH, merchant);
     }
 
-    /** A place in the line, for an attempt that must be sent to a provider. */
+    /** A place in the queue, for an attempt that must be sent to a provider. */
     public QueueTicket ticket(MerchantId merchant) {
-        QueueTicket ticket = line.admit(merchant, level());
+        QueueTicket ticket = queue.admit(merchant, level());
         if (ticket == null) {
-            throw refuse(merchant, Refusal.Kind.SHED, "queue_full", "Too many payments are waiting.", 1);
+            throw refuse(merchant, QUEUE_FULL, "Too many payments are waiting.", 1);
         }
         return ticket;
     }
@@ -109,7 +134,7 @@ public final class AdmissionControl {
                         new Limited(merchant, limit.name()),
                         new Rate(perSecond * BURST_SECONDS, Duration.ofNanos(1_000_000_000L / perSecond)))) {
             String message = "This merchant is over its limit of " + perSecond + " " + limit.name() + ".";
-            throw refuse(merchant, Refusal.Kind.THROTTLED, "rate_limited", message, 1);
+            throw refuse(merchant, RATE_LIMITED, message, 1);
         }
     }
 
@@ -124,13 +149,13 @@ public final class AdmissionControl {
     }
 
     /** No level ends sooner than the controller's wait for calm. */
-    private Refusal paused(MerchantId merchant, String code, String message) {
+    private Refusal paused(MerchantId merchant, ProblemCode code, String message) {
         int seconds = settings.switches().get(DegradationSwitches.THRESHOLDS).calmSeconds();
-        return refuse(merchant, Refusal.Kind.SHED, code, message, seconds);
+        return refuse(merchant, code, message, seconds);
     }
 
-    private Refusal refuse(MerchantId merchant, Refusal.Kind kind, String code, String message, int retrySeconds) {
-        Map<String, String> facts = Map.of("retry_after", Integer.toString(retrySeconds));
-        return metrics.turnedAway(merchant, new Refusal(kind, code, message + " Nothing was recorded or sent.", facts));
+    private Refusal refuse(MerchantId merchant, ProblemCode code, String message, int retrySeconds) {
+        Refusal refusal = code.refuse(message + " Nothing was recorded or sent.");
+        return metrics.turnedAway(merchant, refusal.with(Problem.RETRY_AFTER, Integer.toString(retrySeconds)));
     }
 }

@@ -5,12 +5,14 @@ import dev.payonce.gateway.core.alert.AlertView;
 import dev.payonce.gateway.core.alert.Alerts;
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
+import dev.payonce.gateway.core.change.SwitchView;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.core.degradation.ControlRules.Standing;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.DatabaseFailure;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Threads;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -36,9 +38,16 @@ public final class Controller implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
     private static final Duration TICK = Duration.ofSeconds(1);
 
-    /** {@code heldBy} is the person whose level the controller leaves alone. */
-    public record View(
-            int level, boolean controller, @Nullable String heldBy, List<LoadReading> nodes) {}
+    /**
+     * What the controller of the degradation level sees.
+     *
+     * @param level The degradation level, from 0 to 4.
+     * @param controller Whether the controller is switched on.
+     * @param heldBy The person whose level the controller leaves alone. Null if it is free to move the level.
+     * @param nodes The latest reading of each running node.
+     */
+    @SchemaName("Retreat")
+    record View(int level, boolean controller, @Nullable String heldBy, List<LoadReading> nodes) {}
 
     private final Thread thread = Thread.ofVirtual().name("controller").unstarted(this::run);
     private final DegradationSwitches settings;
@@ -61,8 +70,8 @@ public final class Controller implements AutoCloseable {
         thread.start();
     }
 
-    public View view() {
-        Switches.View level = settings.switches().view(DegradationSwitches.LEVEL, null);
+    View view() {
+        SwitchView level = settings.switches().view(DegradationSwitches.LEVEL, null);
         Standing standing = standing(level, 0);
         return new View(
                 standing.level().number(),
@@ -89,7 +98,7 @@ public final class Controller implements AutoCloseable {
 
     void tick() {
         Switches switches = settings.switches();
-        Switches.View level = switches.view(DegradationSwitches.LEVEL, null);
+        SwitchView level = switches.view(DegradationSwitches.LEVEL, null);
         levelAgeSeconds = level.version() == levelVersion ? levelAgeSeconds + 1 : 1;
         levelVersion = level.version();
         Standing standing = standing(level, levelAgeSeconds);
@@ -112,32 +121,32 @@ public final class Controller implements AutoCloseable {
             Author author = Author.of(ACTOR, move.reason()).onAlert(openAlert()).expecting(levelVersion);
             settings.switches().set(author, DegradationSwitches.LEVEL, null, (long)
                     move.to().number());
-            LOG.warn("Degradation is at step {}: {}", move.to().number(), move.reason());
+            LOG.warn("Degradation is at level {}: {}", move.to().number(), move.reason());
         } catch (Refusal e) {
             LOG.debug("Another node or a person moved the level first: {}", e.getMessage());
         }
     }
 
-    /** One alert lasts from the first step until the level is back at 0. */
+    /** One alert lasts from level 1 until the level is back at 0. */
     public List<Alert> alerts(Instant now) {
-        Switches.View level = settings.switches().view(DegradationSwitches.LEVEL, null);
+        SwitchView level = settings.switches().view(DegradationSwitches.LEVEL, null);
         if (settings.level() == Level.NORMAL) {
             return List.of();
         }
-        String detail = "At step %s, set by %s: %s".formatted(level.value(), level.setBy(), level.reason());
+        String detail = "At level %s, set by %s: %s".formatted(level.value(), level.setBy(), level.reason());
         return List.of(
                 new Alert(MerchantId.INSTALLATION, Alert.Kind.RETREAT, DegradationSwitches.LEVEL.name(), detail, now));
     }
 
     private @Nullable String openAlert() {
-        var filter = new Alerts.Filter(Alerts.Standing.UNRESOLVED, Alert.Kind.RETREAT, MerchantId.INSTALLATION);
+        var filter = new Alerts.Filter(Alerts.StatusFilter.UNRESOLVED, Alert.Kind.RETREAT, MerchantId.INSTALLATION);
         return alerts.list(filter, null, 1).data().stream()
                 .findFirst()
                 .map(AlertView::id)
                 .orElse(null);
     }
 
-    private static Standing standing(Switches.View level, long ageSeconds) {
+    private static Standing standing(SwitchView level, long ageSeconds) {
         boolean byPerson =
                 level.setBy() != null && !Set.of(ACTOR, Changes.EXPIRY).contains(level.setBy());
         return new Standing(Level.of((Long) level.value()), byPerson, ageSeconds);

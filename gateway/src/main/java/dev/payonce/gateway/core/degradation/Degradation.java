@@ -6,31 +6,31 @@ import dev.payonce.gateway.core.metrics.Metrics;
 import dev.payonce.gateway.core.metrics.Sampler;
 import dev.payonce.gateway.infra.database.Database;
 
-/** Wires the retreat, and the sampling that it and the overview rest on. */
+/** Wires load shedding, and the sampling that it and the overview rest on. */
 public final class Degradation implements AutoCloseable {
     public final AdmissionControl admissionControl;
-    public final PaymentQueue line;
+    public final PaymentQueue queue;
     public final Controller controller;
     public final Sampler sampler;
 
     public Degradation(Switches switches, Database database, Alerts alerts, Metrics metrics) {
         var settings = new DegradationSwitches(switches);
         settings.define();
-        line = new PaymentQueue(settings, metrics);
-        admissionControl = new AdmissionControl(settings, line, metrics);
-        sampler = new Sampler(metrics, database, () -> settings.level().number(), line::length);
-        controller = new Controller(settings, database, alerts, () -> line.takePressure(sampler.unknownPercent()));
+        queue = new PaymentQueue(settings, metrics);
+        admissionControl = new AdmissionControl(settings, queue, metrics);
+        sampler = new Sampler(metrics, database, () -> settings.level().number(), queue::length);
+        controller = new Controller(settings, database, alerts, () -> queue.takePressure(sampler.unknownPercent()));
     }
 
     public void start() {
-        line.start();
+        queue.start();
         sampler.start();
         controller.start();
     }
 
     @Override
     public void close() {
-        line.close();
+        queue.close();
         controller.close();
         sampler.close();
     }

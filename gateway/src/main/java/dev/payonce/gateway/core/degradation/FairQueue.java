@@ -15,8 +15,8 @@ import java.util.function.Predicate;
  */
 final class FairQueue<T> {
     private final Map<MerchantId, Integer> reserved = new HashMap<>();
-    /** The merchant whose turn is next is the first. Each item is kept with its serial number in that lane. */
-    private final SequencedMap<MerchantId, SequencedMap<T, Long>> lanes = new LinkedHashMap<>();
+    /** The merchant whose turn is next is the first. Each item is kept with its serial number in its merchant's queue. */
+    private final SequencedMap<MerchantId, SequencedMap<T, Long>> byMerchant = new LinkedHashMap<>();
 
     private int size;
 
@@ -26,7 +26,7 @@ final class FairQueue<T> {
     }
 
     boolean hasReady() {
-        return !lanes.isEmpty();
+        return !byMerchant.isEmpty();
     }
 
     /** The worst place that the merchant's next item would have, as things stand. The first place is 1. */
@@ -37,13 +37,13 @@ final class FairQueue<T> {
 
     /** The worst place that a ready item has, or 0 if it is not here. */
     int placeOf(MerchantId merchant, T item) {
-        SequencedMap<T, Long> lane = lanes.get(merchant);
-        Long serial = lane == null ? null : lane.get(item);
-        if (lane == null || serial == null) {
+        SequencedMap<T, Long> items = byMerchant.get(merchant);
+        Long serial = items == null ? null : items.get(item);
+        if (items == null || serial == null) {
             return 0;
         }
-        long own = Math.min(lane.size(), serial - lane.firstEntry().getValue() + 1);
-        return (int) Math.min(size, own * lanes.size());
+        long own = Math.min(items.size(), serial - items.firstEntry().getValue() + 1);
+        return (int) Math.min(size, own * byMerchant.size());
     }
 
     void reserve(MerchantId merchant) {
@@ -58,16 +58,16 @@ final class FairQueue<T> {
 
     /** Fills a place that the merchant has reserved. */
     void add(MerchantId merchant, T item) {
-        SequencedMap<T, Long> lane = lanes.computeIfAbsent(merchant, _ -> new LinkedHashMap<>());
-        lane.put(item, lane.isEmpty() ? 0 : lane.lastEntry().getValue() + 1);
+        SequencedMap<T, Long> items = byMerchant.computeIfAbsent(merchant, _ -> new LinkedHashMap<>());
+        items.put(item, items.isEmpty() ? 0 : items.lastEntry().getValue() + 1);
     }
 
     /** Requires {@link #hasReady}. */
     T take() {
-        var turn = lanes.pollFirstEntry();
+        var turn = byMerchant.pollFirstEntry();
         T item = turn.getValue().pollFirstEntry().getKey();
         if (!turn.getValue().isEmpty()) {
-            lanes.putLast(turn.getKey(), turn.getValue());
+            byMerchant.putLast(turn.getKey(), turn.getValue());
         }
         cancel(turn.getKey());
         return item;
@@ -75,14 +75,14 @@ final class FairQueue<T> {
 
     List<T> takeAll(Predicate<T> which) {
         var taken = new ArrayList<T>();
-        lanes.forEach((merchant, lane) -> {
-            for (T item : lane.keySet().stream().filter(which).toList()) {
-                lane.remove(item);
+        byMerchant.forEach((merchant, items) -> {
+            for (T item : items.keySet().stream().filter(which).toList()) {
+                items.remove(item);
                 cancel(merchant);
                 taken.add(item);
             }
         });
-        lanes.values().removeIf(Map::isEmpty);
+        byMerchant.values().removeIf(Map::isEmpty);
         return taken;
     }
 }

@@ -2,7 +2,7 @@ package dev.payonce.gateway.core.degradation;
 
 import java.util.List;
 
-/** The steps of the retreat. Each includes those before it, and its ordinal is its number. */
+/** The degradation levels. Each includes those before it, and its ordinal is its number. */
 public enum Level {
     NORMAL,
     /** Vouchers and promotions are off. */

@@ -1,13 +1,18 @@
 package dev.payonce.gateway.core.degradation;
 
+import dev.payonce.gateway.infra.schema.SchemaName;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one node tells the others each second.
  *
- * @param pushingSeconds for how long it has had a strain that a higher step can help with
- * @param calmSeconds for how long it has had no need of the present step
+ * @param node The node's id, which it draws when it starts.
+ * @param strain The worst thing that is wrong on the node. Null if nothing is.
+ * @param pushingSeconds For how long it has called for a higher level.
+ * @param calmSeconds For how long it has had no need of the present level.
+ * @param pressure Its last second.
  */
+@SchemaName("NodeReading")
 record LoadReading(
         String node, LoadSample.@Nullable Strain strain, long pushingSeconds, long calmSeconds, LoadSample pressure) {
     static LoadReading first(String node) {

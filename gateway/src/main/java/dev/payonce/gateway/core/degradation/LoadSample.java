@@ -1,23 +1,26 @@
 package dev.payonce.gateway.core.degradation;
 
+import dev.payonce.gateway.infra.schema.SchemaName;
 import java.util.Optional;
 
 /**
- * One second at one node's entrance.
+ * The load on one node in one second.
  *
- * @param offered payments that asked to be sent
- * @param refused those of them that found the queue full
- * @param sent payments whose turn came in time
- * @param slow those of them that took longer than the threshold to get there
- * @param crowd the most that were waiting at once
+ * @param offered Payments that asked to be sent.
+ * @param refused Those of them that found the queue full.
+ * @param sent Payments whose turn came in time.
+ * @param slow Those of them that took longer than the threshold to get their turn.
+ * @param crowd The most that were waiting at once.
+ * @param unknownPercent The share of the median merchant's sends whose outcome is unknown.
  */
+@SchemaName("")
 record LoadSample(long offered, long refused, long sent, long slow, long crowd, int unknownPercent) {
     /** Fewer refusals in a second than this are noise. */
     private static final int FEWEST_REFUSED = 20;
     /** The queue has stalled if it serves fewer than one in this many. */
     private static final int STALL_RATIO = 50;
 
-    /** What is wrong, and the highest step that can help with it. */
+    /** What is wrong, and the highest level that can help with it. */
     enum Strain {
         STALL(Level.CLOSED),
         SATURATION(Level.QUEUE),

@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PaymentQueue implements AutoCloseable {
     static final int CAPACITY = 8192;
-    /** Before step 3, a burst of this many is let in however long it must wait. */
+    /** Before level 3, a burst of this many is let in however long it must wait. */
     static final int BURST = 512;
     /** Twice as many are let in if they can be sent within this. */
     private static final Duration BURST_WAIT = Duration.ofSeconds(8);
-    /** From step 3, this many are let in even if the line has been slow. That is how it learns that it is quick again. */
+    /** From level 3, this many are let in even if the queue has been slow. That is how it learns that it is quick again. */
     static final int SHORTEST = 32;
 
     private static final int CORES = Runtime.getRuntime().availableProcessors();
@@ -34,13 +34,13 @@ public final class PaymentQueue implements AutoCloseable {
     private static final int STARTING_AT_ONCE = 8 * CORES;
     private static final double FIRST_GUESS_PER_SECOND = 200;
     private static final Duration BEAT = Duration.ofMillis(1);
-    private static final long SWEEP_NANOS = Duration.ofMillis(25).toNanos();
+    private static final long EXPIRY_CHECK_NANOS = Duration.ofMillis(25).toNanos();
     private static final long MEASURE_NANOS = Duration.ofMillis(500).toNanos();
 
     private final FairQueue<Waiting> queue = new FairQueue<>();
     private final Map<String, Waiting> byKey = new ConcurrentHashMap<>();
     private final Throttle<PaymentQueue> pace = new Throttle<>(Rate.perSecond(0));
-    private final Thread pacer = Thread.ofVirtual().name("line").unstarted(this::run);
+    private final Thread pacer = Thread.ofVirtual().name("payment-queue").unstarted(this::run);
     private final DegradationSwitches settings;
     private final Metrics metrics;
 
@@ -164,12 +164,12 @@ public final class PaymentQueue implements AutoCloseable {
 
     private void run() {
         try {
-            long sweptNanos = System.nanoTime();
+            long checkedNanos = System.nanoTime();
             while (awaitReady()) {
                 long now = System.nanoTime();
-                boolean sweep = now - sweptNanos > SWEEP_NANOS;
-                sweptNanos = sweep ? now : sweptNanos;
-                int started = beat(now, sweep);
+                boolean checkExpiry = now - checkedNanos > EXPIRY_CHECK_NANOS;
+                checkedNanos = checkExpiry ? now : checkedNanos;
+                int started = beat(now, checkExpiry);
                 // Waking from a sleep puts this thread behind all that is ready to run, which sets the pace.
                 Thread.sleep(BEAT);
                 measure(started, System.nanoTime() - now);
@@ -186,8 +186,8 @@ public final class PaymentQueue implements AutoCloseable {
         return !closed;
     }
 
-    private synchronized int beat(long now, boolean sweep) {
-        if (sweep) {
+    private synchronized int beat(long now, boolean checkExpiry) {
+        if (checkExpiry) {
             queue.takeAll(waiting -> now - waiting.untilNanos() > 0).forEach(waiting -> release(waiting, now, false));
         }
         int started = 0;
@@ -218,7 +218,7 @@ public final class PaymentQueue implements AutoCloseable {
         waiting.turn().come(inTime);
     }
 
-    /** Only time in which somebody was waiting says how quick the line is. */
+    /** Only time in which somebody was waiting says how quick the queue is. */
     private synchronized void measure(int started, long tookNanos) {
         startedWhileBusy += started;
         busyNanos += tookNanos;

@@ -22,15 +22,15 @@ public final class QueueTicket implements AutoCloseable {
 
     final MerchantId merchant;
     final long issuedNanos = System.nanoTime();
-    /** Guarded by the line. */
+    /** Guarded by the queue. */
     Stage stage = Stage.HELD;
 
-    private final PaymentQueue line;
+    private final PaymentQueue queue;
     private final @Nullable QueuePosition position;
     private final boolean announced;
 
-    QueueTicket(PaymentQueue line, MerchantId merchant, @Nullable QueuePosition position, boolean announced) {
-        this.line = line;
+    QueueTicket(PaymentQueue queue, MerchantId merchant, @Nullable QueuePosition position, boolean announced) {
+        this.queue = queue;
         this.merchant = merchant;
         this.position = position;
         this.announced = announced;
@@ -41,7 +41,7 @@ public final class QueueTicket implements AutoCloseable {
         return position;
     }
 
-    /** Whether the queue is the retreat's step 3, at which callers are told their place and are not kept waiting. */
+    /** Whether the queue is that of level 3, at which callers are told their place and are not kept waiting. */
     public boolean announced() {
         return announced;
     }
@@ -49,16 +49,16 @@ public final class QueueTicket implements AutoCloseable {
     /** For a payment that is now recorded, and can wait this long. {@code key} names it to {@link PaymentQueue#positionOf}. */
     public void use(String key, Duration patience, Turn turn) {
         long now = System.nanoTime();
-        line.enter(new Waiting(this, key, now, now + patience.toNanos(), turn));
+        queue.enter(new Waiting(this, key, now, now + patience.toNanos(), turn));
     }
 
     /** Makes way for the next, once this payment has a core and nothing more to wait for. */
     public void leave() {
-        line.leave(this);
+        queue.leave(this);
     }
 
     @Override
     public void close() {
-        line.giveBack(this);
+        queue.giveBack(this);
     }
 }

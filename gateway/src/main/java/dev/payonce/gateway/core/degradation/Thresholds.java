@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
  *
  * @param crowd how many payments a node must have waiting for their slowness to count. A burst, a cold start or a fixed
  *     number of tills stays below it, however slow the machine
- * @param latencyMs how long a payment may take from the entrance to its send before it is slow
+ * @param latencyMs how long a payment may take from its arrival to its send before it is slow
  * @param refusedPercent the share of payments that find the queue full
  * @param unknownPercent the share of the median merchant's sends that learn nothing
  * @param climbSeconds how long a strain must last, for each step up to the queue
- * @param closeSeconds how long the queue must stall before the entrance is closed
+ * @param closeSeconds how long the queue must stall before new payments are paused
  * @param calmSeconds how long every node must be calm, for each step down
  */
 record Thresholds(

@@ -58,7 +58,7 @@ public final class TimeBudget {
         return limit;
     }
 
-    /** The place that the request's attempt was given, if step 3 of the retreat queued it. */
+    /** The place that the request's attempt was given, if degradation level 3 queued it. */
     public @Nullable QueuePosition place() {
         return place;
     }

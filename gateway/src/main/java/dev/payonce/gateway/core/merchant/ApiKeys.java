@@ -16,6 +16,7 @@ import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
 import java.sql.SQLException;
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ApiKeys {
     private static final Pattern FORM = Pattern.compile("(po_[0-9A-Z]{10})_[0-9A-Z]{32}");
+
+    /** The key is revoked or has expired. */
+    static final ProblemCode KEY_ENDED = ProblemCode.conflict("key_ended");
 
     /** A new key. This is the only time that its secrets are known. */
     public record Issued(String id, String key, @Nullable String signingSecret) {
@@ -100,7 +104,7 @@ public final class ApiKeys {
                     Grant next = insert(handle, author.expecting(null), KeyRequest.like(old, keyNo), id);
                     if (next.secrets() != null) {
                         if (!old.usableAt(now)) {
-                            throw Refusal.conflict("key_ended", "Key " + id + " is revoked or has expired.");
+                            throw KEY_ENDED.refuse("Key " + id + " is revoked or has expired.");
                         }
                         handle.execute(
                                 "UPDATE api_key SET expires_at = least(expires_at, ?) WHERE id = ?",

@@ -3,6 +3,7 @@ package dev.payonce.gateway.core.merchant;
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.Objects;
@@ -53,10 +54,8 @@ public record KeyRequest(
     /** {@code replaces} is as in {@link ApiKey}. */
     void requireSameAs(ApiKey first, String replaces) {
         if (first.replaces() != null && !first.replaces().equals(replaces)) {
-            throw Refusal.unprocessable(
-                    "terms_differ",
-                    "key_no",
-                    "This number was first used by another call, which issued " + first + ".");
+            throw ProblemCode.TERMS_DIFFER.refuse(
+                    "key_no", "This number was first used by another call, which issued " + first + ".");
         }
         KeyRequest stored = like(first, keyNo);
         Refusal.unlessSame("label", stored.label, label);

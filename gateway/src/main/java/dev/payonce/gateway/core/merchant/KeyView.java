@@ -6,7 +6,18 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A key without its secrets. */
+/**
+ * An API key, without its secrets.
+ *
+ * @param id The key's id, which is the part before its secret.
+ * @param keyNo Your own number for the key. Null if it was issued without one.
+ * @param merchant The merchant that the key acts for. Null for an operator's key.
+ * @param label What the key is for, in your own words.
+ * @param scopes What the key may do.
+ * @param signed Whether its requests must carry PayOnce-Signature.
+ * @param status Only an `active` key works.
+ * @param expiresAt When the key stops working. Null if it does not expire.
+ */
 public record KeyView(
         String id,
         @Nullable String keyNo,

@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
+import dev.payonce.gateway.infra.database.AdvisoryLock;
 import dev.payonce.gateway.infra.database.Conditions;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.util.List;
@@ -30,6 +32,9 @@ public final class Merchants {
     private static final String SELECT = """
             SELECT m.*, (SELECT version FROM rule_state WHERE merchant_id = m.id AND rule = 'merchant/' || m.id) AS version
             FROM merchant m\s""";
+
+    /** Another merchant has that name, and this one has no `merchant_no`. */
+    static final ProblemCode NAME_TAKEN = ProblemCode.conflict("name_taken");
 
     public record Merchant(MerchantId id, @Nullable String merchantNo, String name, long version) {}
 
@@ -104,14 +109,11 @@ public final class Merchants {
 
     private static void giveNumber(Handle transaction, Merchant merchant, String merchantNo, String name) {
         if (merchant.merchantNo() != null) {
-            throw Refusal.unprocessable(
-                    "terms_differ",
-                    "merchant_no",
-                    "This merchant's number is " + merchant.merchantNo() + ", and cannot be changed.");
+            throw ProblemCode.TERMS_DIFFER.refuse(
+                    "merchant_no", "This merchant's number is " + merchant.merchantNo() + ", and cannot be changed.");
         }
         if (isTaken(transaction, "merchant_no", merchantNo)) {
-            throw Refusal.unprocessable(
-                    "terms_differ", "merchant_no", "Another merchant has the number " + merchantNo + ".");
+            throw ProblemCode.TERMS_DIFFER.refuse("merchant_no", "Another merchant has the number " + merchantNo + ".");
         }
         transaction.execute(
                 "UPDATE merchant SET merchant_no = ?, first_name = ? WHERE id = ?",
@@ -128,17 +130,15 @@ public final class Merchants {
 
     private static void requireFree(Handle transaction, String name) {
         if (isTaken(transaction, "name", name)) {
-            throw new Refusal(
-                    Refusal.Kind.CONFLICT,
-                    "name_taken",
-                    "There is already a merchant called " + name + ". Another of that name needs a merchant_no.",
-                    Map.of("field", "name"));
+            throw NAME_TAKEN.refuse(
+                    "name",
+                    "There is already a merchant called " + name + ". Another of that name needs a merchant_no.");
         }
     }
 
     /** Those who ask about one value take turns, until their transactions end. */
     private static boolean isTaken(Handle transaction, String column, String value) {
-        transaction.execute("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", "merchant " + column + " " + value);
+        AdvisoryLock.take(transaction, "merchant " + column + " " + value);
         return !select(transaction, "WHERE " + column + " = ? LIMIT 1", value).isEmpty();
     }
 

@@ -3,6 +3,7 @@ package dev.payonce.gateway.core.merchant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -22,16 +23,20 @@ public final class RequestSignature {
     private static final Duration WINDOW = Duration.ofMinutes(5);
     private static final Pattern FORM = Pattern.compile("t=([0-9]{1,12}),v1=([0-9a-fA-F]{64})");
 
+    /** The key needs a signature, and it is missing, stale or wrong. */
+    static final ProblemCode BAD_SIGNATURE = new ProblemCode(Refusal.Kind.UNAUTHENTICATED, "bad_signature");
+
     private RequestSignature() {}
 
     public static void verify(String secret, String header, String method, String target, byte[] body, Instant now) {
         Matcher form = FORM.matcher(header);
         if (!form.matches()) {
-            throw refusal("This key requires the header " + HEADER + ": t=SECONDS,v1=HEX.");
+            throw BAD_SIGNATURE.refuse("This key requires the header " + HEADER + ": t=SECONDS,v1=HEX.");
         }
         Instant signedAt = Instant.ofEpochSecond(Long.parseLong(form.group(1)));
         if (Duration.between(signedAt, now).abs().compareTo(WINDOW) > 0) {
-            throw refusal("The signature's time is more than " + WINDOW.toMinutes() + " minutes from " + now + ".");
+            throw BAD_SIGNATURE.refuse(
+                    "The signature's time is more than " + WINDOW.toMinutes() + " minutes from " + now + ".");
         }
         byte[] head = (method + "\n" + target + "\n" + form.group(1) + "\n").getBytes(UTF_8);
         byte[] message = ByteBuffer.allocate(head.length + body.length)
@@ -40,11 +45,7 @@ public final class RequestSignature {
                 .array();
         if (!MessageDigest.isEqual(
                 Vault.hmac(secret.getBytes(UTF_8), message), HexFormat.of().parseHex(form.group(2)))) {
-            throw refusal("The signature does not match the request.");
+            throw BAD_SIGNATURE.refuse("The signature does not match the request.");
         }
-    }
-
-    private static Refusal refusal(String message) {
-        return new Refusal(Refusal.Kind.UNAUTHENTICATED, "bad_signature", message);
     }
 }

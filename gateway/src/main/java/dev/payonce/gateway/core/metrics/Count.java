@@ -5,7 +5,7 @@ public enum Count {
     /** A new payment or attempt was committed. */
     RECORDED,
     REPLAYED,
-    /** Refused with 429 or 503 at the entrance. */
+    /** Refused with 429 or 503 by load shedding. */
     TURNED_AWAY,
     PAID,
     FAILED,

@@ -2,6 +2,7 @@ package dev.payonce.gateway.core.metrics;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import java.time.Duration;
 import java.util.Arrays;
 
@@ -13,7 +14,18 @@ final class Histogram {
         5000, 7500, 10_000, 15_000
     };
 
-    /** A percentile is its bucket's upper bound, so it errs on the slow side. */
+    /**
+     * How long something took. A percentile is its bucket's upper bound, so it errs on the slow side.
+     *
+     * @param count How many were timed.
+     * @param budgetMs The time allowed for one, in milliseconds.
+     * @param overBudget How many took longer than that.
+     * @param p50Ms The median, in milliseconds.
+     * @param p95Ms The 95th percentile, in milliseconds.
+     * @param p99Ms The 99th percentile, in milliseconds.
+     * @param maxMs The longest, in milliseconds.
+     */
+    @SchemaName("Times")
     record Summary(long count, long budgetMs, long overBudget, long p50Ms, long p95Ms, long p99Ms, long maxMs) {}
 
     // None is final, since they are read back from JSON.

@@ -46,7 +46,7 @@ record Measurements(Map<Count, Long> counts, Map<Hop, Histogram> hops, Map<Long,
         }
     }
 
-    /** The channels most worth a look: those with the most unknown outcomes, then the busiest. */
+    /** The channels that most need attention: those with the most unknown outcomes, then the busiest. */
     List<Sends> notableChannels() {
         return channels.values().stream()
                 .sorted(Comparator.comparingLong(Sends::unknown)

@@ -78,7 +78,7 @@ public final class Metrics {
         refusals.computeIfAbsent(
                         refusal.code(),
                         code -> Counter.builder("payonce.turned.away")
-                                .description("Requests refused with 429 or 503 at the entrance")
+                                .description("Requests refused with 429 or 503 by load shedding")
                                 .tag("code", code)
                                 .register(registry))
                 .increment();

@@ -1,15 +1,16 @@
 package dev.payonce.gateway.core.metrics;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.payonce.gateway.core.metrics.OverviewView.ChannelTimes;
+import dev.payonce.gateway.core.metrics.OverviewView.HopTimes;
+import dev.payonce.gateway.core.metrics.OverviewView.OverviewCounts;
+import dev.payonce.gateway.core.metrics.OverviewView.OverviewPoint;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,72 +20,38 @@ import org.jspecify.annotations.Nullable;
 
 /** The last minutes of all nodes together, from their samples. It reads no payment. */
 public record Overview(Database database) {
-    public static final int MAX_MINUTES = (int) Sampler.KEPT.toMinutes();
 
     private static final int POINTS = 60;
     /** An hour of sixteen nodes. With more, the oldest samples are left out. */
     private static final int MAX_SAMPLES = 12_000;
 
-    /** The points are oldest first and evenly spaced. The rest is over the whole period. */
-    public record View(
-            long stepSeconds,
-            List<Point> points,
-            Map<String, Long> totals,
-            List<HopView> hops,
-            List<ChannelView> channels) {}
-
-    /**
-     * One step. A merchant's own view has no {@code nodes}, {@code queued} or {@code backlog}.
-     *
-     * @param seconds how much of the step was sampled, which is what to divide the counts by
-     * @param request the times in which new payments were answered
-     */
-    record Point(
-            Instant at,
-            long seconds,
-            int level,
-            @Nullable Integer nodes,
-            @Nullable Long queued,
-            @Nullable Long backlog,
-            Map<String, Long> counts,
-            Histogram.Summary request) {}
-
-    record HopView(Hop hop, @JsonUnwrapped Histogram.Summary times) {}
-
-    /** {@code p95SeriesMs} has a value for each point, or null where the channel sent nothing. */
-    record ChannelView(
-            @JsonUnwrapped ChannelName channel,
-            Map<String, Long> outcomes,
-            @JsonUnwrapped Histogram.Summary times,
-            List<@Nullable Long> p95SeriesMs) {}
-
     private record Sample(Instant at, String node, int level, long queued, long backlog) {}
 
-    private record Step(List<Sample> samples, Measurements tally) {
+    private record Step(List<Sample> samples, Measurements measured) {
         static Step empty() {
             return new Step(new ArrayList<>(), Measurements.empty());
         }
     }
 
     /** Of one merchant, or with null of all. */
-    public View of(@Nullable MerchantId merchant, int minutes) {
+    OverviewView of(@Nullable MerchantId merchant, int minutes) {
         long stepSeconds = Math.ceilDiv(minutes * 60L, POINTS * Sampler.SLICE.toSeconds()) * Sampler.SLICE.toSeconds();
         TreeMap<Long, Step> steps = read(merchant, minutes, stepSeconds);
         Measurements whole = Measurements.empty();
-        var points = new ArrayList<Point>();
+        var points = new ArrayList<OverviewPoint>();
         if (!steps.isEmpty()) {
             for (long index = steps.firstKey(); index <= steps.lastKey(); index++) {
                 Step step = steps.computeIfAbsent(index, _ -> Step.empty());
-                whole.add(step.tally());
+                whole.add(step.measured());
                 points.add(point(Instant.ofEpochSecond(index * stepSeconds), step, merchant == null));
             }
         }
-        return new View(
+        return new OverviewView(
                 stepSeconds,
                 points,
-                counts(whole),
+                OverviewCounts.of(whole),
                 whole.hops().entrySet().stream()
-                        .map(hop -> new HopView(hop.getKey(), hop.getValue().summary()))
+                        .map(hop -> new HopTimes(hop.getKey(), hop.getValue().summary()))
                         .toList(),
                 whole.notableChannels().stream()
                         .map(sends -> channel(sends, steps.values()))
@@ -114,12 +81,13 @@ public record Overview(Database database) {
                     Step step =
                             steps.computeIfAbsent(row.getKey().at().getEpochSecond() / stepSeconds, _ -> Step.empty());
                     step.samples().add(row.getKey());
-                    row.getValue().ifPresent(json -> step.tally().add(Json.MAPPER.readValue(json, Measurements.class)));
+                    row.getValue()
+                            .ifPresent(json -> step.measured().add(Json.MAPPER.readValue(json, Measurements.class)));
                     return steps;
                 }));
     }
 
-    private static Point point(Instant at, Step step, boolean forOperators) {
+    private static OverviewPoint point(Instant at, Step step, boolean forOperators) {
         Map<String, List<Sample>> byNode = step.samples().stream().collect(Collectors.groupingBy(Sample::node));
         long slices = step.samples().stream()
                 .map(sample -> sample.at().getEpochSecond() / Sampler.SLICE.toSeconds())
@@ -130,32 +98,24 @@ public record Overview(Database database) {
                         samples.stream().mapToLong(Sample::queued).max().orElse(0))
                 .sum();
         long backlog = step.samples().stream().mapToLong(Sample::backlog).max().orElse(0);
-        return new Point(
+        return new OverviewPoint(
                 at,
                 slices * Sampler.SLICE.toSeconds(),
                 step.samples().stream().mapToInt(Sample::level).max().orElse(0),
                 forOperators ? byNode.size() : null,
                 forOperators ? queued : null,
                 forOperators ? backlog : null,
-                counts(step.tally()),
-                step.tally().hop(Hop.REQUEST).summary());
+                OverviewCounts.of(step.measured()),
+                step.measured().hop(Hop.REQUEST).summary());
     }
 
-    private static Map<String, Long> counts(Measurements tally) {
-        var counts = new LinkedHashMap<String, Long>();
-        for (Count count : Count.values()) {
-            counts.put(Names.of(count), tally.counts().getOrDefault(count, 0L));
-        }
-        return counts;
-    }
-
-    private static ChannelView channel(Measurements.Sends sends, Collection<Step> steps) {
+    private static ChannelTimes channel(Measurements.Sends sends, Collection<Step> steps) {
         var series = new ArrayList<@Nullable Long>();
         for (Step step : steps) {
             Measurements.Sends then =
-                    step.tally().channels().get(sends.channel().id());
+                    step.measured().channels().get(sends.channel().id());
             series.add(then == null ? null : then.times().summary().p95Ms());
         }
-        return new ChannelView(sends.channel(), sends.outcomes(), sends.times().summary(), series);
+        return new ChannelTimes(sends.channel(), sends.outcomes(), sends.times().summary(), series);
     }
 }

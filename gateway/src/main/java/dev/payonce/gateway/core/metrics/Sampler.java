@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 /** Stores this node's tallies every few seconds, one row for all merchants and one for each that was active. */
 public final class Sampler implements AutoCloseable {
     static final Duration SLICE = Duration.ofSeconds(5);
-    static final Duration KEPT = Duration.ofHours(1);
+    static final int KEPT_MINUTES = 60;
     static final long ALL_MERCHANTS = 0;
 
     private static final Logger LOG = LoggerFactory.getLogger(Sampler.class);
@@ -125,7 +125,7 @@ public final class Sampler implements AutoCloseable {
                         WITH forgotten AS (DELETE FROM activity WHERE at < now() - :kept::interval)
                         INSERT INTO activity SELECT merchant_id, now(), :node, :level, :queued, :backlog, tally
                         FROM unnest(:merchants, :tallies) r(merchant_id, tally)""")
-                .bind("kept", KEPT.toString())
+                .bind("kept", Duration.ofMinutes(KEPT_MINUTES).toString())
                 .bind("node", node)
                 .bind("level", level.getAsInt())
                 .bind("queued", queued.getAsInt())

@@ -14,6 +14,7 @@ import dev.payonce.gateway.infra.outbound.StandardWebhook;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
 import java.net.URI;
@@ -30,6 +31,12 @@ public final class Endpoints {
     private static final int MAX_PER_MERCHANT = 16;
     private static final int MAX_SECRETS = 16;
     static final String RULE = "webhook_endpoint";
+
+    /** A merchant may have 16 endpoints. */
+    static final ProblemCode TOO_MANY_ENDPOINTS = ProblemCode.conflict("too_many_endpoints");
+
+    /** 16 secrets sign for the endpoint already. */
+    static final ProblemCode TOO_MANY_SECRETS = ProblemCode.conflict("too_many_secrets");
 
     private final Cache<List<Endpoint>> cache;
     private final Changes changes;
@@ -109,10 +116,8 @@ public final class Endpoints {
             Instant now = clock.instant();
             Endpoint next = old.rotated(secret, now, overlap);
             if (next.secretsAt(now).size() > MAX_SECRETS) {
-                throw Refusal.conflict(
-                        "too_many_secrets",
-                        MAX_SECRETS
-                                + " secrets sign already. Wait until one expires, or end them all with overlap_seconds 0.");
+                throw TOO_MANY_SECRETS.refuse(MAX_SECRETS
+                        + " secrets sign already. Wait until one expires, or end them all with overlap_seconds 0.");
             }
             return changes.apply(handle, author, Rule.of(merchant, RULE, id), edit -> {
                 replace(handle, merchant, id, next);
@@ -181,10 +186,10 @@ public final class Endpoints {
     private void insert(Handle handle, MerchantId merchant, Endpoint endpoint) {
         List<Endpoint> others = select(handle, merchant);
         if (others.size() >= MAX_PER_MERCHANT) {
-            throw Refusal.conflict("too_many_endpoints", "A merchant may have " + MAX_PER_MERCHANT + " endpoints.");
+            throw TOO_MANY_ENDPOINTS.refuse("A merchant may have " + MAX_PER_MERCHANT + " endpoints.");
         }
         if (others.stream().anyMatch(other -> other.url().equals(endpoint.url()))) {
-            throw Refusal.conflict("stale", "That URL has since been added again, as another endpoint.");
+            throw Changes.STALE.refuse("That URL has since been added again, as another endpoint.");
         }
         String old = endpoint.oldSecret();
         List<Endpoint.Retiring> older = endpoint.olderSecrets();

@@ -8,6 +8,7 @@ import dev.payonce.gateway.core.metrics.Hop;
 import dev.payonce.gateway.core.metrics.Metrics;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
+import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.outbound.Outbound;
@@ -15,11 +16,10 @@ import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.outbound.SecretUrl;
 import dev.payonce.gateway.infra.outbound.StandardWebhook;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,14 +30,17 @@ public final class Webhooks {
     public static final String JOB = "webhook";
     private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
 
-    private final SlowEndpoints silences = new SlowEndpoints();
+    /** The event is too old to be sent again. */
+    static final ProblemCode EVENT_PRUNED = ProblemCode.conflict("event_pruned");
+
+    private final SlowEndpoints slowEndpoints = new SlowEndpoints();
     private final Endpoints endpoints;
     private final EventLog events;
     private final Outbound outbound;
     private final Commits commits;
     private final JobQueue jobs;
     private final Metrics metrics;
-    private final InstantSource clock;
+    private final DatabaseClock clock;
 
     public Webhooks(
             Endpoints endpoints,
@@ -46,7 +49,7 @@ public final class Webhooks {
             Commits commits,
             JobQueue jobs,
             Metrics metrics,
-            InstantSource clock) {
+            DatabaseClock clock) {
         this.endpoints = endpoints;
         this.events = events;
         this.outbound = outbound;
@@ -67,7 +70,7 @@ public final class Webhooks {
     public Event replay(MerchantId merchant, String eventId, @Nullable String endpointId) {
         Event event = events.get(merchant, eventId);
         if (event.pruned()) {
-            throw Refusal.conflict("event_pruned", "The event is too old to be sent again. Fetch what it is about.");
+            throw EVENT_PRUNED.refuse("The event is too old to be sent again. Fetch what it is about.");
         }
         var change = new Change();
         enqueue(
@@ -91,7 +94,7 @@ public final class Webhooks {
         Optional<Endpoint> endpoint = endpoints.find(job.merchant(), job.argument(1));
         // Only a replay that crosses the pruning of its event can find it pruned.
         if (endpoint.isPresent() && !event.pruned()) {
-            Optional<Delivery> tried = silences.tryUnlessBusy(job.argument(1), () -> post(endpoint.get(), event));
+            Optional<Delivery> tried = slowEndpoints.tryUnlessBusy(job.argument(1), () -> post(endpoint.get(), event));
             tried.ifPresent(delivery -> {
                 EventLog.append(change, job.merchant(), delivery);
                 metrics.hop(
@@ -111,14 +114,14 @@ public final class Webhooks {
             }
         }
         retry.ifPresentOrElse(delay -> jobs.schedule(change, job, delay), () -> jobs.finish(change, job));
-        // Losing this commit costs only a repeat, so the lane is not held for it.
+        // Losing this commit costs only a repeat, so the endpoint's next delivery does not wait for it.
         commits.soon(change);
     }
 
     private Delivery post(Endpoint endpoint, Event event) {
         Instant now = clock.instant();
         Map<String, String> headers =
-                StandardWebhook.headers(event.id(), event.payload(), endpoint.secretsAt(now), now);
+                StandardWebhook.headers(event.id(), event.payload(), endpoint.secretsAt(now), clock.realTime());
         try {
             int status = outbound.post(endpoint.url(), headers, event.payload().getBytes(UTF_8), TIME_LIMIT);
             return new Delivery(event.id(), endpoint.id(), now, clock.instant(), status / 100 == 2, "HTTP " + status);

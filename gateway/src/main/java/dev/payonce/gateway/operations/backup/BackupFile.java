@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
@@ -51,7 +52,8 @@ public final class BackupFile implements AutoCloseable {
     static Manifest write(Path file, Dump dump, Function<String, Manifest> ofDigest) throws IOException {
         Path folder = requireNonNullElse(file.toAbsolutePath().getParent(), file);
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-            throw Refusal.conflict("backup_exists", file + " already exists, and a backup never replaces a file.");
+            throw ProblemCode.conflict("backup_exists")
+                    .refuse(file + " already exists, and a backup never replaces a file.");
         }
         Path draft = Files.createTempFile(folder.toRealPath(), ".payonce-backup-", ".part");
         draft.toFile().deleteOnExit();
@@ -139,10 +141,10 @@ public final class BackupFile implements AutoCloseable {
                     : Refusal.invalid("The passphrase", "is wrong, or else the backup's manifest is damaged");
         });
         if (known != null) {
-            throw Refusal.conflict(
-                    "other_master_key",
-                    "This installation has another master key than the backup. Remove the setting master_key, or"
-                            + " restore to another data folder.");
+            throw ProblemCode.conflict("other_master_key")
+                    .refuse(
+                            "This installation has another master key than the backup. Remove the setting master_key, or"
+                                    + " restore to another data folder.");
         }
         return own;
     }

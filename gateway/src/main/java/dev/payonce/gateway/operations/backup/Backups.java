@@ -6,6 +6,7 @@ import dev.payonce.gateway.infra.database.Schema;
 import dev.payonce.gateway.infra.database.Unmigrated;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.postgres.Dumps;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,9 +44,9 @@ public record Backups(String jdbcUrl) {
 
     private Manifest dump(Path file, byte[] masterKey, @Nullable String passphrase) throws IOException {
         if (holds(DISTRIBUTED_AND_IN_USE)) {
-            throw Refusal.conflict(
-                    "no_common_snapshot",
-                    "Citus has no snapshot across its workers. Stop the gateways first, or use its restore points.");
+            throw ProblemCode.conflict("no_common_snapshot")
+                    .refuse(
+                            "Citus has no snapshot across its workers. Stop the gateways first, or use its restore points.");
         }
         int version = version();
         Dumps dumps = Dumps.of(jdbcUrl, version);
@@ -60,8 +61,8 @@ public record Backups(String jdbcUrl) {
     /** Fills an empty database in one transaction, which also marks it for the {@link PostRestore}. */
     public void fillFrom(BackupFile backup) throws IOException {
         if (holds(HAS_TABLES)) {
-            throw Refusal.conflict(
-                    "not_empty", "The database already has tables, and a restore never overwrites. Name an empty one.");
+            throw ProblemCode.conflict("not_empty")
+                    .refuse("The database already has tables, and a restore never overwrites. Name an empty one.");
         }
         int version = version();
         Manifest manifest = backup.manifest();

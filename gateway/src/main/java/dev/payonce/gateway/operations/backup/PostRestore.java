@@ -3,6 +3,7 @@ package dev.payonce.gateway.operations.backup;
 import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.alert.Alerts;
 import dev.payonce.gateway.core.api.Author;
+import dev.payonce.gateway.core.change.SwitchView;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.core.degradation.RestoreHold;
 import dev.payonce.gateway.infra.database.Change;
@@ -56,7 +57,7 @@ public final class PostRestore {
         var author = Author.of("restore", "The database was restored to " + takenAt + ".");
         switches.set(author, RestoreHold.SWITCH, null, true);
         // A merchant that was released after an earlier restore is not released from this one.
-        for (Switches.View own : switches.all()) {
+        for (SwitchView own : switches.all()) {
             if (own.name().equals(RestoreHold.SWITCH.name()) && own.merchant() != null) {
                 switches.set(author, RestoreHold.SWITCH, new MerchantId(own.merchant()), null);
             }

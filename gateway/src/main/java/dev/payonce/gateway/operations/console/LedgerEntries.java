@@ -2,13 +2,25 @@ package dev.payonce.gateway.operations.console;
 
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import java.time.Instant;
 import java.util.List;
 
 /** The ledger's entries for one business record, found by key. */
 public record LedgerEntries(Database database) {
-    /** One debit and its equal credit. {@code subject} is an instruction's number, or else TYPE/ID. */
+    /**
+     * One entry of the ledger: a debit and its equal credit.
+     *
+     * @param subject The number of the attempt, refund or payout that caused it.
+     * @param kind What the entry records.
+     * @param debit The ledger account that is debited.
+     * @param credit The ledger account that is credited.
+     * @param amount In minor units.
+     * @param currency The ISO 4217 code of the amount.
+     * @param postedAt When the entry was made.
+     */
+    @SchemaName(value = "LedgerLine", page = "LedgerLines")
     public record Line(
             String subject, String kind, String debit, String credit, long amount, String currency, Instant postedAt) {}
 

@@ -3,6 +3,7 @@ package dev.payonce.gateway.operations.console;
 import dev.payonce.gateway.clearing.settlement.Statements;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.operations.staff.Approvals;
 import java.util.ArrayList;
@@ -14,7 +15,14 @@ import java.util.stream.Collectors;
 public record Search(Database database) {
     private static final int MOST_HITS = 50;
 
-    /** {@code kind} and {@code number} are the record's own, whichever of its numbers was searched for. */
+    /**
+     * A record that has the number that was searched for.
+     *
+     * @param merchant The merchant that the record belongs to.
+     * @param kind What the record is, such as `payment`, `refund` or `payout`.
+     * @param number The record's own number or id, whichever of its numbers was searched for.
+     */
+    @SchemaName(value = "SearchHit", page = "SearchHits")
     public record Hit(long merchant, String kind, String number) {}
 
     /** The payment or payout that an instruction's reference stands for. */

@@ -6,6 +6,8 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
+import dev.payonce.gateway.infra.schema.SchemaName;
+import dev.payonce.gateway.infra.schema.Values;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import java.sql.SQLException;
@@ -95,23 +97,40 @@ public final class Totals {
         DAY
     }
 
-    /** The events of one type, provider and currency in one period. Days are China's. */
+    /**
+     * The outcomes of one type, provider and currency in one hour or day.
+     *
+     * @param grain Whether the period is an hour or a day. Days are China's.
+     * @param startsAt When the period begins.
+     * @param type The type of their event.
+     * @param provider The provider that they went through. Null if there was none.
+     * @param currency The ISO 4217 code of the amount.
+     * @param count How many there were.
+     * @param amount Their sum, in minor units.
+     */
+    @SchemaName("TotalsSum")
     public record Sum(
             Grain grain,
             Instant startsAt,
+
+            @Values({"payment.paid", "payment.failed", "payment.closed", "refund.succeeded"})
             String type,
+
             @Nullable String provider,
             String currency,
             long count,
             long amount) {}
 
     /**
-     * The sums, and what is still under way.
+     * A merchant's running totals, and what is still under way.
      *
-     * @param countedTo now, unless the summing has fallen behind
-     * @param openInstructions the attempts, refunds and payouts that are still being followed; at most 10,000 are counted
-     * @param webhooksWaiting likewise, the deliveries that are still to be tried
+     * @param at When they were read.
+     * @param countedTo The sums count up to this time. It is earlier than `at` if the summing has fallen behind.
+     * @param openInstructions The attempts, refunds and payouts still being followed. At most 10,000 of payments and of payouts are counted.
+     * @param webhooksWaiting The deliveries still to be tried. At most 10,000 are counted.
+     * @param sums By hour for two days, and by China's day for 30.
      */
+    @SchemaName("Totals")
     public record Figures(Instant at, Instant countedTo, long openInstructions, long webhooksWaiting, List<Sum> sums) {}
 
     /** All merchants' sums by day. {@code countedTo} is now, unless the summing has fallen behind. */

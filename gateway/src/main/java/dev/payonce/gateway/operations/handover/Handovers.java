@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.core.change.ChangeLog;
+import dev.payonce.gateway.core.change.SwitchView;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.infra.database.Conditions;
 import dev.payonce.gateway.infra.database.Database;
@@ -12,6 +13,7 @@ import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.operations.console.Totals;
 import java.time.Duration;
@@ -39,6 +41,9 @@ public record Handovers(Database database, Switches switches, Totals totals, Ins
     /** An event commits a moment after its time, so the day before may still grow just after midnight. */
     private static final Duration SETTLING = Duration.ofMinutes(1);
 
+    /** Someone else has signed this handover, or another in its place. */
+    static final ProblemCode HANDED_OVER = ProblemCode.conflict("handed_over");
+
     /** Where a handover ended: in the record of changes, and in the sums of the days that may still grow. */
     record Mark(@Nullable Instant at, long change, Instant growingAfter, List<Totals.Sum> sums) {}
 
@@ -56,12 +61,12 @@ public record Handovers(Database database, Switches switches, Totals totals, Ins
         Signed last = database.with(Handovers::lastSigned)
                 .orElse(new Signed(0, new Mark(null, 0, now.minus(Duration.ofDays(1)), List.of())));
         totals.startAll(last.mark().growingAfter());
-        List<Switches.View> offNormal =
-                switches.all().stream().filter(Switches.View::offNormal).toList();
+        List<SwitchView> offNormal =
+                switches.all().stream().filter(SwitchView::offNormal).toList();
         return database.glance(handle -> read(handle, last, offNormal, now));
     }
 
-    private static Reading read(Handle handle, Signed last, List<Switches.View> offNormal, Instant now) {
+    private static Reading read(Handle handle, Signed last, List<SwitchView> offNormal, Instant now) {
         Mark start = last.mark();
         Totals.Days days = Totals.daysAfter(handle, start.growingAfter(), now);
         var shift = new Shift(
@@ -121,22 +126,18 @@ public record Handovers(Database database, Switches switches, Totals totals, Ins
     public Created<Handover> sign(String handoverNo, String digest, String by, @Nullable String note) {
         Handover prepared = get(handoverNo);
         if (prepared.preparedBy().equals(by)) {
-            throw new Refusal(
-                    Refusal.Kind.FORBIDDEN, "forbidden", "You prepared this handover. Whoever takes over signs it.");
+            throw ProblemCode.FORBIDDEN.refuse("You prepared this handover. Whoever takes over signs it.");
         }
         if (!prepared.digest().equals(digest)) {
-            throw Refusal.unprocessable(
-                    "terms_differ",
-                    "digest",
-                    "digest is not that of this handover. Read it, and send the digest that comes with it.");
+            throw ProblemCode.TERMS_DIFFER.refuse(
+                    "digest", "digest is not that of this handover. Read it, and send the digest that comes with it.");
         }
         int signed = database.with(handle -> handle.execute("""
                 INSERT INTO handover_signature SELECT id, follows, ?, ?, ? FROM handover WHERE handover_no = ?
                 ON CONFLICT DO NOTHING""", by, clock.instant(), note, handoverNo));
         Handover now = get(handoverNo);
         if (!by.equals(now.signedBy())) {
-            throw Refusal.conflict(
-                    "handed_over",
+            throw HANDED_OVER.refuse(
                     now.signedBy() == null
                             ? "Another handover was signed after this one was prepared. Prepare a new one."
                             : "This handover was signed by " + now.signedBy() + ".");

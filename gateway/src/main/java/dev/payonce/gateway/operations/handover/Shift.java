@@ -4,9 +4,10 @@ import dev.payonce.gateway.core.alert.AlertView;
 import dev.payonce.gateway.core.alert.Alerts;
 import dev.payonce.gateway.core.change.ChangeEntry;
 import dev.payonce.gateway.core.change.ChangeLog;
-import dev.payonce.gateway.core.change.Switches;
+import dev.payonce.gateway.core.change.SwitchView;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.operations.console.Totals;
 import java.time.Instant;
 import java.util.List;
@@ -17,17 +18,23 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the next person needs to know, in the order in which they need it.
+ * What the next person needs to know. Lists hold the newest 200, and their counts are whole.
  *
- * @param from when the last signed handover was prepared; null if there has been none
- * @param switches those that are off their normal value
- * @param expiring the changes that are yet to be taken back by themselves
+ * @param from When the last signed handover was prepared. Null before the first.
+ * @param to When the shift was read.
+ * @param changes The rule changes of the shift.
+ * @param switches The switches that are off their normal value.
+ * @param expiring The changes that are yet to be taken back by themselves.
+ * @param disabledChannels The channels that are switched off.
+ * @param alerts The alerts that are not resolved.
+ * @param openMoney The money that has not reached its end, by kind and currency.
+ * @param figures The outcomes of the shift.
  */
 public record Shift(
         @Nullable Instant from,
         Instant to,
         RuleChanges changes,
-        List<Switches.View> switches,
+        List<SwitchView> switches,
         List<ChangeEntry> expiring,
         List<DisabledChannel> disabledChannels,
         OpenAlerts alerts,
@@ -36,7 +43,14 @@ public record Shift(
     /** Lists are cut to the newest so many. Their counts are whole. */
     static final int MAX_LISTED = 200;
 
-    /** {@code head} is the end of the record, which the signature thereby vouches for. */
+    /**
+     * The rule changes since the last signed handover.
+     *
+     * @param count How many there are.
+     * @param head The end of the record of changes, which the signature vouches for.
+     * @param data The changes, newest first.
+     */
+    @SchemaName("")
     public record RuleChanges(long count, ChangeLog.Head head, List<ChangeEntry> data) {
         static RuleChanges after(Handle handle, long lastSeen) {
             ChangeLog.Head head = ChangeLog.head(handle);
@@ -48,6 +62,13 @@ public record Shift(
         }
     }
 
+    /**
+     * A channel that is switched off.
+     *
+     * @param merchant The merchant that the channel belongs to.
+     * @param provider The provider that the channel reaches.
+     * @param name The channel's name.
+     */
     public record DisabledChannel(long merchant, Provider provider, String name) {
         static List<DisabledChannel> all(Handle handle) {
             return handle.select(
@@ -59,19 +80,34 @@ public record Shift(
         }
     }
 
-    /** Those that are not resolved, whether or not someone has acknowledged them. */
+    /**
+     * The alerts that are not resolved, whether or not someone has acknowledged them.
+     *
+     * @param count How many there are.
+     * @param byKind How many there are of each kind.
+     * @param data The alerts, newest first.
+     */
+    @SchemaName("")
     public record OpenAlerts(long count, Map<String, Long> byKind, List<AlertView> data) {
         static OpenAlerts all(Handle handle) {
             Map<String, Long> byKind = Alerts.unresolved(handle);
             return new OpenAlerts(
                     byKind.values().stream().mapToLong(Long::longValue).sum(),
                     byKind,
-                    Alerts.list(handle, new Alerts.Filter(Alerts.Standing.UNRESOLVED, null, null), null, MAX_LISTED)
+                    Alerts.list(handle, new Alerts.Filter(Alerts.StatusFilter.UNRESOLVED, null, null), null, MAX_LISTED)
                             .data());
         }
     }
 
-    /** Money of one kind and currency that has not reached its end. */
+    /**
+     * Money of one kind and currency that has not reached its end.
+     *
+     * @param kind `payment_unknown`, `refund`, `return`, `payout`, `transfer`, `discrepancy`, `settlement_failed`, `settlement_payable` or `awaiting_payer`.
+     * @param currency The ISO 4217 code of the amount.
+     * @param count How many records there are.
+     * @param amount Their sum, in minor units.
+     * @param oldest When the oldest of them began.
+     */
     public record OpenMoney(String kind, String currency, long count, long amount, Instant oldest) {
         static List<OpenMoney> all(Handle handle) {
             return handle.select("""
@@ -98,7 +134,13 @@ public record Shift(
         }
     }
 
-    /** Outcomes since the last signed handover. Any after {@code countedTo} are left to the next one. */
+    /**
+     * The outcomes since the last signed handover.
+     *
+     * @param countedTo Outcomes after this time are left to the next handover.
+     * @param data One sum for each type of outcome and currency.
+     */
+    @SchemaName("")
     public record Figures(Instant countedTo, List<Figure> data) {
         /** Sums by day only grow, so what a shift did is their growth since the last reading. */
         static Figures between(List<Totals.Sum> before, Totals.Days now) {
@@ -115,7 +157,15 @@ public record Shift(
         }
     }
 
-    /** {@code type} is that of the webhook event, such as {@code payment.paid}. */
+    /**
+     * The outcomes of one type and currency.
+     *
+     * @param type The type of their event, such as `payment.paid`.
+     * @param currency The ISO 4217 code of the amount.
+     * @param count How many there were.
+     * @param amount Their sum, in minor units.
+     */
+    @SchemaName("ShiftFigure")
     public record Figure(String type, String currency, long count, long amount) {
         private static Figure of(Totals.Sum sum, int sign) {
             return new Figure(sum.type(), sum.currency(), sign * sum.count(), sign * sum.amount());

@@ -6,6 +6,7 @@ import dev.payonce.gateway.core.api.Access;
 import dev.payonce.gateway.core.api.ApprovalNeed;
 import dev.payonce.gateway.core.api.Role;
 import dev.payonce.gateway.core.api.Scope;
+import dev.payonce.gateway.infra.database.AdvisoryLock;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.Json;
@@ -81,9 +82,7 @@ record ApprovalTable(Vault vault, InstantSource clock) {
     /** A waiting request for the same amount, by the same operation on the same record. */
     Optional<Approval> waitingDuplicate(Handle handle, StaffRequest request, String subject) {
         // Two people who ask at the same moment take turns, so the second finds the first.
-        handle.execute(
-                "SELECT pg_advisory_xact_lock(hashtextextended(?, 0))",
-                "approval/" + request.merchant() + "/" + subject);
+        AdvisoryLock.take(handle, "approval/" + request.merchant() + "/" + subject);
         return select(
                         handle,
                         "merchant_id = :merchant AND subject = :subject AND path = :path AND amount = :amount AND status = 'waiting'",

@@ -23,9 +23,8 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records every movement of money that a user asks for. A large one, or a sensitive change, is held for dual approval by another user,
- * who approves it by sending the very same request. It is carried out once because it has one business number, whoever
- * sends it.
+ * Dual approval. Every movement of money that a user asks for is recorded. A large one, or a sensitive change, waits until
+ * another user approves it by sending the very same request. Its business number makes it happen once, whoever sends it.
  */
 public final class Approvals {
     public static final String ID_PREFIX = "apr_";
@@ -62,14 +61,13 @@ public final class Approvals {
         this.clock = clock;
     }
 
-    /** False for a request that moves no money, unless it is sensitive and somebody else could approve it. */
-    public boolean applyTo(User user, StaffRequest request) {
-        return request.need().amount().minor() > 0 || needsAnother(user, request);
+    /** Whether the request needs approval whatever its amount: it is sensitive, and somebody else could approve it. */
+    boolean needsAnother(User user, StaffRequest request) {
+        return request.need().always() && users.othersThan(user.name()).stream().anyMatch(request::isOpenTo);
     }
 
     /** Carries the movement out if it needs nobody else, or has been approved. Otherwise it is left waiting. */
-    public void request(User user, StaffRequest request, Consumer<Approval> carryOut) {
-        boolean needsAnother = needsAnother(user, request);
+    void request(User user, StaffRequest request, boolean needsAnother, Consumer<Approval> carryOut) {
         Approval approval = database.with(handle -> handle.inTransaction(transaction -> {
             // One at a time for a user, so that neither a double click nor the day's total can be raced.
             transaction.execute("SELECT FROM staff_user WHERE name = ? FOR NO KEY UPDATE", user.name());
@@ -79,7 +77,7 @@ public final class Approvals {
         }));
         if (approval.status() == Status.WAITING) {
             throw AWAITING_APPROVAL
-                    .refuse("One person may not do this alone. It is waiting for a second.")
+                    .refuse("One person may not do this alone. It is waiting for another user to approve it.")
                     .with(APPROVAL, approval.id());
         }
         run(user, approval, carryOut);
@@ -111,10 +109,6 @@ public final class Approvals {
     public Page<Approval> list(Filter filter, @Nullable String cursor, int limit) {
         String before = requireNonNullElse(cursor, "~");
         return Page.of(database.with(handle -> table.newest(handle, filter, before, limit + 1)), limit, Approval::id);
-    }
-
-    private boolean needsAnother(User user, StaffRequest request) {
-        return request.need().always() && users.othersThan(user.name()).stream().anyMatch(request::isOpenTo);
     }
 
     /**

@@ -28,13 +28,14 @@ public record DualApproval(Browsers browsers, Approvals approvals) implements Si
         var request = new StaffRequest(
                 need, http.prologue().method().text(), http.path().absolute().path(), terms, access);
         String approving = http.headers().first(APPROVAL).orElse(null);
-        if (approving == null && !approvals.applyTo(user, request)) {
+        boolean needsAnother = approving == null && approvals.needsAnother(user, request);
+        if (approving == null && !needsAnother && need.amount().minor() <= 0) {
             carryOut.accept(user.credential());
             return;
         }
         Authors.requireConditionsInBody(http);
         if (approving == null) {
-            approvals.request(user, request, approval -> carryOut.accept(approval.credential()));
+            approvals.request(user, request, needsAnother, approval -> carryOut.accept(approval.credential()));
         } else {
             approvals.approve(user, approving, request, approval -> carryOut.accept(approval.credential()));
         }

@@ -7,6 +7,7 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.util.HexFormat;
@@ -17,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that people are who they say. A refusal does not tell which part was wrong, or whether the name exists. */
 public final class SignIn {
+    /** Signing in to the console takes the authenticator's code as well. */
+    static final ProblemCode CODE_REQUIRED = new ProblemCode(Refusal.Kind.UNAUTHENTICATED, "code_required");
+
+    /** The name, password or code for the console is wrong. */
+    static final ProblemCode WRONG_CREDENTIALS = new ProblemCode(Refusal.Kind.UNAUTHENTICATED, "wrong_credentials");
+
     /** {@code code} is the authenticator's, and {@code device} is empty for a browser that has not been here. */
     public record Claim(
             String name, String password, @Nullable String code, String device) {
@@ -126,7 +133,7 @@ public final class SignIn {
     /** A code is good once, and spends every earlier one with it. */
     private void spendCode(Handle handle, Claim claim, Totp authenticator) {
         if (claim.code() == null) {
-            throw new Refusal(Refusal.Kind.UNAUTHENTICATED, "code_required", "Send the authenticator's code as well.");
+            throw CODE_REQUIRED.refuse("Send the authenticator's code as well.");
         }
         long step = authenticator.step(claim.code(), clock.realTime()).orElseThrow(SignIn::refused);
         if (handle.execute(
@@ -140,6 +147,6 @@ public final class SignIn {
     }
 
     static Refusal refused() {
-        return new Refusal(Refusal.Kind.UNAUTHENTICATED, "wrong_credentials", "The name, password or code is wrong.");
+        return WRONG_CREDENTIALS.refuse("The name, password or code is wrong.");
     }
 }

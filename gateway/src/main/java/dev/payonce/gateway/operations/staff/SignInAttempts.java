@@ -2,12 +2,13 @@ package dev.payonce.gateway.operations.staff;
 
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.http.Problem;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Map;
 
 /**
  * Bounds guessing, on all nodes together. A try is counted before it is checked, so parallel guesses gain nothing.
@@ -15,6 +16,9 @@ import java.util.Map;
  * so a stranger cannot lock out the person on call.
  */
 record SignInAttempts(Database database, Vault vault, InstantSource clock) {
+    /** There have been too many tries at signing in to the console. */
+    static final ProblemCode TOO_MANY_TRIES = new ProblemCode(Refusal.Kind.THROTTLED, "too_many_tries");
+
     private static final int MOST = 10;
     private static final Duration WINDOW = Duration.ofMinutes(15);
 
@@ -34,11 +38,9 @@ record SignInAttempts(Database database, Vault vault, InstantSource clock) {
                     .one();
         });
         if (tries > MOST) {
-            throw new Refusal(
-                    Refusal.Kind.THROTTLED,
-                    "too_many_tries",
-                    "There have been too many tries. Wait " + WINDOW.toMinutes() + " minutes.",
-                    Map.of("retry_after", Long.toString(WINDOW.toSeconds())));
+            throw TOO_MANY_TRIES
+                    .refuse("There have been too many tries. Wait " + WINDOW.toMinutes() + " minutes.")
+                    .with(Problem.RETRY_AFTER, Long.toString(WINDOW.toSeconds()));
         }
     }
 

@@ -12,6 +12,7 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds users and changes what they may do. Each change is on the record, and none is ever deleted. */
 public record Users(Database database, Changes changes, InstantSource clock) {
+    /** Users cannot change their own access. */
+    static final ProblemCode OWN_ACCESS = ProblemCode.conflict("own_access");
+
     private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9_.@-]{2,63}");
     private static final Duration TEMPORARY_LIFE = Duration.ofDays(3);
 
@@ -86,7 +90,7 @@ public record Users(Database database, Changes changes, InstantSource clock) {
         return changes.apply(author, rule(name), edit -> {
             User old = get(edit.handle(), name);
             if (old.credential().equals(author.actor())) {
-                throw Refusal.conflict("own_access", "Another admin must change your access.");
+                throw OWN_ACCESS.refuse("Another admin must change your access.");
             }
             Access access = change.apply(Access.of(old));
             edit.handle()

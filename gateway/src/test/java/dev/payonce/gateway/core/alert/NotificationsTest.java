@@ -3,13 +3,11 @@ package dev.payonce.gateway.core.alert;
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.OnCall.send;
 import static dev.payonce.gateway.support.Shop.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.alert.Alert.Kind;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
-import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.support.Http.Answer;
@@ -21,7 +19,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -158,21 +155,6 @@ class NotificationsTest {
             assertThat(status("muted").get("waiting")).isEqualTo("0");
             assertThat(receiver.all()).isEmpty();
         }
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            WECOM    | {"errcode":45009,"errmsg":"api freq out of limit"} | 60
-            DINGTALK | {"errcode":130101,"errmsg":"send too fast"}        | 600
-            FEISHU   | {"code":11232,"msg":"frequency limited"}           | 4
-            FEISHU   | {"errcode":0}                                      | 4
-            DINGTALK | <html>Sign in</html>                               | 4
-            WECOM    | ''                                                 | 4
-            """)
-    void anythingButTheBotsOwnZeroIsAFailure(Destination.Format format, String body, long pauseSeconds) {
-        assertThat(Bot.failure(format, new Reply(200, Map.of(), body.getBytes(UTF_8))))
-                .map(Bot.Failure::pause)
-                .contains(Duration.ofSeconds(pauseSeconds));
     }
 
     private static Answer add(String name, String format, String url, String secret, Kind kind) {

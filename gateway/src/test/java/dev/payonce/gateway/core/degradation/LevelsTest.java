@@ -44,7 +44,7 @@ class LevelsTest {
         assertThat(degradation.get("held_by")).startsWith("key ");
         eventually(
                 () -> assertThat(POST.admin.get("/v1/admin/alerts?kind=retreat").get("/data/0/detail"))
-                        .contains("step 4", "Friday night"));
+                        .contains("level 4", "Friday night"));
     }
 
     @Test

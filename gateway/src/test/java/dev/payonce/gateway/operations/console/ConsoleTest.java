@@ -252,7 +252,7 @@ class ConsoleTest {
         Page page = signIn(Person.add(shop, Role.OPERATOR, false, PASSWORD), PASSWORD, "en-GB");
 
         page.navigate(shop.api.base() + "/console#/" + shop.id + "/payments/tea");
-        press(page, "End by hand");
+        press(page, "Resolve manually");
         page.selectOption("[name=outcome]", "succeeded");
 
         // It is refused for as long as its send may be under way.

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A shift at the console, on an installation of its own, since it moves the retreat. */
+/** A shift at the console, on an installation of its own, since it moves the degradation level. */
 class EveryPageTest {
     /** In one step, so that the heading that appears next is the new page's. */
     private static final String OPEN_AFRESH = """
@@ -218,9 +218,9 @@ class EveryPageTest {
         act(page, "Acknowledge", "note", "Calling them");
         String alert = page.url();
         press(page, "Change a rule on this alert");
-        act(page, "Up to step 1", "reason", "Lightening the load");
+        act(page, "Up to level 1", "reason", "Lightening the load");
         assertThat(page.locator(".ladder [aria-current]")).containsText("Marketing off");
-        assertThat(page.locator("#view")).containsText("holds the step");
+        assertThat(page.locator("#view")).containsText("holds the level");
         press(page, "Stop");
         page.locator("tr:has-text('Large amount') button:text-is('Change')").click();
         page.selectOption("[name=lasts]", "60 min");
@@ -241,7 +241,7 @@ class EveryPageTest {
         assertThat(page.locator(".facts")).containsText("Takes back");
         page.navigate(alert);
         page.getByText("Open what it is about").click();
-        act(page, "End by hand", "reason", "Seen in the portal");
+        act(page, "Resolve manually", "reason", "Seen in the portal");
         shop.awaitRefund("stuck", "failed");
     }
 

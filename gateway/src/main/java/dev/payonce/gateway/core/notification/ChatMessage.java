@@ -1,7 +1,8 @@
-package dev.payonce.gateway.core.alert;
+package dev.payonce.gateway.core.notification;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.gateway.core.alert.AlertView;
 import dev.payonce.gateway.infra.value.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Any number of notices as one chat message, in Chinese with the API's own names, within every bot's size limit. */
+/** Any number of notifications as one chat message, in Chinese with the API's own names, within every bot's size limit. */
 final class ChatMessage {
     /** WeCom's limit, which is the lowest of the three. */
     static final int MAX_BYTES = 2048;
@@ -50,19 +51,19 @@ final class ChatMessage {
     private ChatMessage() {}
 
     /** Without {@code details} it holds no text from outside, which a bot's content filter might refuse. */
-    static String of(List<Notification> notices, boolean details) {
+    static String of(List<Notification> notifications, boolean details) {
         var lines = new ArrayList<String>();
-        if (notices.size() > MAX_IN_FULL || !details) {
-            notices.stream()
+        if (notifications.size() > MAX_IN_FULL || !details) {
+            notifications.stream()
                     .collect(Collectors.groupingBy(ChatMessage::heading, TreeMap::new, Collectors.counting()))
                     .forEach((heading, count) -> lines.add(heading + " × " + count));
         }
         if (details) {
-            notices.stream().limit(MAX_IN_FULL).map(ChatMessage::inFull).forEach(lines::add);
+            notifications.stream().limit(MAX_IN_FULL).map(ChatMessage::inFull).forEach(lines::add);
         }
         var text = new StringBuilder("PayOnce");
-        if (notices.size() > 1) {
-            text.append(" × ").append(notices.size());
+        if (notifications.size() > 1) {
+            text.append(" × ").append(notifications.size());
         }
         for (String line : lines) {
             if ((text + "\n" + line).getBytes(UTF_8).length <= MAX_BYTES) {
@@ -72,9 +73,9 @@ final class ChatMessage {
         return text.toString();
     }
 
-    private static String heading(Notification notice) {
-        AlertView alert = notice.alert();
-        return "[" + title(notice.event()) + "]" + (alert == null ? "" : " " + title(alert.kind()));
+    private static String heading(Notification notification) {
+        AlertView alert = notification.alert();
+        return "[" + title(notification.cause()) + "]" + (alert == null ? "" : " " + title(alert.kind()));
     }
 
     private static String title(Enum<?> constant) {
@@ -82,13 +83,14 @@ final class ChatMessage {
         return (TITLES.getOrDefault(name, "") + " " + name).strip();
     }
 
-    private static String inFull(Notification notice) {
-        AlertView alert = notice.alert();
+    private static String inFull(Notification notification) {
+        AlertView alert = notification.alert();
         if (alert == null) {
-            return heading(notice);
+            return heading(notification);
         }
         String whose = alert.merchant() == 0 ? "" : "商户 merchant " + alert.merchant() + ", ";
-        return String.join("\n", heading(notice), whose + inert(alert.subject()), inert(alert.detail()), alert.id());
+        return String.join(
+                "\n", heading(notification), whose + inert(alert.subject()), inert(alert.detail()), alert.id());
     }
 
     /** Feishu reads an {@code <at>} tag in plain text, and a new line could pass for another alert. */

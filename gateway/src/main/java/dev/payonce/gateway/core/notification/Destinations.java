@@ -1,4 +1,4 @@
-package dev.payonce.gateway.core.alert;
+package dev.payonce.gateway.core.notification;
 
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
@@ -11,6 +11,7 @@ import dev.payonce.gateway.infra.outbound.StandardWebhook;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class Destinations {
     private static final String RULE = "alert_destination";
     private static final int MAX_DESTINATIONS = 16;
+
+    /** Alerts may have 16 destinations. */
+    static final ProblemCode TOO_MANY_DESTINATIONS = ProblemCode.conflict("too_many_endpoints");
 
     /** A destination, and how sending to it is going. */
     public record Status(
@@ -58,8 +62,8 @@ public final class Destinations {
             var made = new Destination(
                     wanted.name(), wanted.format(), wanted.url(), secret, wanted.kinds(), wanted.enabled());
             if (!stored.orElse(made).equals(made)) {
-                throw Refusal.unprocessable(
-                        "terms_differ", "name", "Destination " + wanted + " exists, with other settings.");
+                throw ProblemCode.TERMS_DIFFER.refuse(
+                        "name", "Destination " + wanted + " exists, with other settings.");
             }
             return made;
         });
@@ -157,7 +161,7 @@ public final class Destinations {
                         .mapTo(Long.class)
                         .one()
                 > MAX_DESTINATIONS) {
-            throw Refusal.conflict("too_many_endpoints", "Alerts may have " + MAX_DESTINATIONS + " destinations.");
+            throw TOO_MANY_DESTINATIONS.refuse("Alerts may have " + MAX_DESTINATIONS + " destinations.");
         }
     }
 

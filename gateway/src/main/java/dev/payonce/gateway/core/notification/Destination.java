@@ -1,5 +1,6 @@
-package dev.payonce.gateway.core.alert;
+package dev.payonce.gateway.core.notification;
 
+import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.change.Masked;
 import dev.payonce.gateway.infra.outbound.SecretUrl;
 import dev.payonce.gateway.infra.value.Refusal;

@@ -1,4 +1,4 @@
-package dev.payonce.gateway.core.alert;
+package dev.payonce.gateway.core.notification;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

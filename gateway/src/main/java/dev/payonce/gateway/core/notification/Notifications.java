@@ -1,9 +1,10 @@
-package dev.payonce.gateway.core.alert;
+package dev.payonce.gateway.core.notification;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.payonce.gateway.core.alert.Bot.Failure;
+import dev.payonce.gateway.core.alert.AlertView;
+import dev.payonce.gateway.core.notification.Bot.Failure;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Sends each destination what it has yet to be told, in order. A destination has one job, so one node at a time sends
- * to it, and a notice is repeated only if its answer was lost. A bot gets all that is waiting as one message.
+ * to it, and a notification is repeated only if its answer was lost. A bot gets all that is waiting as one message.
  */
 public final class Notifications {
     private static final Logger LOG = LoggerFactory.getLogger(Notifications.class);
@@ -61,10 +62,11 @@ public final class Notifications {
             Database database,
             Outbound outbound,
             DatabaseClock clock) {
-        var notices = new Notifications(destinations, database, outbound, clock);
+        var notifications = new Notifications(destinations, database, outbound, clock);
         jobs.handle(JOB, job -> {
             var change = new Change();
-            notices.send(Long.parseLong(job.argument(0)))
+            notifications
+                    .send(Long.parseLong(job.argument(0)))
                     .ifPresentOrElse(pause -> jobs.schedule(change, job, pause), () -> jobs.finish(change, job));
             commits.commit(change);
         });
@@ -106,19 +108,19 @@ public final class Notifications {
     private List<Notification> waiting(long destination, int limit) {
         return database.with(handle -> handle.select("""
                         WITH n AS (SELECT * FROM alert_notice WHERE destination_id = ? ORDER BY id LIMIT ?)
-                        SELECT n.id AS notice, n.event, n.at, a.* FROM n LEFT JOIN (
-                            SELECT n.id AS notice, a.* FROM n JOIN alert a ON a.merchant_id = n.merchant_id AND a.id = n.alert_id
-                        ) a ON a.notice = n.id ORDER BY n.id""", destination, limit)
+                        SELECT n.id AS notification, n.event, n.at, a.* FROM n LEFT JOIN (
+                            SELECT n.id AS notification, a.* FROM n JOIN alert a ON a.merchant_id = n.merchant_id AND a.id = n.alert_id
+                        ) a ON a.notification = n.id ORDER BY n.id""", destination, limit)
                 .map(Row.mapper(row -> new Notification(
-                        row.number("notice"),
-                        row.constant("event", Notification.Event.class),
+                        row.number("notification"),
+                        row.constant("event", Notification.Cause.class),
                         row.time("at"),
                         row.textOrNull("id") == null ? null : AlertView.read(row))))
                 .list());
     }
 
-    private Optional<Failure> tellBot(Target target, List<Notification> notices) throws IOException {
-        String text = ChatMessage.of(notices, target.failures() < FAILURES_BEFORE_BRIEF);
+    private Optional<Failure> tellBot(Target target, List<Notification> notifications) throws IOException {
+        String text = ChatMessage.of(notifications, target.failures() < FAILURES_BEFORE_BRIEF);
         Bot.Request request = Bot.request(target.destination(), text, clock.realTime());
         Map<String, String> headers = Map.of("content-type", "application/json; charset=utf-8");
         Reply reply =
@@ -126,23 +128,23 @@ public final class Notifications {
         return Bot.failure(target.destination().format(), reply);
     }
 
-    private Optional<Failure> post(Destination to, Notification notice) throws IOException {
-        String payload = notice.payload();
+    private Optional<Failure> post(Destination to, Notification notification) throws IOException {
+        String payload = notification.payload();
         Map<String, String> headers = StandardWebhook.headers(
-                notice.messageId(), payload, List.of(requireNonNull(to.secret())), clock.realTime());
+                notification.messageId(), payload, List.of(requireNonNull(to.secret())), clock.realTime());
         int status = outbound.post(to.url(), headers, payload.getBytes(UTF_8), TIME_LIMIT);
         return status / 100 == 2 ? Optional.empty() : Optional.of(new Failure("HTTP " + status, Duration.ZERO));
     }
 
-    private void sent(Target target, List<Notification> notices) {
+    private void sent(Target target, List<Notification> notifications) {
         database.with(handle -> handle.createUpdate("""
-                        WITH done AS (DELETE FROM alert_notice WHERE destination_id = :id AND id = ANY (:notices))
+                        WITH done AS (DELETE FROM alert_notice WHERE destination_id = :id AND id = ANY (:notifications))
                         UPDATE alert_destination SET failures = 0, last_error = NULL, last_sent_at = business_now() WHERE id = :id""")
                 .bind("id", target.id())
                 .bindArray(
-                        "notices",
+                        "notifications",
                         Long.class,
-                        notices.stream().map(Notification::id).toList())
+                        notifications.stream().map(Notification::id).toList())
                 .execute());
     }
 
