@@ -6,6 +6,7 @@ import dev.payonce.gateway.core.merchant.ApiKey;
 import dev.payonce.gateway.core.merchant.ApiKeys;
 import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.core.merchant.RequestSignature;
+import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.http.RequestParts;
 import dev.payonce.gateway.infra.schema.Text;
 import dev.payonce.gateway.infra.value.MerchantId;
@@ -15,12 +16,11 @@ import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.http.HeaderName;
 import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.ServerRequest;
-import java.time.InstantSource;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Finds out who is calling, and lets them through only with one of the operation's scopes. */
-record Guard(ApiKeys keys, SignedInUsers users, Merchants merchants, InstantSource clock) {
+record Guard(ApiKeys keys, SignedInUsers users, Merchants merchants, DatabaseClock clock) {
     /** Names the merchant that a call is about. */
     static final HeaderName MERCHANT = HeaderNames.create("PayOnce-Merchant");
 
@@ -51,7 +51,7 @@ record Guard(ApiKeys keys, SignedInUsers users, Merchants merchants, InstantSour
                     request.prologue().method().text(),
                     request.prologue().uriPath().rawPath() + (query.isEmpty() ? "" : "?" + query),
                     body,
-                    clock.instant());
+                    clock.realTime());
         }
     }
 

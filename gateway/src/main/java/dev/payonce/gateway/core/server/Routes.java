@@ -5,9 +5,9 @@ import dev.payonce.gateway.core.api.Operation;
 import dev.payonce.gateway.core.degradation.AdmissionControl;
 import dev.payonce.gateway.core.merchant.ApiKeys;
 import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.infra.database.DatabaseClock;
 import io.helidon.http.Method;
 import io.helidon.webserver.http.HttpRouting;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -27,9 +27,9 @@ public final class Routes {
     private final ApiKeys keys;
     private final Merchants merchants;
     private final AdmissionControl admissionControl;
-    private final InstantSource clock;
+    private final DatabaseClock clock;
 
-    public Routes(ApiKeys keys, Merchants merchants, AdmissionControl admissionControl, InstantSource clock) {
+    public Routes(ApiKeys keys, Merchants merchants, AdmissionControl admissionControl, DatabaseClock clock) {
         this.keys = keys;
         this.merchants = merchants;
         this.admissionControl = admissionControl;

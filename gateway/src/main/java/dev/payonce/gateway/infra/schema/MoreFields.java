@@ -1,5 +1,6 @@
 package dev.payonce.gateway.infra.schema;
 
+import java.util.Optional;
 import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -15,6 +16,13 @@ public final class MoreFields {
         R taken = RecordReader.of(part).read(left);
         left.remove(RecordReader.of(part).names());
         return taken;
+    }
+
+    /** Empty, at next to no cost, if the request has none of the record's fields. */
+    public <R extends Record> Optional<R> takeIfSent(Class<R> part) {
+        return left.isEmpty() || RecordReader.of(part).names().stream().noneMatch(left::has)
+                ? Optional.empty()
+                : Optional.of(take(part));
     }
 
     public void requireAllTaken() {
