@@ -14,6 +14,7 @@ import dev.payonce.gateway.acquiring.payment.CreditExtension;
 import dev.payonce.gateway.acquiring.payment.Duplicates;
 import dev.payonce.gateway.acquiring.payment.ManualResolutions;
 import dev.payonce.gateway.acquiring.payment.Payment;
+import dev.payonce.gateway.acquiring.payment.PaymentApi;
 import dev.payonce.gateway.acquiring.payment.PaymentBook;
 import dev.payonce.gateway.acquiring.payment.PaymentExtensions;
 import dev.payonce.gateway.acquiring.payment.PaymentList;
@@ -60,7 +61,7 @@ public final class Acquiring {
     public final Lifecycle<Payment> lifecycle;
     public final Closing closing;
     public final Payments payments;
-    public final PaymentList paymentList;
+
     public final PaymentLog paymentLog;
     public final RefundIndex refundIndex;
     public final Refunds refunds;
@@ -104,7 +105,7 @@ public final class Acquiring {
                 extensions,
                 infra.vault,
                 clock);
-        paymentList = new PaymentList(database, table);
+
         paymentLog = new PaymentLog(database, commits, core.events, core.metrics, extensions, clock);
         refundIndex = new RefundIndex(database);
         refunds = new Refunds(refundIndex, table, book, watches, lifecycle, routing, clock);
@@ -134,7 +135,10 @@ public final class Acquiring {
 
         var checkouts = new Checkouts(
                 table, payments, closing, providers.channels, providers.signIns, admission, infra.vault, clock);
-        core.routes.addApi(new RefundApi(refunds, refundIndex, table));
+        core.routes.addApi(
+                new PaymentApi(
+                        payments, extensions, closing, watches, new PaymentList(database, table), paymentLog, views),
+                new RefundApi(refunds, refundIndex, table));
         core.routes.add(new CheckoutPages(checkouts, table, watches, views, stores, core.publicUrl)::register);
         core.routes.add(new CodePages(new CodeSales(table, payments, infra.vault, clock), stores, views)::register);
         core.routes.add(TillPage::register);

@@ -9,14 +9,6 @@ public final class LegacyAcquiring {
     private LegacyAcquiring() {}
 
     public static void register(Areas s, HttpRouting.Builder routing, Guard guard) {
-        new PaymentRoutes(
-                        s.acquiring.payments,
-                        s.acquiring.closing,
-                        s.acquiring.watches,
-                        s.acquiring.paymentList,
-                        s.acquiring.paymentLog,
-                        s.acquiring.views)
-                .register(routing, guard);
         new SignInRoutes(s.providers.signIns).register(routing, guard);
         new StoreRoutes(s.acquiring.stores, s.acquiring.feed, s.acquiring.table, s.acquiring.views, s.core.publicUrl)
                 .register(routing, guard);

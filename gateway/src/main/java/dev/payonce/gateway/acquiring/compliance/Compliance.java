@@ -5,8 +5,10 @@ import dev.payonce.gateway.acquiring.payment.PayRequest;
 import dev.payonce.gateway.acquiring.payment.Payment;
 import dev.payonce.gateway.acquiring.payment.PaymentExtension;
 import dev.payonce.gateway.acquiring.payment.PaymentLog;
+import dev.payonce.gateway.acquiring.payment.PaymentRequest;
 import dev.payonce.gateway.acquiring.payment.Review;
 import dev.payonce.gateway.acquiring.payment.Sale;
+import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Switch;
 import dev.payonce.gateway.core.change.Switches;
@@ -14,6 +16,9 @@ import dev.payonce.gateway.infra.database.Broadcasts;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.schema.AddsTo;
+import dev.payonce.gateway.infra.schema.MoreFields;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
@@ -22,11 +27,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rides on converted payments, and lets none be recorded unchecked. A check that is in force makes the field that it
+ * Lets no converted payment be recorded unchecked. A check that is in force makes the field that it
  * needs required, so leaving a field out is no way round it.
  */
 public final class Compliance implements PaymentExtension {
@@ -37,6 +43,15 @@ public final class Compliance implements PaymentExtension {
             }
         }
     }
+
+    /**
+     * A payment's payer.
+     *
+     * @param payer Who pays. It is only for a price that is converted to CNY, and a repeat may leave it out.
+     */
+    @AddsTo(PaymentRequest.class)
+    @SchemaName("PayerFields")
+    record Fields(@Nullable Payer payer) {}
 
     static final Switch<Countries> BLOCKED = Switch.of(
                     "blocked_countries",
@@ -69,6 +84,14 @@ public final class Compliance implements PaymentExtension {
         limits = new PayerLimits(database, switches);
         switches.define(BLOCKED);
         switches.define(PayerLimits.LIMITS);
+    }
+
+    @Override
+    public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
+        return Optional.of(more.take(Fields.class))
+                .map(Fields::payer)
+                .map(sent -> sale.with(Payer.KEY, sent))
+                .orElse(sale);
     }
 
     @Override

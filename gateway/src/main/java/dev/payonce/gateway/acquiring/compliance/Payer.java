@@ -1,12 +1,25 @@
 package dev.payonce.gateway.acquiring.compliance;
 
 import dev.payonce.gateway.acquiring.payment.Extras;
+import dev.payonce.gateway.infra.schema.Keywords;
+import dev.payonce.gateway.infra.schema.SchemaName;
+import dev.payonce.gateway.infra.schema.TextLine;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Who pays, on the merchant's word. {@code country} is an ISO 3166 code. */
-public record Payer(@Nullable String name, @Nullable String country) {
+/**
+ * Who pays, on the merchant's word.
+ *
+ * @param name The payer's full name. Required once a sanctions list is imported.
+ * @param country The payer's country, as a two-letter ISO 3166 code. Required once a country is blocked.
+ */
+@SchemaName("")
+public record Payer(
+        @TextLine(MAX_NAME_CHARS) @Nullable String name,
+        @Keywords("{'pattern':'^[A-Z]{2}$'}") @Nullable String country) {
+    static final int MAX_NAME_CHARS = 140;
+
     /** What a request brings. It is not stored in this form. */
     public static final Extras.Key<Payer> KEY = new Extras.Key<>("payer", Payer.class);
 

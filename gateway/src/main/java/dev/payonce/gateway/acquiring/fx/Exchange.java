@@ -4,7 +4,9 @@ import dev.payonce.gateway.acquiring.payment.PayRequest;
 import dev.payonce.gateway.acquiring.payment.Payment;
 import dev.payonce.gateway.acquiring.payment.PaymentExtension;
 import dev.payonce.gateway.acquiring.payment.PaymentLog;
+import dev.payonce.gateway.acquiring.payment.PaymentRequest;
 import dev.payonce.gateway.acquiring.payment.Sale;
+import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.core.instruction.InstructionNo;
@@ -15,14 +17,21 @@ import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.schema.AddsTo;
+import dev.payonce.gateway.infra.schema.BusinessNumber;
+import dev.payonce.gateway.infra.schema.MoreFields;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Rides on payments that are priced in a foreign currency, so that the payer is charged in yuan. */
+/** Converts a price in a foreign currency, so that the payer is charged in yuan. */
 public final class Exchange implements PaymentExtension {
     private static final Bulk<Posting> WORTH = Bulk.of(Posting.class)
             .bigint("merchant_id", posting -> posting.cause().no().merchant())
@@ -30,6 +39,15 @@ public final class Exchange implements PaymentExtension {
             .bigint("amount", posting -> posting.amount().minor())
             .text("currency", posting -> posting.amount().currency())
             .insertInto("conversion");
+
+    /**
+     * A payment's quote.
+     *
+     * @param quoteNo A quote for this `amount` and `currency`. Without one, a foreign price is quoted at once.
+     */
+    @AddsTo(PaymentRequest.class)
+    @SchemaName("QuoteFields")
+    record Fields(@BusinessNumber @Nullable String quoteNo) {}
 
     public final Rates rates;
     public final Quotes quotes;
@@ -43,6 +61,14 @@ public final class Exchange implements PaymentExtension {
             InstantSource clock) {
         rates = new Rates(database, broadcasts, changes, switches);
         quotes = new Quotes(database, commits, rates, clock);
+    }
+
+    @Override
+    public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
+        return Optional.of(more.take(Fields.class))
+                .map(Fields::quoteNo)
+                .map(sent -> sale.with(Conversion.QUOTE_NO, sent))
+                .orElse(sale);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.InstructionTable;
 import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +16,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether a request may start an attempt. Pure: races are left to the version and to the unique keys. */
 final class Admission {
+    /** An earlier attempt on this order is still being confirmed. */
+    private static final ProblemCode ATTEMPT_OPEN = ProblemCode.conflict("attempt_open");
+
+    /** The order waits for a person's decision. */
+    private static final ProblemCode UNDER_REVIEW = ProblemCode.conflict("under_review");
+
+    /** The order is paid. */
+    static final ProblemCode ALREADY_PAID = ProblemCode.conflict("already_paid");
+
+    /** The order is closed or has expired. */
+    private static final ProblemCode ORDER_CLOSED = ProblemCode.conflict("order_closed");
+
+    /** An order may have 20 attempts. */
+    private static final ProblemCode TOO_MANY_ATTEMPTS = ProblemCode.conflict("too_many_attempts");
+
     private static final int MAX_ATTEMPTS = 20;
     private static final Duration DEFAULT_LIFE = Duration.ofMinutes(30);
     private static final Duration LONGEST_LIFE = Duration.ofDays(30);
@@ -70,23 +86,22 @@ final class Admission {
     /** Refuses a new attempt unless every earlier one is proven over and the order is still open to payers. */
     static void requireRoom(Payment payment, Instant now) {
         if (payment.openAttempt().isPresent()) {
-            throw Refusal.conflict(
-                    "attempt_open",
+            throw ATTEMPT_OPEN.refuse(
                     "An earlier attempt is still being confirmed. Do not take payment again: wait for it.");
         }
         if (payment.version() > 0 && payment.isHeld()) {
-            throw Refusal.conflict("under_review", "This order waits for a person's decision.");
+            throw UNDER_REVIEW.refuse("This order waits for a person's decision.");
         }
         if (payment.status() == Status.PAID) {
-            throw Refusal.conflict("already_paid", "This order is paid.");
+            throw ALREADY_PAID.refuse("This order is paid.");
         }
         if (payment.closing()
                 || payment.status() == Status.CLOSED
                 || !now.isBefore(payment.times().expiresAt())) {
-            throw Refusal.conflict("order_closed", "This order is closed or has expired. Use a new order_no.");
+            throw ORDER_CLOSED.refuse("This order is closed or has expired. Use a new order_no.");
         }
         if (payment.attempts().size() >= MAX_ATTEMPTS) {
-            throw Refusal.conflict("too_many_attempts", "An order may have " + MAX_ATTEMPTS + " attempts.");
+            throw TOO_MANY_ATTEMPTS.refuse("An order may have " + MAX_ATTEMPTS + " attempts.");
         }
     }
 }

@@ -12,7 +12,6 @@ import dev.payonce.gateway.infra.database.OptimisticRetry;
 import dev.payonce.gateway.infra.database.Watchers.Watch;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
-import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -54,7 +53,7 @@ public final class Closing {
             Payment payment =
                     watch.until(requestClose(id), latest -> latest.status() != Status.ACCEPTED, budget.left());
             if (payment.status() == Status.PAID) {
-                throw Refusal.conflict("already_paid", "This order is paid. Refund it instead.");
+                throw Admission.ALREADY_PAID.refuse("This order is paid. Refund it instead.");
             }
             return payment;
         }

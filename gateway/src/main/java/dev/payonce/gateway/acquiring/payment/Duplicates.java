@@ -4,16 +4,28 @@ import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
+import dev.payonce.gateway.infra.http.Problem;
+import dev.payonce.gateway.infra.schema.AddsTo;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.OrderNo;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the same sale, or the same pay code, under another order number. */
 public final class Duplicates {
+    /** The payment `order_no` looks like the same sale, and is still open. */
+    private static final ProblemCode SALE_OPEN = ProblemCode.conflict("sale_open");
+
+    /** The pay code was already sent for the payment `order_no`. */
+    private static final ProblemCode PAY_CODE_USED = ProblemCode.conflict("pay_code_used");
+
+    /** The other payment, which has the same sale open or has used the pay code. */
+    @AddsTo(Problem.class)
+    private static final Refusal.Fact<String> OTHER = new Refusal.Fact<>("order_no");
+
     private record Ringing(
             MerchantId merchant,
             @Nullable String terminal,
@@ -65,7 +77,7 @@ public final class Duplicates {
             if (!other.equals(own.value())) {
                 String message = "Payment " + other + " looks like the same sale and is still open. "
                         + "Wait for it, close it, or send another_sale: true if this is a different one.";
-                throw new Refusal(Refusal.Kind.CONFLICT, "sale_open", message, Map.of("order_no", other));
+                throw SALE_OPEN.refuse(message).with(OTHER, other);
             }
         }
     }
@@ -83,7 +95,6 @@ public final class Duplicates {
     Refusal payCodeUsed(MerchantId merchant, InstructionRequest.Scan scan) {
         String other = orderOf(merchant, scan);
         String message = "This pay_code was already sent for payment " + other + ". Look at that payment first.";
-        return new Refusal(
-                Refusal.Kind.CONFLICT, "pay_code_used", message, Map.of("field", "pay_code", "order_no", other));
+        return PAY_CODE_USED.refuse("pay_code", message).with(OTHER, other);
     }
 }

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.acquiring.payment;
 
 import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.NamedField;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,7 @@ public record Extras(Map<String, JsonNode> byName) {
     private static final TypeReference<Map<String, JsonNode>> STORED = new TypeReference<>() {};
 
     /** An extra's name in the API, and the record that it is read as. */
-    public record Key<T>(String name, Class<T> type) {
+    public record Key<T>(String name, Class<T> type) implements NamedField {
         /** An extra that is stored, but is not the merchant's to see. */
         public static <T> Key<T> hidden(String name, Class<T> type) {
             return new Key<>(HIDDEN + name, type);

@@ -8,18 +8,36 @@ import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.InstructionOwner;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
+import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.core.ledger.Entry;
-import dev.payonce.gateway.core.webhook.Event;
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.core.webhook.Webhooks;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.OrderNo;
 import java.time.Instant;
 import java.util.List;
 
 /** Turns each change to a payment into one commit: its new state, its postings and its events together. */
 public final class PaymentBook implements InstructionOwner<Payment> {
+    /** The payer was charged. */
+    private static final EventType<PaymentView> PAID = new EventType<>("payment.paid");
+
+    /** The attempt is proven over, unpaid. */
+    private static final EventType<PaymentView> FAILED = new EventType<>("payment.failed");
+
+    /** The order was closed or has expired, unpaid. */
+    private static final EventType<PaymentView> CLOSED = new EventType<>("payment.closed");
+
+    /** A held payment may now be paid. Nothing has been sent yet. */
+    private static final EventType<PaymentView> CLEARED = new EventType<>("payment.cleared");
+
+    /** The money went back. */
+    private static final EventType<RefundView> REFUND_SUCCEEDED = new EventType<>("refund.succeeded");
+
+    /** The refund is proven failed, and its amount can be refunded again. */
+    private static final EventType<RefundView> REFUND_FAILED = new EventType<>("refund.failed");
+
     private final PaymentTable table;
     private final PaymentViews views;
     private final Webhooks webhooks;
@@ -83,8 +101,8 @@ public final class PaymentBook implements InstructionOwner<Payment> {
         }
         if (Payment.isMerchantRefund(instruction)
                 && instruction.state() != decision.before().state()) {
-            RefundView refund = RefundView.of(instruction);
-            emit(pending.change(), before.id(), "refund." + refund.status(), now, refund);
+            EventType<RefundView> type = instruction.state() == State.SUCCEEDED ? REFUND_SUCCEEDED : REFUND_FAILED;
+            emit(pending.change(), before.id(), type, now, RefundView.of(instruction));
         }
         return pending;
     }
@@ -107,7 +125,7 @@ public final class PaymentBook implements InstructionOwner<Payment> {
     public Change review(Payment held, Review outcome, Instant now) {
         Pending<Payment> pending = save(held, held.reviewed(outcome), List.of(), now);
         if (outcome == Review.CLEARED) {
-            emit(pending.change(), held.id(), "payment.cleared", now, views.of(pending.state()));
+            emit(pending.change(), held.id(), CLEARED, now, views.of(pending.state()));
         }
         return pending.change().add(PaymentTable.UPDATE_EXTRAS, pending.state());
     }
@@ -120,7 +138,9 @@ public final class PaymentBook implements InstructionOwner<Payment> {
         boolean failedAgain = after.status() == Status.FAILED
                 && after.attempts().size() > before.attempts().size();
         if (failedAgain || (after.status() != before.status() && after.status() != Status.ACCEPTED)) {
-            emit(change, after.id(), "payment." + Names.of(after.status()), now, views.of(after));
+            EventType<PaymentView> type =
+                    after.status() == Status.PAID ? PAID : after.status() == Status.FAILED ? FAILED : CLOSED;
+            emit(change, after.id(), type, now, views.of(after));
         }
         String store = after.sale().origin().store();
         if (store != null && after.status() == Status.PAID && before.status() != Status.PAID) {
@@ -134,7 +154,7 @@ public final class PaymentBook implements InstructionOwner<Payment> {
         return new Pending<>(after, change, issued);
     }
 
-    private void emit(Change change, PaymentId id, String type, Instant now, Object data) {
-        webhooks.emit(change, Event.of(id.merchant(), type, id.orderNo().value(), now, data));
+    private <T> void emit(Change change, PaymentId id, EventType<T> type, Instant now, T data) {
+        webhooks.emit(change, type.of(id.merchant(), id.orderNo().value(), now, data));
     }
 }

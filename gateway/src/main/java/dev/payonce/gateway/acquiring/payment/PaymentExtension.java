@@ -1,16 +1,28 @@
 package dev.payonce.gateway.acquiring.payment;
 
+import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.schema.AddsTo;
+import dev.payonce.gateway.infra.schema.MoreFields;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A feature that takes part in payments and has no lifecycle of its own, as a voucher or a currency conversion does. It
  * keeps what it needs in the sale's {@link Extras}, and its rows commit with the payment's.
  */
 public interface PaymentExtension {
+    /**
+     * The sale with this extension's fields of {@code POST /v1/payments}, which a record that {@link AddsTo}
+     * {@link PaymentRequest} declares. Another protocol puts the same extras into the sale by itself.
+     */
+    default Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
+        return sale;
+    }
+
     /**
      * The sale as it is to be recorded. Called for a new order number only, and again if recording loses a race.
      *

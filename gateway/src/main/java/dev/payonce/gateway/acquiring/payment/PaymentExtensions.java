@@ -1,10 +1,13 @@
 package dev.payonce.gateway.acquiring.payment;
 
+import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.schema.MoreFields;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 
 /** All the extensions as one, in the order in which they were added. */
 public final class PaymentExtensions implements PaymentExtension {
@@ -16,6 +19,15 @@ public final class PaymentExtensions implements PaymentExtension {
 
     public void addFirst(PaymentExtension extension) {
         extensions.addFirst(extension);
+    }
+
+    @Override
+    public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
+        Sale read = sale;
+        for (PaymentExtension extension : extensions) {
+            read = extension.read(more, callerHas, read);
+        }
+        return read;
     }
 
     @Override

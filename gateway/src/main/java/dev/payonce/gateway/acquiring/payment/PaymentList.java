@@ -2,6 +2,7 @@ package dev.payonce.gateway.acquiring.payment;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.core.api.Query;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
@@ -20,7 +21,16 @@ public final class PaymentList {
     private static final Pattern CURSOR = Pattern.compile("([0-9]{1,15})_(.+)");
     private static final Instant END_OF_TIME = Instant.parse("9999-01-01T00:00:00Z");
 
-    /** Null matches anything. {@code from} is inclusive and {@code to} is not; both are times of acceptance. */
+    /**
+     * Which payments are listed.
+     *
+     * @param status Only the payments with this status.
+     * @param store Only the payments of this store.
+     * @param terminal Only the payments of this terminal.
+     * @param from Only the payments that were accepted at or after this time.
+     * @param to Only the payments that were accepted before this time.
+     */
+    @Query
     public record Filter(
             @Nullable Status status,
             @Nullable String store,

@@ -18,6 +18,8 @@ import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.schema.SchemaName;
+import dev.payonce.gateway.infra.schema.Values;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import java.sql.SQLException;
@@ -32,22 +34,52 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A payment's story: its evidence, and a timeline of every hop that the gateway can see. */
+/** A payment's evidence, and a timeline of every hop that the gateway can see. */
 public final class PaymentLog {
     private static final int MAX_EVENTS = 200;
 
     /** Whose doing a hop is. */
-    public enum Lane {
+    public enum Party {
         CALLER,
         GATEWAY,
         PROVIDER,
         WEBHOOK
     }
 
-    /** A hop that ended {@code offsetMs} after the first request arrived, and took {@code tookMs} if it was a call. */
+    /**
+     * One step in a payment's timeline.
+     *
+     * @param name What happened.
+     * @param lane Who took the step.
+     * @param at When the step ended.
+     * @param offsetMs When it ended, in milliseconds after the first request arrived.
+     * @param tookMs How many milliseconds it took, if it was a call.
+     * @param detail Its result in a few words, or null.
+     */
     public record Hop(
+            @Values({
+                "request_received",
+                "request_verified",
+                "channel_chosen",
+                "recorded",
+                "provider_answered",
+                "caller_answered",
+                "query_answered",
+                "close_requested",
+                "close_answered",
+                "reversal_answered",
+                "callback_received",
+                "bill_read",
+                "ended_by_hand",
+                "webhook_delivered",
+                "webhook_failed",
+                "rate_locked",
+                "payer_checked",
+                "review_decided"
+            })
             String name,
-            Lane lane,
+
+            Party lane,
             Instant at,
             long offsetMs,
             long tookMs,
@@ -56,7 +88,16 @@ public final class PaymentLog {
     /** Something that a {@link PaymentExtension} did. */
     public record Step(String name, Instant from, Instant to, String detail) {}
 
-    public record Story(String orderNo, long budgetMs, List<Hop> timeline, List<EvidenceLog.Item> evidence) {}
+    /**
+     * What happened to a payment, and when.
+     *
+     * @param orderNo The payment that this log is about.
+     * @param budgetMs How many milliseconds the gateway had in which to answer the request.
+     * @param timeline Every step that the gateway can see, oldest first.
+     * @param evidence The latest thousand messages about its attempts and refunds, oldest first.
+     */
+    @SchemaName("PaymentLog")
+    public record View(String orderNo, long budgetMs, List<Hop> timeline, List<EvidenceLog.Item> evidence) {}
 
     private record Request(long budgetMs, List<Hop> hops) {}
 
@@ -98,7 +139,7 @@ public final class PaymentLog {
         this.clock = clock;
     }
 
-    /** Notes the hops of a request that has just been answered. A repeat is only counted. Nobody waits for this. */
+    /** Notes the hops of a request that is about to be answered. A repeat is only counted. Nobody waits for this. */
     public void answered(Created<Payment> answer, TimeBudget budget) {
         MerchantId merchant = answer.resource().id().merchant();
         if (answer.replayed()) {
@@ -120,7 +161,7 @@ public final class PaymentLog {
         }
     }
 
-    public Story of(Payment payment) {
+    public View of(Payment payment) {
         MerchantId merchant = payment.id().merchant();
         String orderNo = payment.id().orderNo().value();
         List<EvidenceLog.Item> items = evidence.about(merchant, orderNo);
@@ -128,11 +169,11 @@ public final class PaymentLog {
         var hops = new ArrayList<Hop>();
         requests.forEach(request -> hops.addAll(request.hops()));
 
-        // The riders' steps follow the first request's arrival and verification.
+        // The extensions' steps follow the first request's arrival and verification.
         hops.addAll(
                 Math.min(2, hops.size()),
                 extensions.steps(payment).stream()
-                        .map(step -> call(step.name(), Lane.GATEWAY, step.from(), step.to(), step.detail()))
+                        .map(step -> call(step.name(), Party.GATEWAY, step.from(), step.to(), step.detail()))
                         .toList());
         items.forEach(item -> hops.add(hop(item)));
         List<Event> told = events.list(merchant, orderNo, null, MAX_EVENTS).data();
@@ -140,7 +181,7 @@ public final class PaymentLog {
         for (Delivery delivery : events.deliveries(merchant, told)) {
             String name = delivery.delivered() ? "webhook_delivered" : "webhook_failed";
             String detail = types.get(delivery.eventId()) + ": " + delivery.result();
-            hops.add(call(name, Lane.WEBHOOK, delivery.sentAt(), delivery.endedAt(), detail));
+            hops.add(call(name, Party.WEBHOOK, delivery.sentAt(), delivery.endedAt(), detail));
         }
         // Hops within one millisecond stay in the order of their causes.
         hops.sort(Comparator.comparing(Hop::at).thenComparing(hop -> hop.name().equals("caller_answered")));
@@ -152,7 +193,7 @@ public final class PaymentLog {
                 .toList();
         Duration usual = payment.sale().isConverted() ? TimeBudget.CROSS_BORDER : TimeBudget.REQUEST;
         long budgetMs = requests.stream().mapToLong(Request::budgetMs).max().orElse(usual.toMillis());
-        return new Story(orderNo, budgetMs, timeline, items);
+        return new View(orderNo, budgetMs, timeline, items);
     }
 
     private List<Request> requests(PaymentId id) {
@@ -169,13 +210,14 @@ public final class PaymentLog {
         Instant received = trace.time("received_at");
         Instant verified = trace.time("verified_at");
         Instant routed = trace.timeOrNull("routed_at");
-        hops.add(call("request_received", Lane.CALLER, received, received, null));
-        hops.add(call("request_verified", Lane.GATEWAY, received, verified, null));
+        hops.add(call("request_received", Party.CALLER, received, received, null));
+        hops.add(call("request_verified", Party.GATEWAY, received, verified, null));
         if (routed != null) {
-            hops.add(call("channel_chosen", Lane.GATEWAY, verified, routed, null));
+            hops.add(call("channel_chosen", Party.GATEWAY, verified, routed, null));
         }
-        hops.add(call("recorded", Lane.GATEWAY, requireNonNullElse(routed, verified), trace.time("recorded_at"), null));
-        hops.add(call("caller_answered", Lane.CALLER, received, trace.time("answered_at"), trace.text("status")));
+        hops.add(
+                call("recorded", Party.GATEWAY, requireNonNullElse(routed, verified), trace.time("recorded_at"), null));
+        hops.add(call("caller_answered", Party.CALLER, received, trace.time("answered_at"), trace.text("status")));
         return hops;
     }
 
@@ -190,12 +232,13 @@ public final class PaymentLog {
             case OPERATOR -> "ended_by_hand";
             case MERCHANT, PAYER -> "close_requested";
         };
-        Lane lane = name.equals("close_requested") ? Lane.CALLER : Lane.PROVIDER;
-        return call(name, lane, item.askedAt(), item.heardAt(), requireNonNullElse(item.discrepancy(), item.outcome()));
+        Party party = name.equals("close_requested") ? Party.CALLER : Party.PROVIDER;
+        return call(
+                name, party, item.askedAt(), item.heardAt(), requireNonNullElse(item.discrepancy(), item.outcome()));
     }
 
-    private static Hop call(String name, Lane lane, Instant from, Instant to, @Nullable String detail) {
-        return new Hop(name, lane, to, 0, millis(from, to), detail);
+    private static Hop call(String name, Party party, Instant from, Instant to, @Nullable String detail) {
+        return new Hop(name, party, to, 0, millis(from, to), detail);
     }
 
     private static long millis(Instant from, Instant to) {

@@ -48,7 +48,7 @@ public final class PaymentTable {
             .text("store", p -> p.sale().origin().store())
             .text("terminal", p -> p.sale().origin().terminal())
             .text("payer_ref", p -> p.sale().origin().payerRef())
-            .text("metadata", p -> p.sale().metadata())
+            .text("metadata", p -> p.sale().details().metadata())
             .with("checkout", "boolean", p -> p.sale().checkout() != null)
             .text(
                     "return_url",
@@ -70,7 +70,7 @@ public final class PaymentTable {
             KEY.text("extras", p -> p.sale().extras().byName()).sql("UPDATE payment p SET extras = r.extras" + BY_KEY);
 
     // From the attempt to its item, that item's lot, and the settlement that pays it. These tables can grow by a whole
-    // day in one commit. Nested, each look-up goes by its key whatever they held when the plan was made.
+    // day in one commit. Nested, each lookup goes by its key whatever they held when the plan was made.
     private static final String SETTLED_AT = """
             CASE WHEN p.paid_at IS NOT NULL THEN (
                 SELECT (
@@ -153,9 +153,8 @@ public final class PaymentTable {
         var sale = new Sale(
                 row.money("amount"),
                 row.money("due", "due_currency"),
-                row.text("subject"),
+                new Sale.Details(row.text("subject"), row.textOrNull("metadata")),
                 origin,
-                row.textOrNull("metadata"),
                 row.flag("checkout") ? new Sale.Checkout(row.textOrNull("return_url")) : null,
                 Extras.read(row.textOrNull("extras")));
         return new Payment(

@@ -21,12 +21,12 @@ public final class PaymentViews {
 
     private final URI publicUrl;
     private final Vault vault;
-    private final PaymentQueue line;
+    private final PaymentQueue queue;
 
-    public PaymentViews(URI publicUrl, Vault vault, PaymentQueue line) {
+    public PaymentViews(URI publicUrl, Vault vault, PaymentQueue queue) {
         this.publicUrl = publicUrl;
         this.vault = vault;
-        this.line = line;
+        this.queue = queue;
     }
 
     public PaymentView of(Payment payment) {
@@ -45,10 +45,10 @@ public final class PaymentViews {
                 payment.id().orderNo().value(),
                 payment.status(),
                 sale.amount().minor(),
-                sale.amount().currency().getCurrencyCode(),
+                sale.amount().currency(),
                 sale.due().minor(),
-                sale.due().currency().getCurrencyCode(),
-                sale.subject(),
+                sale.due().currency(),
+                sale.details(),
                 current == null ? null : current.route().provider(),
                 action.get(QR_CODE),
                 action.get(REDIRECT_URL),
@@ -61,7 +61,6 @@ public final class PaymentViews {
                 sale.origin().store(),
                 sale.origin().terminal(),
                 sale.origin().payerRef(),
-                sale.metadata(),
                 payment.times().acceptedAt(),
                 payment.times().expiresAt(),
                 paid == null ? null : paid.progress().since(),
@@ -71,7 +70,7 @@ public final class PaymentViews {
     }
 
     private @Nullable QueuePosition place(Payment payment, @Nullable QueuePosition given) {
-        return given == null ? line.positionOf(payment.id().toString()) : given;
+        return given == null ? queue.positionOf(payment.id().toString()) : given;
     }
 
     /** The hosted page's address. Its last part is a keyed hash of the rest, so it cannot be guessed. */

@@ -1,6 +1,9 @@
 package dev.payonce.gateway.acquiring.payment;
 
-/** What the merchant is told. {@link #PAID} and {@link #CLOSED} are final. */
+import dev.payonce.gateway.infra.schema.SchemaName;
+
+/** `accepted` means not known yet, so do not charge again. `paid` and `closed` are final. `failed` changes only with a new pay code. */
+@SchemaName("PaymentStatus")
 public enum Status {
     /** Recorded, and the outcome is open. The payer must not be asked to pay again. */
     ACCEPTED,

@@ -18,12 +18,12 @@ import dev.payonce.gateway.infra.value.LogContext;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.channel.Routing;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +33,17 @@ import org.jspecify.annotations.Nullable;
  * amounts that the others have reserved.
  */
 public final class Refunds {
+    /** Only a paid order can be refunded. */
+    private static final ProblemCode NOT_PAID = ProblemCode.conflict("not_paid");
+
+    /** Less than `amount` is left to refund. */
+    private static final ProblemCode EXCEEDS_PAYMENT = ProblemCode.conflict("exceeds_payment");
+
+    /** A payment may have 50 refunds. */
+    private static final ProblemCode TOO_MANY_REFUNDS = ProblemCode.conflict("too_many_refunds");
+
+    /** The refund's share of what the payer paid rounds to nothing. */
+    private static final ProblemCode TOO_SMALL = ProblemCode.unprocessable("too_small");
 
     /** The strictest provider's limit. */
     private static final int MAX_PER_PAYMENT = 50;
@@ -100,11 +111,7 @@ public final class Refunds {
     private Optional<Payment> start(@Nullable Payment payment, Request request) {
         try {
             if (payment == null) {
-                throw new Refusal(
-                        Refusal.Kind.NOT_FOUND,
-                        "not_found",
-                        "There is no payment with that order_no.",
-                        Map.of("field", "order_no"));
+                throw ProblemCode.NOT_FOUND.refuse("order_no", "There is no payment with that order_no.");
             }
             Instruction draft = draft(payment, request);
             return draft.route().provider().isInHouse()
@@ -122,24 +129,20 @@ public final class Refunds {
 
     private Instruction draft(Payment payment, Request request) {
         Instruction charge = payment.paidAttempt()
-                .orElseThrow(() -> Refusal.conflict(
-                        "not_paid",
+                .orElseThrow(() -> NOT_PAID.refuse(
                         "Only a paid order can be refunded. This one is " + Names.of(payment.status()) + "."));
         if (request.amount() > payment.refundable()) {
-            throw new Refusal(
-                    Refusal.Kind.CONFLICT,
-                    "exceeds_payment",
-                    "amount is more than the " + payment.refundable() + " that is left to refund.",
-                    Map.of("field", "amount"));
+            throw EXCEEDS_PAYMENT.refuse(
+                    "amount", "amount is more than the " + payment.refundable() + " that is left to refund.");
         }
         if (payment.refunds().size() >= MAX_PER_PAYMENT) {
-            throw Refusal.conflict("too_many_refunds", "A payment may have " + MAX_PER_PAYMENT + " refunds.");
+            throw TOO_MANY_REFUNDS.refuse("A payment may have " + MAX_PER_PAYMENT + " refunds.");
         }
         var stated = new Money(request.amount(), payment.sale().amount().currency());
         long share = payment.shareOfDue(request.amount());
         if (share <= 0) {
-            throw Refusal.unprocessable(
-                    "too_small", "amount", "amount is too small: its share of what the payer paid rounds to nothing.");
+            throw TOO_SMALL.refuse(
+                    "amount", "amount is too small: its share of what the payer paid rounds to nothing.");
         }
         var returned = new Money(share, charge.amount().currency());
         Instant now = clock.instant();

@@ -1,6 +1,9 @@
 package dev.payonce.gateway.acquiring.voucher;
 
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.schema.ReadsText;
+import dev.payonce.gateway.infra.schema.Text;
+import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
 import java.text.Normalizer;
 import java.util.Locale;
@@ -16,6 +19,12 @@ public record Code(String text) {
     public static Optional<Code> parse(String typed) {
         String text = Normalizer.normalize(typed, Normalizer.Form.NFKC).replace(" ", "");
         return FORM.matcher(text).matches() ? Optional.of(new Code(text)) : Optional.empty();
+    }
+
+    @ReadsText
+    static Code read(String field, String typed) {
+        return parse(Text.line(field, typed, 128))
+                .orElseThrow(() -> Refusal.invalid(field, "must be 1 to 64 letters, digits or _ - . : @ *"));
     }
 
     /** It has 75 random bits. The letter in front keeps a spreadsheet from taking it for a number. */

@@ -4,14 +4,22 @@ import dev.payonce.gateway.acquiring.payment.Extras;
 import dev.payonce.gateway.acquiring.payment.PayRequest;
 import dev.payonce.gateway.acquiring.payment.Payment;
 import dev.payonce.gateway.acquiring.payment.PaymentExtension;
+import dev.payonce.gateway.acquiring.payment.PaymentRequest;
 import dev.payonce.gateway.acquiring.payment.Sale;
 import dev.payonce.gateway.acquiring.payment.Status;
+import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.webhook.Webhooks;
 import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.schema.AddsTo;
+import dev.payonce.gateway.infra.schema.MoreFields;
+import dev.payonce.gateway.infra.schema.SchemaName;
+import dev.payonce.gateway.infra.schema.Secret;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +30,15 @@ public final class VoucherExtension implements PaymentExtension {
     /** The code in a request. It is never stored. */
     public static final Extras.Key<Code> CODE = new Extras.Key<>("voucher_code", Code.class);
 
+    /**
+     * A payment's voucher.
+     *
+     * @param voucherCode A voucher to take off `amount`. It is one of the payment's terms. Case and spaces do not count.
+     */
+    @AddsTo(PaymentRequest.class)
+    @SchemaName("VoucherFields")
+    record Fields(@Secret @Nullable Code voucherCode) {}
+
     private final VoucherTable vouchers;
     private final Redeeming redeeming;
     private final Webhooks webhooks;
@@ -30,6 +47,14 @@ public final class VoucherExtension implements PaymentExtension {
         this.vouchers = vouchers;
         this.redeeming = redeeming;
         this.webhooks = webhooks;
+    }
+
+    @Override
+    public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
+        return Optional.of(more.take(Fields.class))
+                .map(Fields::voucherCode)
+                .map(sent -> sale.with(CODE, sent))
+                .orElse(sale);
     }
 
     @Override

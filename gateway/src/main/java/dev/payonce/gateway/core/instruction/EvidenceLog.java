@@ -4,6 +4,7 @@ import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +28,19 @@ public final class EvidenceLog {
             .text("provider_ref", EvidenceLog::newProviderRef)
             .insertInto("evidence");
 
-    /** {@code outcome} is one word, followed by a colon and the provider's code or the cause where there is one. */
+    /**
+     * One message about an attempt, a refund or a payout, and the state that it led to.
+     *
+     * @param instruction The number that the provider knows the attempt, refund or payout by.
+     * @param source Where the message came from.
+     * @param askedAt When the gateway sent the call that this answers. Without a call, it is the same as `heard_at`.
+     * @param heardAt When the message arrived.
+     * @param outcome One word for what it said, followed by a colon and the provider's code or the cause where there is one.
+     * @param discrepancy How the message differs from what the gateway recorded, or null if it agrees.
+     * @param state The state after this message.
+     * @param raw The provider's message, cut to 16,384 characters.
+     */
+    @SchemaName("Evidence")
     public record Item(
             String instruction,
             Evidence.Source source,

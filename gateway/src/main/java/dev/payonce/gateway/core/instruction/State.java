@@ -1,17 +1,20 @@
 package dev.payonce.gateway.core.instruction;
 
+import dev.payonce.gateway.infra.schema.SchemaName;
+
+// These are all the transitions:
+//   OPEN      → SUCCEEDED | FAILED | CLOSING | REVERSING
+//   CLOSING   → SUCCEEDED | FAILED
+//   REVERSING → REVERSED | FAILED | STRAY
+//   FAILED    → REVERSED | STRAY
+//   SUCCEEDED → REVERSED (only a payout, which may also bounce while it is still OPEN here)
+//   REVERSED  → STRAY
 /**
- * Where an instruction stands. These are all the transitions:
- *
- * <pre>
- * OPEN      → SUCCEEDED | FAILED | CLOSING | REVERSING
- * CLOSING   → SUCCEEDED | FAILED
- * REVERSING → REVERSED | FAILED | STRAY
- * FAILED    → REVERSED | STRAY
- * SUCCEEDED → REVERSED (only a payout, which may also bounce while it is still OPEN here)
- * REVERSED  → STRAY
- * </pre>
+ * Where an attempt, a refund or a payout stands. In `open`, `closing` and `reversing` the outcome is not known yet.
+ * `reversed` means that any money that had moved has gone back. `stray` is a charge that came when it was no longer
+ * wanted, which the gateway returns.
  */
+@SchemaName("InstructionState")
 public enum State {
     /** The outcome is unknown. */
     OPEN,

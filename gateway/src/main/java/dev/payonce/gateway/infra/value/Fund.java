@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of the places that a payer's money came from. A provider's word on it never decides whether a payment is paid.
  *
- * @param providerCode the provider's own word for it
- * @param amount in the minor units that the payer was charged in, if the provider said
+ * @param source What kind of money it was.
+ * @param providerCode The provider's own word for it.
+ * @param amount Its part, in minor units of `payer_currency`. Null if the provider did not say.
+ * @param instalments How many instalments the payer will repay it in. Null if the provider did not say.
  */
 public record Fund(
         Source source,

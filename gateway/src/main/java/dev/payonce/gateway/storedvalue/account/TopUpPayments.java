@@ -2,14 +2,17 @@ package dev.payonce.gateway.storedvalue.account;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.payonce.gateway.acquiring.payment.Extras;
 import dev.payonce.gateway.acquiring.payment.PayRequest;
 import dev.payonce.gateway.acquiring.payment.Payment;
 import dev.payonce.gateway.acquiring.payment.PaymentExtension;
+import dev.payonce.gateway.acquiring.payment.PaymentRequest;
 import dev.payonce.gateway.acquiring.payment.PaymentTable;
+import dev.payonce.gateway.acquiring.payment.PaymentView;
 import dev.payonce.gateway.acquiring.payment.Sale;
 import dev.payonce.gateway.acquiring.payment.Status;
+import dev.payonce.gateway.acquiring.voucher.VoucherExtension;
+import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.core.ledger.Entry;
@@ -18,10 +21,21 @@ import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.schema.AddsTo;
+import dev.payonce.gateway.infra.schema.BusinessNumber;
+import dev.payonce.gateway.infra.schema.DescribedAs;
+import dev.payonce.gateway.infra.schema.Keywords;
+import dev.payonce.gateway.infra.schema.MoreFields;
+import dev.payonce.gateway.infra.schema.OmitIfNull;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.hibernate.validator.constraints.Range;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,21 +43,62 @@ import org.jspecify.annotations.Nullable;
  * money and its bonus out of the account before it is sent, so the payer never has it in both places.
  */
 public record TopUpPayments(AccountTable accounts, Database database) implements PaymentExtension {
+    /** The account that the payment tops up. Present only for a top-up. */
+    @AddsTo(PaymentView.class)
     public static final Extras.Key<Target> TOP_UP = new Extras.Key<>("top_up", Target.class);
 
     private static final Bulk<Payment> MARK = PaymentTable.marking("top_up");
     private static final String SPENT = "/spent";
 
-    /** The account that is credited with the payment's price, and the bonus that comes with it. */
+    /**
+     * The account that is credited with a payment's amount once it is paid.
+     *
+     * @param accountNo The account to credit.
+     * @param bonus Given with the top-up, and taken back with its refunds, in minor units. Sending one needs the scope `stored_value`.
+     */
+    @SchemaName("TopUpTarget")
     public record Target(
-            String accountNo,
+            @BusinessNumber String accountNo,
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Long bonus) {}
+            @DescribedAs(Long.class)
+            @Keywords("{'minimum':0}")
+            @Range(min = 0, max = Money.MAX_MINOR)
+            @OmitIfNull
+            @Nullable
+            Long bonus) {
+        /** A bonus of nothing is no bonus. */
+        Target checked(Predicate<Scope> callerHas) {
+            if (bonus == null || bonus == 0) {
+                return new Target(accountNo, null);
+            }
+            if (!callerHas.test(Scope.STORED_VALUE)) {
+                throw ProblemCode.FORBIDDEN.refuse("top_up.bonus needs a key with the scope stored_value.");
+            }
+            return this;
+        }
+    }
+
+    /**
+     * A payment's top-up.
+     *
+     * @param topUp Makes the payment a top-up of this account.
+     */
+    @AddsTo(PaymentRequest.class)
+    @SchemaName("TopUpFields")
+    record Fields(@Nullable Target topUp) {}
+
+    @Override
+    public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
+        return Optional.of(more.take(Fields.class))
+                .map(Fields::topUp)
+                .map(sent -> sale.with(TOP_UP, sent.checked(callerHas)))
+                .orElse(sale);
+    }
 
     @Override
     public Sale admit(PayRequest request, Sale sale, Instant now) {
         sale.extras().get(TOP_UP).ifPresent(target -> {
+            requireNoVoucher(sale);
             Account account = accounts.get(new AccountId(request.id().merchant(), target.accountNo()));
             if (!account.currency().equals(sale.amount().currency())) {
                 throw Decline.CURRENCY_MISMATCH.refusal();
@@ -55,6 +110,7 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
 
     @Override
     public void requireSame(Sale recorded, Sale requested) {
+        requested.extras().get(TOP_UP).ifPresent(_ -> requireNoVoucher(requested));
         Refusal.unlessSame("top_up", describe(recorded), describe(requested));
     }
 
@@ -160,6 +216,12 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
             throw Refusal.conflict("top_up_from_account", "A top-up cannot be paid from an account.");
         }
         requireTakes(accounts.get(id), target);
+    }
+
+    private static void requireNoVoucher(Sale sale) {
+        if (sale.extras().get(VoucherExtension.CODE).isPresent()) {
+            throw Refusal.invalid("voucher_code", "cannot pay for a top_up, which could be handed back as cash");
+        }
     }
 
     private static void requireTakes(Account account, Target target) {
