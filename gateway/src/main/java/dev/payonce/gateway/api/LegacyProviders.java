@@ -7,7 +7,5 @@ import io.helidon.webserver.http.HttpRouting;
 public final class LegacyProviders {
     private LegacyProviders() {}
 
-    public static void register(Areas s, HttpRouting.Builder routing, Guard guard) {
-        new ChannelRoutes(s.providers.channels, s.core.merchants, s.core.changes).register(routing, guard);
-    }
+    public static void register(Areas s, HttpRouting.Builder routing, Guard guard) {}
 }

@@ -2,6 +2,7 @@ package dev.payonce.gateway.providers;
 
 import dev.payonce.gateway.core.Core;
 import dev.payonce.gateway.infra.Infra;
+import dev.payonce.gateway.providers.channel.ChannelApi;
 import dev.payonce.gateway.providers.channel.Channels;
 import dev.payonce.gateway.providers.channel.Routing;
 import dev.payonce.gateway.providers.channel.SignIns;
@@ -24,5 +25,6 @@ public final class Providers {
         core.alertMonitor.watchNode(channels::unhealthy);
         routing = new Routing(channels, core.metrics);
         signIns = new SignIns(routing);
+        core.routes.addApi(new ChannelApi(channels, core.changes));
     }
 }

@@ -1,11 +1,11 @@
 package dev.payonce.gateway.acquiring.voucher;
 
+import dev.payonce.gateway.infra.file.Spreadsheet;
+import dev.payonce.gateway.infra.file.Spreadsheet.Entry;
+import dev.payonce.gateway.infra.file.Spreadsheet.Heading;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.providers.bill.Spreadsheet;
-import dev.payonce.gateway.providers.bill.Spreadsheet.Entry;
-import dev.payonce.gateway.providers.bill.Spreadsheet.Heading;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "inspect", description = "Checks a bill and prints its totals. It needs no server or database.")
 final class InspectCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "FILE", description = "A WeChat Pay, Alipay, UnionPay or wallet bill or fund statement.")
+    @Parameters(paramLabel = "FILE", description = "A bill or a fund statement, of any provider or of the wallet.")
     private Path file;
 
     @Option(names = "--json", description = "Print JSON, with amounts in minor units.")

@@ -66,6 +66,14 @@ public abstract class Provider implements Comparable<Provider> {
         return all().stream().filter(fact).map(Provider::name).toArray(String[]::new);
     }
 
+    /** For a message: their English titles, as in "A, B or C". */
+    public static String titles(List<Provider> providers) {
+        return providers.stream()
+                .map(provider -> provider.title.english())
+                .collect(Collectors.joining(", "))
+                .replaceFirst(", ([^,]*)$", " or $1");
+    }
+
     /** Reads a stored name. */
     @JsonCreator
     public static Provider named(String name) {

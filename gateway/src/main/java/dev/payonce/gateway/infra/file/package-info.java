@@ -1,4 +1,4 @@
-/** Tables as CSV and xlsx files. */
+/** Writes tables as CSV and xlsx files, and reads them in constant memory, also from gzip and zip files. */
 @NullMarked
 package dev.payonce.gateway.infra.file;
 

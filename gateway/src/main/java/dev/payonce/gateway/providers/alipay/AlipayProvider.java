@@ -1,11 +1,14 @@
 package dev.payonce.gateway.providers.alipay;
 
 import dev.payonce.gateway.core.provider.PayoutTerms;
+import dev.payonce.gateway.infra.file.TextFile;
 import dev.payonce.gateway.infra.value.Recipient;
 import dev.payonce.gateway.infra.value.Words;
+import dev.payonce.gateway.providers.bill.BillFormat;
 import dev.payonce.gateway.providers.connector.OutsideProvider;
 import dev.payonce.gateway.providers.connector.Protocol;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -26,6 +29,18 @@ public final class AlipayProvider extends OutsideProvider {
     @Override
     public Protocol protocol() {
         return Alipay.PROTOCOL;
+    }
+
+    @Override
+    public List<BillFormat> billFormats() {
+        return List.of(AlipayTrades.FORMAT, AlipayFunds.FORMAT);
+    }
+
+    @Override
+    public Optional<String> explainOtherFile(TextFile file) {
+        return file.mentions("汇总查询")
+                ? Optional.of("This is Alipay's summary (汇总), which has no rows. Give the zip, or the 明细 file in it.")
+                : Optional.empty();
     }
 
     @Override

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a whole, undamaged file holds. Amounts are in minor units, and totals are gross.
  *
- * @param account the account as its connector's {@code payee} names it. WeChat Pay names it only in a trade bill's rows
- * @param date the business day, if the file covers one day and says which. WeChat Pay's files never say
+ * @param account the account as its connector's {@code payee} names it, if the file says
+ * @param date the business day, if the file covers one day and says which
  * @param refunds refunds and reversals
  * @param fees the net cost: fees taken, less fees given back
  * @param others rows that are not payments, refunds, reversals or fees

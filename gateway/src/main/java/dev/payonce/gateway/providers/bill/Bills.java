@@ -1,25 +1,57 @@
 package dev.payonce.gateway.providers.bill;
 
-import java.io.BufferedInputStream;
-import java.io.EOFException;
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.file.BadFile;
+import dev.payonce.gateway.infra.file.FoldedRow;
+import dev.payonce.gateway.infra.file.InputFile;
+import dev.payonce.gateway.infra.file.RowSource;
+import dev.payonce.gateway.infra.file.TableRow;
+import dev.payonce.gateway.infra.file.TextFile;
+import dev.payonce.gateway.infra.value.ProblemCode;
+import dev.payonce.gateway.infra.value.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
+import java.util.function.Predicate;
 
 /** Reads any provider's bill, recognising it by its content. */
 public final class Bills {
-    /** No file is read, or unpacked, past this size. */
-    public static final long MAX_BYTES = 8L << 30;
+    /** The file is damaged, or is no bill. `detail` names the line and the cause. */
+    public static final ProblemCode BAD_BILL = ProblemCode.unprocessable("bad_bill");
 
-    private static final int BUFFER_BYTES = 1 << 16;
+    private static final int MAX_TITLE_LINES = 100;
 
-    private Bills() {}
+    private final Map<BillFormat.Tabular, Provider> tables = new LinkedHashMap<>();
+    private final Map<BillFormat.Records, Provider> records = new LinkedHashMap<>();
+    private final List<BillProvider> providers = new ArrayList<>();
+    private final BillTotals totals;
+
+    private Bills(Consumer<BillRow> rows) {
+        totals = new BillTotals(rows);
+        for (Provider provider : Provider.all()) {
+            if (provider instanceof BillProvider billing) {
+                providers.add(billing);
+                billing.billFormats().forEach(format -> add(format, provider));
+            }
+        }
+    }
+
+    private void add(BillFormat format, Provider provider) {
+        switch (format) {
+            case BillFormat.Tabular table -> tables.put(table, provider);
+            case BillFormat.Records text -> records.put(text, provider);
+        }
+    }
 
     /**
      * Hands over each row in the file's order, and then says what the file held.
@@ -32,55 +64,82 @@ public final class Bills {
 
     /** The same, telling {@code progress} the share that has been read, from 0 to 1. */
     public static BillSummary read(Path file, Consumer<BillRow> rows, DoubleConsumer progress) throws IOException {
-        var tally = new Tally(rows);
-        String name = String.valueOf(file.getFileName());
-        open(file, progress, in -> new Text(name, in).read(tally), () -> Archive.read(file, tally, progress));
-        return tally.summary();
-    }
-
-    interface PlainReader {
-        void read(InputStream text) throws IOException;
-    }
-
-    interface ZipReader {
-        void read() throws IOException;
-    }
-
-    /** Gives the file to the reader that its first bytes call for. */
-    static void open(Path file, DoubleConsumer progress, PlainReader plain, ZipReader zip) throws IOException {
         if (Files.isDirectory(file)) {
-            throw Damage.of(file + " is a folder. Name the bill's file.");
+            throw BAD_BILL.refuse(file + " is a folder. Name the bill's file.");
         }
-        long size = Files.size(file);
-        if (size > MAX_BYTES) {
-            throw Damage.of("The file is larger than the limit of " + (MAX_BYTES >> 30) + " GiB.");
-        }
-        try (var in = new BufferedInputStream(
-                new Metered(Files.newInputStream(file), MAX_BYTES, read -> progress.accept((double) read / size)))) {
-            in.mark(4);
-            String magic = HexFormat.of().formatHex(in.readNBytes(4));
-            in.reset();
-            if (magic.isEmpty()) {
-                throw Damage.of("The file is empty.");
-            } else if (magic.equals("d0cf11e0")) {
-                throw Damage.of("This is an .xls workbook, or one with a password. Save it as .xlsx or CSV.");
-            } else if (magic.startsWith("504b")) {
-                zip.read();
-            } else if (magic.startsWith("1f8b")) {
-                try (InputStream unpacked = gunzip(in, size)) {
-                    plain.read(unpacked);
-                }
-            } else {
-                plain.read(in);
-            }
-        } catch (ZipException | EOFException e) {
-            String cause = e instanceof ZipException ? e.getMessage() : "it is cut short";
-            throw Damage.of("The file cannot be unpacked: " + cause + ".");
+        var bill = new Bills(rows);
+        try {
+            InputFile.read(file, progress, bill::readText, bill::readZipEntry, bill::readTable);
+            return bill.totals.summary().orElseThrow(Bills::notABill);
+        } catch (Refusal refusal) {
+            throw refusal.code().equals(BadFile.CODE.code()) ? BadFile.restate(refusal, BAD_BILL, "") : refusal;
         }
     }
 
-    /** Unpacks a gzip stream of that many bytes, and fails once it outgrows what any bill could. */
-    public static InputStream gunzip(InputStream packed, long packedBytes) throws IOException {
-        return new Metered(new GZIPInputStream(packed, BUFFER_BYTES), Metered.mostUnpacked(packedBytes), _ -> {});
+    private void readText(String name, InputStream content) throws IOException {
+        var file = new TextFile(name, content);
+        if (!readIfBill(file)) {
+            throw providers.stream()
+                    .flatMap(provider -> provider.explainOtherFile(file).stream())
+                    .findFirst()
+                    .map(BadFile::of)
+                    .orElseGet(Bills::notABill);
+        }
+    }
+
+    /** A zip may hold summaries and other files too. Where a bill is several files, a refusal says which. */
+    private void readZipEntry(String name, InputStream content) throws IOException {
+        if (records.keySet().stream().anyMatch(format -> format.isPassedOver(name))) {
+            return;
+        }
+        try {
+            readIfBill(new TextFile(name, content));
+        } catch (Refusal refusal) {
+            boolean part = refusal.code().equals(BadFile.CODE.code())
+                    && records.keySet().stream().anyMatch(format -> format.isBillName(name));
+            throw part ? BadFile.restate(refusal, BadFile.CODE, "In " + BadFile.quote(name) + ": ") : refusal;
+        }
+    }
+
+    private boolean readIfBill(TextFile file) throws IOException {
+        Optional<RowSource> rows = file.rows(line -> tableWith(line::contains).isPresent());
+        if (rows.isPresent()) {
+            readTable(rows.get());
+            return true;
+        }
+        for (BillFormat.Records format : records.keySet()) {
+            if (format.isBillName(file.name()) || format.startsLikeBill(file)) {
+                totals.begin(requireNonNull(records.get(format)), format);
+                format.read(file, totals);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Reads nothing if no known header is near the top. */
+    private void readTable(RowSource rows) throws IOException {
+        var title = new ArrayList<FoldedRow>();
+        for (TableRow row = rows.nextUsed(); row != null && title.size() < MAX_TITLE_LINES; row = rows.nextUsed()) {
+            FoldedRow line = FoldedRow.of(row);
+            BillFormat.Tabular format = tableWith(line.cells()::contains).orElse(null);
+            if (format != null) {
+                totals.begin(requireNonNull(tables.get(format)), format);
+                new TableBillReader(rows, line, row.size(), format.opener().open(title, line, totals)).read(totals);
+                return;
+            }
+            title.add(line);
+        }
+    }
+
+    private Optional<BillFormat.Tabular> tableWith(Predicate<String> hasColumn) {
+        return tables.keySet().stream()
+                .filter(table -> table.isHeader(hasColumn))
+                .findFirst();
+    }
+
+    private static Refusal notABill() {
+        return BadFile.of("This is not a " + Provider.titles(Provider.outside())
+                + " bill: no known header or record is near its start.");
     }
 }

@@ -1,4 +1,4 @@
-/** Reads the providers' daily bills and fund statements, in constant memory. */
+/** Reads daily bills and fund statements in constant memory, in the formats that their providers state. */
 @NullMarked
 package dev.payonce.gateway.providers.bill;
 

@@ -9,6 +9,8 @@ import java.util.Map;
 /** A channel as an operator names it. */
 public record ChannelId(MerchantId merchant, Provider provider, String name) {
     static final String RULE = "channel";
+    static final String NAME = "^[A-Za-z0-9_-]{1,32}$";
+    static final String NAME_RULE = "must be 1 to 32 letters, digits, - or _";
 
     static ChannelId of(Rule rule) {
         return new ChannelId(rule.owner(), Provider.named(rule.part(0)), rule.part(1));

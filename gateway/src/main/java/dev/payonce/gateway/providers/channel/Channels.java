@@ -16,6 +16,7 @@ import dev.payonce.gateway.infra.outbound.Outbound;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.connector.Connector;
 import dev.payonce.gateway.providers.connector.ConnectorConfig;
@@ -40,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The merchants' channels, stored with their credentials sealed and kept ready in memory. */
 public final class Channels {
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,32}");
+    private static final Pattern NAME = Pattern.compile(ChannelId.NAME);
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.[0-9]+){3}|\\[::1]");
 
     private final Map<Provider, Protocol> protocols = new HashMap<>();
@@ -161,8 +162,7 @@ public final class Channels {
         } catch (Refusal e) {
             String channel =
                     "Channel %s/%s of merchant %s: ".formatted(row.text("provider"), row.text("name"), row.merchant());
-            throw new Refusal(
-                    e.kind(), e.code(), channel + e.getMessage() + ". Correct it with channel add --tune.", e.facts());
+            throw ProblemCode.INVALID_FIELD.refuse(channel + e.getMessage() + ". Correct it with channel add --tune.");
         }
     }
 
@@ -171,11 +171,7 @@ public final class Channels {
         ChannelSpec wanted = patch.applyTo(id.blank());
         return edit(author, id, null, stored -> {
             if (stored.isPresent() && !stored.get().equals(wanted.at(url(wanted)))) {
-                throw new Refusal(
-                        Refusal.Kind.UNPROCESSABLE,
-                        "terms_differ",
-                        "Channel " + wanted + " exists, with other settings.",
-                        Map.of("field", "name"));
+                throw ProblemCode.TERMS_DIFFER.refuse("name", "Channel " + wanted + " exists, with other settings.");
             }
             return wanted;
         });
@@ -242,7 +238,7 @@ public final class Channels {
     /** A channel keeps its account for good, since old payments are queried and refunded through it. */
     private void store(Handle handle, MerchantId merchant, ChannelSpec spec) {
         if (!NAME.matcher(spec.name()).matches()) {
-            throw Refusal.invalid("name", "must be 1 to 32 letters, digits, - or _");
+            throw Refusal.invalid("name", ChannelId.NAME_RULE);
         }
         URI url = url(spec);
         boolean local = "http".equals(url.getScheme())
@@ -284,8 +280,8 @@ public final class Channels {
                         Instant.class)
                 .execute();
         if (stored == 0) {
-            throw Refusal.conflict(
-                    "account_differs", "Channel " + spec + " belongs to another account. Use a new name.");
+            throw ChannelProblems.ACCOUNT_DIFFERS.refuse(
+                    "Channel " + spec + " belongs to another account. Use a new name.");
         }
     }
 

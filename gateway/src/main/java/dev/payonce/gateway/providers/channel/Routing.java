@@ -22,7 +22,6 @@ import dev.payonce.gateway.providers.connector.InHouse;
 import java.time.Duration;
 import java.util.Currency;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -168,7 +167,7 @@ public final class Routing implements Counterparties {
 
     private static Refusal noChannel(Provider provider, String qualifier, String field) {
         String message = "This merchant takes no payments through " + provider.name() + qualifier + ".";
-        return new Refusal(Refusal.Kind.UNPROCESSABLE, "no_channel", message, Map.of("field", field));
+        return ChannelProblems.NO_CHANNEL.refuse(field, message);
     }
 
     private static Optional<Channel> firstWithRoom(List<Channel> candidates, InstructionRequest request) {

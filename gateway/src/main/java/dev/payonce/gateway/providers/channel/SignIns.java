@@ -3,11 +3,9 @@ package dev.payonce.gateway.providers.channel;
 import dev.payonce.gateway.core.instruction.Flow;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.connector.SignInConnector;
 import java.io.IOException;
 import java.net.URI;
-import java.util.Map;
 import java.util.Optional;
 
 /** Learns who the payer is in their wallet, from the account that {@link Routing} will then send their order to. */
@@ -25,15 +23,11 @@ public record SignIns(Routing routing) {
             Optional<String> id = routing.primary(merchant, provider).connector() instanceof SignInConnector signIn
                     ? signIn.payerId(flow, code)
                     : Optional.empty();
-            return id.orElseThrow(() -> new Refusal(
-                    Refusal.Kind.UNPROCESSABLE,
-                    "code_refused",
-                    "The code is used up, has expired or is another app's, or the channel cannot sign payers in.",
-                    Map.of("field", "code")));
+            return id.orElseThrow(() -> ChannelProblems.CODE_REFUSED.refuse(
+                    "code",
+                    "The code is used up, has expired or is another app's, or the channel cannot sign payers in."));
         } catch (IOException _) {
-            throw new Refusal(
-                    Refusal.Kind.SHED,
-                    "provider_unreachable",
+            throw ChannelProblems.PROVIDER_UNREACHABLE.refuse(
                     provider.name() + " did not answer. Have the payer sign in again.");
         }
     }

@@ -3,9 +3,11 @@ package dev.payonce.gateway.providers.unionpay;
 import dev.payonce.gateway.core.provider.PayoutTerms;
 import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.Words;
+import dev.payonce.gateway.providers.bill.BillFormat;
 import dev.payonce.gateway.providers.connector.OutsideProvider;
 import dev.payonce.gateway.providers.connector.Protocol;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -24,6 +26,11 @@ public final class UnionPayProvider extends OutsideProvider {
     @Override
     public Protocol protocol() {
         return UnionPay.PROTOCOL;
+    }
+
+    @Override
+    public List<BillFormat> billFormats() {
+        return List.of(UnionPayRecords.FORMAT);
     }
 
     @Override

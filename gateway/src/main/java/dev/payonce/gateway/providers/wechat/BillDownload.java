@@ -2,9 +2,9 @@ package dev.payonce.gateway.providers.wechat;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.infra.file.InputFile;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.providers.bill.BillKind;
-import dev.payonce.gateway.providers.bill.Bills;
 import dev.payonce.gateway.providers.connector.Fetch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -79,7 +79,7 @@ final class BillDownload {
     private static String sha1(Path gzip) throws IOException {
         try (InputStream packed = Files.newInputStream(gzip);
                 var in = new DigestInputStream(
-                        Bills.gunzip(packed, Files.size(gzip)), MessageDigest.getInstance("SHA-1"))) {
+                        InputFile.gunzip(packed, Files.size(gzip)), MessageDigest.getInstance("SHA-1"))) {
             in.transferTo(OutputStream.nullOutputStream());
             return HexFormat.of().formatHex(in.getMessageDigest().digest());
         } catch (NoSuchAlgorithmException e) {

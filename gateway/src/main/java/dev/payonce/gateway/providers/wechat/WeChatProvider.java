@@ -3,9 +3,11 @@ package dev.payonce.gateway.providers.wechat;
 import dev.payonce.gateway.core.provider.PayoutTerms;
 import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.Words;
+import dev.payonce.gateway.providers.bill.BillFormat;
 import dev.payonce.gateway.providers.connector.OutsideProvider;
 import dev.payonce.gateway.providers.connector.Protocol;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -28,6 +30,11 @@ public final class WeChatProvider extends OutsideProvider {
     @Override
     public Protocol protocol() {
         return WeChatPay.PROTOCOL;
+    }
+
+    @Override
+    public List<BillFormat> billFormats() {
+        return List.of(WeChatTrades.FORMAT, WeChatFunds.FORMAT);
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.providers.bill.WalletTrades;
 import dev.payonce.gateway.providers.connector.Fetch;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import java.io.IOException;

@@ -3,15 +3,23 @@ package dev.payonce.gateway.storedvalue.wallet;
 import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.value.Words;
+import dev.payonce.gateway.providers.bill.BillFormat;
+import dev.payonce.gateway.providers.bill.BillProvider;
 import java.util.Currency;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** The merchant's own stored-value accounts. The gateway seals the short pay codes, and a phone signs the long ones. */
-public final class WalletProvider extends Provider {
+public final class WalletProvider extends Provider implements BillProvider {
     private static final Pattern PAY_CODES = Pattern.compile("88[0-9]{28}|89[0-9]{535}");
 
     public WalletProvider() {
         super("wallet", new Words("Stored value", "储值卡"), Kind.IN_HOUSE);
+    }
+
+    @Override
+    public List<BillFormat> billFormats() {
+        return List.of(WalletTrades.FORMAT);
     }
 
     @Override

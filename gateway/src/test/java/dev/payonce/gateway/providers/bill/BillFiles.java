@@ -2,6 +2,7 @@ package dev.payonce.gateway.providers.bill;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.gateway.infra.file.TextFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -73,7 +74,7 @@ final class BillFiles {
     /** Entries in the order of their names, which are written in GBK. */
     static byte[] zip(Map<String, byte[]> entries) throws IOException {
         var packed = new ByteArrayOutputStream();
-        try (var out = new ZipOutputStream(packed, Text.GB18030)) {
+        try (var out = new ZipOutputStream(packed, TextFile.GB18030)) {
             for (Map.Entry<String, byte[]> entry : new TreeMap<>(entries).entrySet()) {
                 out.putNextEntry(new ZipEntry(entry.getKey()));
                 out.write(entry.getValue());

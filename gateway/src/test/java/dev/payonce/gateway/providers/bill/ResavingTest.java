@@ -4,6 +4,9 @@ import static dev.payonce.gateway.providers.bill.BillFiles.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.infra.file.AmountParser;
+import dev.payonce.gateway.infra.file.TextFile;
+import dev.payonce.gateway.infra.file.TimeParser;
 import dev.payonce.gateway.infra.value.Beijing;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -100,7 +103,7 @@ class ResavingTest {
                 .collect(Collectors.joining());
         byte[] bytes = pick(
                 List.of(
-                        text.getBytes(Text.GB18030),
+                        text.getBytes(TextFile.GB18030),
                         text.getBytes(UTF_8),
                         ("\ufeff" + text).getBytes(UTF_8),
                         ("\ufeff" + text).getBytes(Charset.forName("UTF-16LE"))),
@@ -126,14 +129,14 @@ class ResavingTest {
             −１２.５元        | -1250
             """)
     void anAmountIsExactInAnyFormat(String text, long fen) {
-        assertThat(Amounts.parse(text)).isEqualTo(fen);
+        assertThat(AmountParser.parse(text)).isEqualTo(fen);
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {"", ".", "-", "0.001", "1.234", "4.2E+27", "1.2.3", "12,34,5", "--1", "99999999999999", "####"})
     void anythingElseIsNoAmount(String text) {
-        assertThat(Amounts.parse(text)).isEqualTo(Amounts.UNREADABLE);
+        assertThat(AmountParser.parse(text)).isEqualTo(AmountParser.UNREADABLE);
     }
 
     @ParameterizedTest
@@ -141,7 +144,7 @@ class ResavingTest {
             strings = {"2026/3/19 0:00", "2026/3/19 上午12:00:00", "19/03/2026 00：00", "2026-03-18T16:00:00.000Z", "46100"
             })
     void aTimeIsReadInAnySpelling(String text) {
-        assertThat(Times.parse(text, 0)).isEqualTo(Sample.MIDNIGHT);
+        assertThat(TimeParser.parse(text, 0)).isEqualTo(Sample.MIDNIGHT);
     }
 
     private static List<List<String>> change(String original, Set<Change> changes) {

@@ -2,6 +2,7 @@ package dev.payonce.gateway.providers.bill;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.gateway.infra.file.TextFile;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.providers.bill.BillRow.Kind;
 import java.nio.ByteBuffer;
@@ -61,7 +62,7 @@ enum Sample {
 
     /** The file as it is downloaded, once unpacked. */
     byte[] bytes(String text) {
-        return name().startsWith("WECHAT") ? ("\ufeff" + text).getBytes(UTF_8) : text.getBytes(Text.GB18030);
+        return name().startsWith("WECHAT") ? ("\ufeff" + text).getBytes(UTF_8) : text.getBytes(TextFile.GB18030);
     }
 
     /** Lines that end in CRLF. No cell holds a comma. */
@@ -216,8 +217,8 @@ enum Sample {
     /** A fixed-width record with these values at these offsets in its GBK bytes. */
     static String record(int width, Map<Integer, String> values) {
         ByteBuffer bytes = ByteBuffer.wrap(" ".repeat(width).getBytes(UTF_8));
-        values.forEach((offset, value) -> bytes.put(offset, value.getBytes(Text.GB18030)));
-        return new String(bytes.array(), Text.GB18030);
+        values.forEach((offset, value) -> bytes.put(offset, value.getBytes(TextFile.GB18030)));
+        return new String(bytes.array(), TextFile.GB18030);
     }
 
     private static String credit(long fen) {

@@ -14,7 +14,6 @@ import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.providers.bill.Bills;
-import dev.payonce.gateway.providers.bill.WalletTrades;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
