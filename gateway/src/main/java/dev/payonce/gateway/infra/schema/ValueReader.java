@@ -68,7 +68,7 @@ public interface ValueReader {
         if (List.of(long.class, Long.class, int.class, Integer.class, MerchantId.class)
                         .contains(type)
                 && text.matches("[0-9]+")) {
-            return nodes.numberNode(new BigInteger(text));
+            return nodes.numberNode(new BigInteger(text).min(BigInteger.valueOf(Long.MAX_VALUE)));
         }
         if ((type == boolean.class || type == Boolean.class) && text.matches("true|false")) {
             return nodes.booleanNode(text.equals("true"));
