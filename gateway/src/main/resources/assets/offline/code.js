@@ -45,12 +45,12 @@ export function read(code) {
   };
 }
 
-/** Whether the issuer certified the code's key, and that key signed the code. */
+/** Whether the merchant certified the code's key, and that key signed the code. */
 export async function isGenuine(code, issuerKey) {
   const [, signed, terms, , , , , , point, certification, , , signature] = code.match(LAYOUT);
   const info = Uint8Array.from(atob(issuerKey), (character) => character.charCodeAt(0));
-  const issuer = await crypto.subtle.importKey("spki", info, CURVE, false, ["verify"]);
-  if (!(await verifies(issuer, terms, certification))) return false;
+  const certifyingKey = await crypto.subtle.importKey("spki", info, CURVE, false, ["verify"]);
+  if (!(await verifies(certifyingKey, terms, certification))) return false;
   const device = await crypto.subtle.importKey("raw", Uint8Array.of(4, ...bytesOf(point)), CURVE, false, ["verify"]);
   return verifies(device, signed, signature);
 }

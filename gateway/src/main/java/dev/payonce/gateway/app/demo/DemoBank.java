@@ -37,9 +37,9 @@ public record DemoBank(Areas areas, MerchantId merchant, String name, String hol
                         fresh || ours.enabled()));
 
         var account = new AccountId(merchant, holder);
-        if (areas.storedValue.accounts.table.find(account).isEmpty()) {
-            areas.storedValue.accounts.accounts.open(account, Money.CNY, new Account.Limits(0, null, null));
-            areas.storedValue.accounts.adjustments.make(
+        if (areas.storedValue.accountTable.find(account).isEmpty()) {
+            areas.storedValue.accounts.open(account, Money.CNY, new Account.Limits(0, null, null));
+            areas.storedValue.adjustments.make(
                     new Adjustment.Request(Adjustment.Kind.TOP_UP, "opening-" + holder, account, OPENING_FEN, 0, null));
         }
     }

@@ -26,8 +26,8 @@ record DemoCard(Areas areas) {
     @Nullable
     String open(MerchantId merchant) {
         return areas.storedValue
-                .wallet
-                .link(account(merchant), "demo")
+                .links
+                .create(account(merchant), "demo")
                 .resource()
                 .url();
     }
@@ -38,20 +38,18 @@ record DemoCard(Areas areas) {
 
     private void show(Call call) {
         call.body(Set.of());
-        PayCodes.Issued code =
-                areas.storedValue.wallet.codes.issue(account(call.merchant()), areas.infra.clock.instant());
+        PayCodes.Issued code = areas.storedValue.payCodes.issue(account(call.merchant()), areas.infra.clock.instant());
         call.answer(new Shown(open(call.merchant()), code.payCode()));
     }
 
     private Account account(MerchantId merchant) {
         var id = new AccountId(merchant, ACCOUNT_NO);
-        return areas.storedValue.accounts.table.find(id).orElseGet(() -> {
+        return areas.storedValue.accountTable.find(id).orElseGet(() -> {
             Account opened = areas.storedValue
-                    .accounts
                     .accounts
                     .open(id, Money.CNY, new Account.Limits(CREDIT_FEN, null, null))
                     .resource();
-            areas.storedValue.accounts.adjustments.make(
+            areas.storedValue.adjustments.make(
                     new Adjustment.Request(Adjustment.Kind.TOP_UP, ACCOUNT_NO, id, BALANCE_FEN, 0, null));
             return opened;
         });

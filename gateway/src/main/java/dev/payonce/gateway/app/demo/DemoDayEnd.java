@@ -43,14 +43,14 @@ record DemoDayEnd(Areas areas, Function<String, LocalDate> cutDayOf) {
     /** Runs the accounts' daily job for any date, so that nobody has to wait a month for a credit statement. */
     private void runCredit(Call call) {
         LocalDate date = call.body(Set.of("date")).date("date");
-        call.answer(areas.storedValue.accounts.dailyCreditJob.run(call.merchant(), date));
+        call.answer(areas.storedValue.dailyCreditJob.run(call.merchant(), date));
     }
 
     private void endDay(Call call) {
         call.body(Set.of());
         MerchantId merchant = call.merchant();
         List<LocalDate> days = cutDays(merchant);
-        days.forEach(day -> areas.storedValue.wallet.bills.endEarly(merchant, day));
+        days.forEach(day -> areas.storedValue.walletBills.endEarly(merchant, day));
         List<Reconciliation.Outstanding> outstanding = days.stream()
                 .flatMap(day -> areas.clearing.reconciliation.fetchAndReconcile(merchant, day).stream())
                 .toList();

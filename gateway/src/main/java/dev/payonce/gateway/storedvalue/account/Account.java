@@ -1,5 +1,6 @@
 package dev.payonce.gateway.storedvalue.account;
 
+import dev.payonce.gateway.core.api.ApprovalNeed;
 import dev.payonce.gateway.core.ledger.Entry;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.Money;
@@ -108,6 +109,11 @@ public record Account(
     /** The amount, in the account's currency. */
     public Money money(long minor) {
         return new Money(minor, currency);
+    }
+
+    /** For a user's request that puts this much of the account's money at risk. */
+    public ApprovalNeed approvalFor(long amount) {
+        return ApprovalNeed.forAmount(id.merchant(), money(amount)).about("accounts", id.accountNo());
     }
 
     /** An entry whose provider account is the pool that holds this account's money. */

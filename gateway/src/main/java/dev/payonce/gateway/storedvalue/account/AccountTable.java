@@ -64,7 +64,7 @@ public final class AccountTable {
     private final Lookup<AccountId, Account> rows;
     private final Lookup<Serial, Account> bySerial;
 
-    AccountTable(Database database) {
+    public AccountTable(Database database) {
         this.database = database;
         rows = new Lookup<>(database, SELECT, AccountTable::readId, AccountTable::read);
         bySerial = new Lookup<>(

@@ -1,13 +1,33 @@
 package dev.payonce.gateway.storedvalue.account;
 
+import dev.payonce.gateway.infra.schema.SchemaName;
 import java.time.Instant;
+import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
-/** An account as the API and webhooks show it. */
+/**
+ * Money that a merchant keeps for one customer. All amounts are in minor units.
+ *
+ * @param accountNo Your own number for the account.
+ * @param status Whether the account can spend.
+ * @param currency The account's one currency.
+ * @param balance The holder's own money, including what is held.
+ * @param bonus What the merchant has given. It is no part of the balance, and can only be spent.
+ * @param held What is set aside for holds, open transfers and offline devices.
+ * @param available The most that a payment can be: balance, bonus and unused credit, less what is held. It is 0 unless the account is active.
+ * @param creditLimit How far payments may go beyond the balance.
+ * @param creditUsed What the holder owes.
+ * @param creditOverdue The part of `credit_used` that is past its due date.
+ * @param paymentLimit The most for one payment or hold. Null if there is no limit.
+ * @param dailyLimit The most for a day's payments and holds. Null if there is no limit.
+ * @param spentToday What counts towards `daily_limit` today, in Beijing time.
+ * @param handedBack What was left when the account was closed. Null until then.
+ * @param openedAt When the account was opened.
+ */
 public record AccountView(
         String accountNo,
         Status status,
-        String currency,
+        Currency currency,
         long balance,
         long bonus,
         long held,
@@ -21,7 +41,11 @@ public record AccountView(
         @Nullable Long handedBack,
         Instant openedAt) {
 
-    /** The merchant's own freeze or closing is shown in preference to {@code OVERDUE}. */
+    /**
+     * Only an `active` account can spend. `overdue` ends by itself once `credit_overdue` is repaid. An overdue account that
+     * the merchant has frozen shows as `frozen`.
+     */
+    @SchemaName("AccountStatus")
     public enum Status {
         ACTIVE,
         OVERDUE,
@@ -38,7 +62,7 @@ public record AccountView(
         return new AccountView(
                 account.id().accountNo(),
                 status,
-                account.currency().getCurrencyCode(),
+                account.currency(),
                 account.balance(),
                 account.bonus(),
                 account.held(),

@@ -6,6 +6,7 @@ import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
@@ -14,7 +15,6 @@ import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Currency;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public final class Accounts {
     private final AccountEvents events;
     private final InstantSource clock;
 
-    Accounts(AccountTable table, Commits commits, Changes changes, AccountEvents events, InstantSource clock) {
+    public Accounts(AccountTable table, Commits commits, Changes changes, AccountEvents events, InstantSource clock) {
         this.table = table;
         this.commits = commits;
         this.changes = changes;
@@ -58,12 +58,12 @@ public final class Accounts {
 
     /** Once this returns, nothing more is spent or held, and no transfer is sent. Money still comes in, and holds still end. */
     public Account freeze(AccountId id) {
-        return switchTo(id, Account.Status.FROZEN, "account.frozen");
+        return switchTo(id, Account.Status.FROZEN, AccountEvents.FROZEN);
     }
 
     /** An account that is overdue stays so. */
     public Account unfreeze(AccountId id) {
-        return switchTo(id, Account.Status.ACTIVE, "account.unfrozen");
+        return switchTo(id, Account.Status.ACTIVE, AccountEvents.UNFROZEN);
     }
 
     /**
@@ -82,7 +82,7 @@ public final class Accounts {
             requireOnlyLeft(account, handBack);
             requireNoOtherDebt.accept(id);
             Instant now = clock.instant();
-            Change change = step(account, Account.Status.CLOSED, "account.closed", now);
+            Change change = step(account, Account.Status.CLOSED, AccountEvents.CLOSED, now);
             String subject = "account/" + id.accountNo();
             if (handBack > 0) {
                 Entry entry = account.entry(Entry.Kind.HANDED_BACK, subject, handBack, now);
@@ -102,8 +102,8 @@ public final class Accounts {
             account.requireOpen();
             long drawn = account.held() - account.net();
             if (limits.credit() < drawn) {
-                throw Refusal.conflict(
-                        "credit_in_use", "credit_limit is less than the " + drawn + " that is used or held.");
+                throw AccountProblems.CREDIT_IN_USE.refuse(
+                        "credit_limit is less than the " + drawn + " that is used or held.");
             }
             AccountTable.setLimits(edit.handle(), id, limits);
             edit.recordFields(account.limits(), limits);
@@ -120,7 +120,7 @@ public final class Accounts {
         return Rule.of(id.merchant(), LIMITS_RULE, id.accountNo());
     }
 
-    private Account switchTo(AccountId id, Account.Status status, String event) {
+    private Account switchTo(AccountId id, Account.Status status, EventType<AccountView> event) {
         return OptimisticRetry.untilWon(() -> {
             Account account = table.get(id);
             account.requireOpen();
@@ -129,7 +129,7 @@ public final class Accounts {
         });
     }
 
-    private Change step(Account account, Account.Status status, String event, Instant now) {
+    private Change step(Account account, Account.Status status, EventType<AccountView> event, Instant now) {
         Account after = account.become(status);
         return events.announce(
                 AccountTable.setStatus(account, after), account.id(), event, now, AccountView.of(after, now));
@@ -137,19 +137,16 @@ public final class Accounts {
 
     private static void requireOnlyLeft(Account account, long handBack) {
         if (account.held() > 0) {
-            throw Refusal.conflict(
-                    "money_held", "The account has " + account.held() + " held. Close it once that has ended.");
+            throw AccountProblems.MONEY_HELD.refuse(
+                    "The account has " + account.held() + " held. Close it once that has ended.");
         }
         if (account.creditUsed() > 0) {
-            throw Refusal.conflict(
-                    "credit_in_use", "The account owes " + account.creditUsed() + ". Close it once that is repaid.");
+            throw AccountProblems.CREDIT_IN_USE.refuse(
+                    "The account owes " + account.creditUsed() + ". Close it once that is repaid.");
         }
         if (account.balance() != handBack) {
-            throw new Refusal(
-                    Refusal.Kind.CONFLICT,
-                    "balance_differs",
-                    "hand_back must be the whole balance, which is " + account.balance() + ".",
-                    Map.of("field", "hand_back"));
+            throw AccountProblems.BALANCE_DIFFERS.refuse(
+                    "hand_back", "hand_back must be the whole balance, which is " + account.balance() + ".");
         }
     }
 

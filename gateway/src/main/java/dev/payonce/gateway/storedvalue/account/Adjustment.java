@@ -1,9 +1,9 @@
 package dev.payonce.gateway.storedvalue.account;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.payonce.gateway.core.ledger.Entry;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.Currency;
 import org.jspecify.annotations.Nullable;
@@ -32,36 +32,6 @@ public record Adjustment(Request request, Currency currency, Instant createdAt) 
         String subject() {
             return kind.subject(number);
         }
-    }
-
-    /** As the API and webhooks show it, with one of the two numbers. */
-    public record View(
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String topUpNo,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String withdrawalNo,
-
-            String accountNo,
-            long amount,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Long bonus,
-
-            String currency,
-            @Nullable String note,
-            Instant createdAt) {}
-
-    public View view() {
-        return new View(
-                request.kind() == Kind.TOP_UP ? request.number() : null,
-                request.kind() == Kind.WITHDRAWAL ? request.number() : null,
-                request.account().accountNo(),
-                request.amount(),
-                request.kind() == Kind.TOP_UP ? request.bonus() : null,
-                currency.getCurrencyCode(),
-                request.note(),
-                createdAt);
     }
 
     /** @throws Refusal if the account does not allow it */

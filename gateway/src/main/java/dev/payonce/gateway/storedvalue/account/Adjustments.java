@@ -14,6 +14,7 @@ import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
 
@@ -45,7 +46,8 @@ public final class Adjustments {
     private final AccountEvents events;
     private final InstantSource clock;
 
-    Adjustments(Database database, AccountTable accounts, Commits commits, AccountEvents events, InstantSource clock) {
+    public Adjustments(
+            Database database, AccountTable accounts, Commits commits, AccountEvents events, InstantSource clock) {
         this.database = database;
         this.accounts = accounts;
         this.commits = commits;
@@ -89,8 +91,13 @@ public final class Adjustments {
     private Optional<Created<Adjustment>> record(Adjustment.Request request, Account account) {
         var adjustment = new Adjustment(request, account.currency(), clock.instant());
         Change change = adjustment.move(account, Change.guardedBy(INSERT, adjustment));
-        String type = Names.of(request.kind()) + ".succeeded";
-        events.announce(change, account.id(), type, adjustment.createdAt(), adjustment.view());
+        Instant now = adjustment.createdAt();
+        switch (request.kind()) {
+            case TOP_UP ->
+                events.announce(change, account.id(), AccountEvents.TOPPED_UP, now, TopUpView.of(adjustment));
+            case WITHDRAWAL ->
+                events.announce(change, account.id(), AccountEvents.WITHDRAWN, now, WithdrawalView.of(adjustment));
+        }
         return commits.commit(change, new Created<>(adjustment, false));
     }
 

@@ -3,7 +3,6 @@ package dev.payonce.gateway.storedvalue.account;
 import dev.payonce.gateway.core.ledger.Entry;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Refusal;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -43,8 +42,7 @@ public final class Bonuses {
     /** Money that repays credit leaves no balance for its bonus to be spent beside. */
     static void requireNoCreditInUse(Account account) {
         if (account.creditUsed() > 0) {
-            throw Refusal.conflict(
-                    "credit_in_use",
+            throw AccountProblems.CREDIT_IN_USE.refuse(
                     "The account owes " + account.creditUsed() + ". Repay that with a top-up that has no bonus.");
         }
     }

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.storedvalue.account;
 
+import dev.payonce.gateway.infra.schema.SchemaName;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.Currency;
@@ -32,12 +33,28 @@ public record CreditStatement(
         REPAID
     }
 
-    /** As the API and webhooks show it. */
+    /**
+     * What an account owed at the end of a month. All amounts are in minor units.
+     *
+     * @param accountNo The account that owes.
+     * @param month The month that the statement covers, in Beijing time, such as 2027-01.
+     * @param status `repaid` once nothing is left, and `overdue` if something is left after `due_on`.
+     * @param currency The currency of the account that owes.
+     * @param opening What was owed when the month began. Negative for a balance.
+     * @param paidOut What left the account during the month.
+     * @param paidIn What came into the account during the month.
+     * @param amountDue `opening` + `paid_out` - `paid_in`. It includes what earlier statements left unpaid.
+     * @param amountLeft `amount_due`, less all that has been paid in since.
+     * @param issuedOn The day when the statement was issued.
+     * @param dueOn The last day to repay.
+     * @param lastLine The last line of the account's own statement that this covers.
+     */
+    @SchemaName("CreditStatement")
     public record View(
             String accountNo,
-            String month,
+            YearMonth month,
             Status status,
-            String currency,
+            Currency currency,
             long opening,
             long paidOut,
             long paidIn,
@@ -64,9 +81,9 @@ public record CreditStatement(
         Status unpaid = fellDue ? Status.OVERDUE : Status.OPEN;
         return new View(
                 account.accountNo(),
-                month.toString(),
+                month,
                 left() == 0 ? Status.REPAID : unpaid,
-                currency.getCurrencyCode(),
+                currency,
                 opening,
                 paidOut,
                 paidIn,

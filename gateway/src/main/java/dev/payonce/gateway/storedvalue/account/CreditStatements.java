@@ -82,7 +82,7 @@ public final class CreditStatements {
 
     private final Database database;
 
-    CreditStatements(Database database) {
+    public CreditStatements(Database database) {
         this.database = database;
     }
 

@@ -2,6 +2,7 @@ package dev.payonce.gateway.storedvalue.account;
 
 import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.alert.Alerts;
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.ConnectionLimit;
@@ -46,7 +47,8 @@ public final class DailyCreditJob {
     private final AccountEvents events;
     private final InstantSource clock;
 
-    DailyCreditJob(Database database, Commits commits, AccountEvents events, JobQueue jobs, InstantSource clock) {
+    public DailyCreditJob(
+            Database database, Commits commits, AccountEvents events, JobQueue jobs, InstantSource clock) {
         this.database = database;
         this.commits = commits;
         this.events = events;
@@ -76,15 +78,15 @@ public final class DailyCreditJob {
     }
 
     private Change issue(CreditStatement statement) {
-        return announce(CreditStatements.issue(statement), "credit_statement.issued", statement);
+        return announce(CreditStatements.issue(statement), AccountEvents.STATEMENT_ISSUED, statement);
     }
 
     private Change callIn(CreditStatement statement) {
         Change change = CreditStatements.callIn(statement);
-        return statement.left() > 0 ? announce(change, "credit_statement.overdue", statement.pastDue()) : change;
+        return statement.left() > 0 ? announce(change, AccountEvents.STATEMENT_OVERDUE, statement.pastDue()) : change;
     }
 
-    private Change announce(Change change, String type, CreditStatement statement) {
+    private Change announce(Change change, EventType<CreditStatement.View> type, CreditStatement statement) {
         return events.announce(change, statement.account(), type, clock.instant(), statement.view());
     }
 

@@ -3,8 +3,11 @@ package dev.payonce.gateway.storedvalue.account;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.infra.schema.Amount;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Money;
 import java.time.Instant;
+import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
 /** Money that a merchant has set aside in an account, such as a deposit. It ends once, in one of three ways. */
@@ -27,28 +30,42 @@ public record Hold(
         EXPIRED
     }
 
-    /** As the API and webhooks show it. */
+    /**
+     * Money that is set aside in an account, such as a deposit.
+     *
+     * @param holdNo Your own number for the hold.
+     * @param accountNo The account that the money is held in.
+     * @param status Only `held` can change.
+     * @param amount How much was set aside, in minor units.
+     * @param amountCaptured How much of it was taken, in minor units. It is 0 unless the hold is `captured`.
+     * @param currency The currency of the held money.
+     * @param note The note that you gave with the hold.
+     * @param createdAt When the hold was placed.
+     * @param expiresAt When the money becomes available again, unless the hold has ended by then.
+     * @param endedAt When the hold was captured, released or expired.
+     */
+    @SchemaName("Hold")
     public record View(
             String holdNo,
             String accountNo,
             Status status,
-            long amount,
+            @Amount long amount,
             long amountCaptured,
-            String currency,
+            Currency currency,
             @Nullable String note,
             Instant createdAt,
             Instant expiresAt,
             @Nullable Instant endedAt) {}
 
     public View view() {
-        String currency = amount.currency().getCurrencyCode();
+
         return new View(
                 holdNo,
                 account.accountNo(),
                 status,
                 amount.minor(),
                 captured,
-                currency,
+                amount.currency(),
                 note,
                 createdAt,
                 expiresAt,

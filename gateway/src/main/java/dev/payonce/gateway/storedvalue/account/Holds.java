@@ -2,11 +2,17 @@ package dev.payonce.gateway.storedvalue.account;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
+import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
+import dev.payonce.gateway.infra.schema.Amount;
+import dev.payonce.gateway.infra.schema.BusinessNumber;
+import dev.payonce.gateway.infra.schema.SchemaName;
+import dev.payonce.gateway.infra.schema.TextLine;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
@@ -16,7 +22,6 @@ import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +31,24 @@ public final class Holds {
     private static final Duration DEFAULT_LIFE = Duration.ofDays(7);
     private static final Duration LONGEST_LIFE = Duration.ofDays(90);
 
-    public record Request(
-            String holdNo,
-            AccountId account,
-            long amount,
+    /**
+     * Money to be set aside in an account.
+     *
+     * @param holdNo Your own number for the hold. It is the idempotency key.
+     * @param accountNo The account to hold the money in.
+     * @param amount How much to set aside, in minor units.
+     * @param expiresAt When the hold runs out: within 90 days, and by default in 7.
+     * @param note A text that the account's statement shows with the hold.
+     */
+    @SchemaName("HoldRequest")
+    record Request(
+            @BusinessNumber String holdNo,
+            @BusinessNumber String accountNo,
+            @Amount long amount,
             @Nullable Instant expiresAt,
-            @Nullable String note) {}
+
+            @TextLine(StatementLines.MAX_NOTE_CHARS) @Nullable
+            String note) {}
 
     private final HoldTable table;
     private final AccountTable accounts;
@@ -40,14 +57,14 @@ public final class Holds {
     private final JobQueue jobs;
     private final InstantSource clock;
 
-    Holds(
-            HoldTable table,
+    public Holds(
+            Database database,
             AccountTable accounts,
             Commits commits,
             AccountEvents events,
             JobQueue jobs,
             InstantSource clock) {
-        this.table = table;
+        table = new HoldTable(database);
         this.accounts = accounts;
         this.commits = commits;
         this.events = events;
@@ -57,18 +74,16 @@ public final class Holds {
     }
 
     /** A hold is judged as a payment is: it may use credit, and it counts towards the limits. */
-    public Created<Hold> place(Request request) {
+    Created<Hold> place(MerchantId merchant, Request request) {
         return OptimisticRetry.untilWon(() -> {
             // The account is read first, so a copy of this request that has emptied it is then found as a repeat.
-            Optional<Account> account = accounts.find(request.account());
-            Hold known =
-                    table.find(request.account().merchant(), request.holdNo()).orElse(null);
+            Optional<Account> account = accounts.find(new AccountId(merchant, request.accountNo()));
+            Hold known = table.find(merchant, request.holdNo()).orElse(null);
             if (known == null) {
                 Hold hold = draft(request, account.orElseThrow(AccountTable::missing));
                 return store(hold) ? Optional.of(new Created<>(hold, false)) : Optional.empty();
             }
-            Refusal.unlessSame(
-                    "account_no", known.account().accountNo(), request.account().accountNo());
+            Refusal.unlessSame("account_no", known.account().accountNo(), request.accountNo());
             Refusal.unlessSame("amount", known.amount().minor(), request.amount());
             Refusal.unlessSame(
                     "expires_at", known.expiresAt(), requireNonNullElse(request.expiresAt(), known.expiresAt()));
@@ -77,15 +92,12 @@ public final class Holds {
     }
 
     /** Takes {@code amount}, or with null all of the hold, and releases the rest. */
-    public Created<Hold> capture(MerchantId merchant, String holdNo, @Nullable Long amount) {
+    Created<Hold> capture(MerchantId merchant, String holdNo, @Nullable Long amount) {
         Hold hold = get(merchant, holdNo);
         long capture = requireNonNullElse(amount, hold.amount().minor());
         if (capture > hold.amount().minor()) {
-            throw new Refusal(
-                    Refusal.Kind.CONFLICT,
-                    "exceeds_hold",
-                    "amount is more than the hold's " + hold.amount().minor() + ".",
-                    Map.of("field", "amount"));
+            throw AccountProblems.EXCEEDS_HOLD.refuse(
+                    "amount", "amount is more than the hold's " + hold.amount().minor() + ".");
         }
         Created<Hold> ended = end(hold, Hold.Status.CAPTURED, capture);
         if (ended.resource().status() != Hold.Status.CAPTURED) {
@@ -96,7 +108,7 @@ public final class Holds {
     }
 
     /** A hold that has expired is as good as released. */
-    public Created<Hold> release(MerchantId merchant, String holdNo) {
+    Created<Hold> release(MerchantId merchant, String holdNo) {
         Created<Hold> ended = end(get(merchant, holdNo), Hold.Status.RELEASED, 0);
         if (ended.resource().status() == Hold.Status.CAPTURED) {
             throw endedOtherwise(ended.resource());
@@ -104,12 +116,12 @@ public final class Holds {
         return ended;
     }
 
-    public Hold get(MerchantId merchant, String holdNo) {
+    Hold get(MerchantId merchant, String holdNo) {
         return table.find(merchant, holdNo).orElseThrow(() -> Refusal.notFound("hold with that hold_no"));
     }
 
     /** Newest first. */
-    public Page<Hold> list(MerchantId merchant, @Nullable String accountNo, long before, int limit) {
+    Page<Hold> list(MerchantId merchant, @Nullable String accountNo, long before, int limit) {
         return table.list(merchant, accountNo, before, limit);
     }
 
@@ -156,12 +168,21 @@ public final class Holds {
             jobs.schedule(change, expiry, Duration.between(hold.createdAt(), hold.expiresAt()));
         } else {
             jobs.finish(change, expiry);
-            events.announce(change, hold.account(), "hold." + Names.of(hold.status()), hold.endedAt(), hold.view());
+            events.announce(change, hold.account(), eventOf(hold.status()), hold.endedAt(), hold.view());
         }
         return commits.commit(change);
     }
 
+    private static EventType<Hold.View> eventOf(Hold.Status ending) {
+        return switch (ending) {
+            case CAPTURED -> AccountEvents.HOLD_CAPTURED;
+            case RELEASED -> AccountEvents.HOLD_RELEASED;
+            case EXPIRED -> AccountEvents.HOLD_EXPIRED;
+            case HELD -> throw new IllegalArgumentException("The hold has not ended");
+        };
+    }
+
     private static Refusal endedOtherwise(Hold hold) {
-        return Refusal.conflict("hold_ended", "This hold has ended: it is " + Names.of(hold.status()) + ".");
+        return AccountProblems.HOLD_ENDED.refuse("This hold has ended: it is " + Names.of(hold.status()) + ".");
     }
 }

@@ -166,8 +166,7 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
         long unspent = Math.clamp(bonus, Bonuses.goingWith(account, amount), account.bonus());
         long spent = Math.max(bonus - account.bonus(), 0);
         if (amount + spent > account.available(DebitKind.RETURN)) {
-            throw Refusal.conflict(
-                    Decline.INSUFFICIENT_FUNDS.code(),
+            throw AccountProblems.INSUFFICIENT_FUNDS.refuse(
                     "This refund needs %d of the account's balance, and %d is available."
                             .formatted(amount + spent, account.available(DebitKind.RETURN)));
         }
@@ -213,7 +212,7 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
 
     private void admitAttempt(AccountId id, Target target, Instruction attempt) {
         if (attempt.route().provider().isInHouse()) {
-            throw Refusal.conflict("top_up_from_account", "A top-up cannot be paid from an account.");
+            throw AccountProblems.TOP_UP_FROM_ACCOUNT.refuse("A top-up cannot be paid from an account.");
         }
         requireTakes(accounts.get(id), target);
     }

@@ -8,7 +8,7 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import java.security.Key;
 import java.security.KeyPair;
 import java.time.InstantSource;
@@ -21,10 +21,13 @@ import org.jdbi.v3.core.Handle;
  * a rotation holds at once on every node.
  */
 public final class CertifyingKeys {
+    /** The key to replace has never been this merchant's. */
+    static final ProblemCode KEY_UNKNOWN = ProblemCode.unprocessable("issuer_key_unknown");
+
     private static final String RULE = "offline_key";
 
     /** One reading of a merchant's key. */
-    record Issuer(CertifyingKey shown, String privateKey) {
+    record Signer(CertifyingKey shown, String privateKey) {
         String sign(String message) {
             return P256.sign(Base64.getDecoder().decode(privateKey), message);
         }
@@ -46,18 +49,18 @@ public final class CertifyingKeys {
     private final Changes changes;
     private final InstantSource clock;
 
-    CertifyingKeys(Dependencies around) {
-        database = around.database();
-        vault = around.vault();
-        changes = around.changes();
-        clock = around.clock();
+    public CertifyingKeys(Dependencies deps) {
+        database = deps.database();
+        vault = deps.vault();
+        changes = deps.changes();
+        clock = deps.clock();
     }
 
     public CertifyingKey get(MerchantId merchant) {
         return of(merchant).shown();
     }
 
-    Issuer of(MerchantId merchant) {
+    Signer of(MerchantId merchant) {
         return database.with(handle -> of(handle, merchant));
     }
 
@@ -73,8 +76,7 @@ public final class CertifyingKeys {
             if (rotated == 1) {
                 edit.record(replaces, encode(next.getPublic()));
             } else if (!isRetired(handle, merchant, replaces)) {
-                throw Refusal.unprocessable(
-                        "issuer_key_unknown",
+                throw KEY_UNKNOWN.refuse(
                         "replaces",
                         "replaces is neither this merchant's issuer_key nor an earlier one. Nothing was changed.");
             }
@@ -91,7 +93,7 @@ public final class CertifyingKeys {
                 .one();
     }
 
-    private Issuer of(Handle handle, MerchantId merchant) {
+    private Signer of(Handle handle, MerchantId merchant) {
         return find(handle, merchant).orElseGet(() -> {
             KeyPair first = P256.generate();
             handle.execute(
@@ -103,11 +105,11 @@ public final class CertifyingKeys {
         });
     }
 
-    private Optional<Issuer> find(Handle handle, MerchantId merchant) {
+    private Optional<Signer> find(Handle handle, MerchantId merchant) {
         return handle.select(
                         "SELECT public_key, private_key, rotated_at FROM offline_issuer WHERE merchant_id = ?",
                         merchant.value())
-                .map(Row.mapper(row -> new Issuer(
+                .map(Row.mapper(row -> new Signer(
                         new CertifyingKey(row.text("public_key"), row.timeOrNull("rotated_at")),
                         vault.unseal(row.text("private_key"), owner(merchant)))))
                 .findOne();

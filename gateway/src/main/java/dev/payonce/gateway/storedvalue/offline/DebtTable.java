@@ -10,11 +10,12 @@ import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import java.sql.SQLException;
+import java.util.Currency;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How debts are stored. */
-public final class DebtTable {
+final class DebtTable {
     /** {@code part} is how much this change recovers. */
     private record Write(MerchantId merchant, Debt debt, long part) {}
 
@@ -56,12 +57,12 @@ public final class DebtTable {
                 .findOne());
     }
 
-    public Debt get(MerchantId merchant, String orderNo) {
+    Debt get(MerchantId merchant, String orderNo) {
         return find(merchant, orderNo).orElseThrow(() -> Refusal.notFound("debt with that order_no"));
     }
 
     /** Newest first. */
-    public Page<Debt> list(
+    Page<Debt> list(
             MerchantId merchant, Debt.@Nullable Status status, @Nullable String accountNo, long before, int limit) {
         return new Conditions()
                 .and("merchant_id = ?", merchant.value())
@@ -93,7 +94,7 @@ public final class DebtTable {
                 row.constant("status", Debt.Status.class),
                 row.number("amount"),
                 row.number("recovered"),
-                row.text("currency"),
+                Currency.getInstance(row.text("currency")),
                 row.time("recorded_at"),
                 row.timeOrNull("ended_at"),
                 row.textOrNull("written_off_by"),

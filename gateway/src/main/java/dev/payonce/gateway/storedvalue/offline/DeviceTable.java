@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How devices are stored. Concurrent reads share one statement. */
-final class DeviceTable {
+public final class DeviceTable {
     private record Id(MerchantId merchant, String deviceNo) {}
 
     private record Step(Device before, Device after) {}
@@ -91,7 +91,7 @@ final class DeviceTable {
     private final Database database;
     private final Lookup<Id, Device> rows;
 
-    DeviceTable(Database database) {
+    public DeviceTable(Database database) {
         this.database = database;
         rows = new Lookup<>(database, SELECT, row -> new Id(row.merchant(), row.text("device_no")), DeviceTable::read);
     }

@@ -1,17 +1,42 @@
 package dev.payonce.gateway.storedvalue.offline;
 
+import dev.payonce.gateway.infra.schema.Amount;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import java.time.Instant;
+import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
-/** A device, as the API shows it. The certificate is no secret: only the device's key can make a code of it. */
+/**
+ * A phone that may pay from an account with no network, up to its allowance. All amounts are in minor units.
+ *
+ * @param deviceNo The 12 digits that name the device.
+ * @param accountNo The account that the device pays from.
+ * @param linkNo The link through which its holder enrolled it. Null if the merchant did.
+ * @param status Only an `active` device can pay. `retired`: its holder turned it off. `blocked`: it went past its allowance,
+ *     or one of its codes was taken twice. `revoked`: the merchant took it for lost.
+ * @param currency The currency of its allowance.
+ * @param paymentLimit The most that one of its codes can pay.
+ * @param allowance What was put on hold for it when it was enrolled.
+ * @param spent How much of the allowance has been spent.
+ * @param held What is left of the allowance, on hold in the account.
+ * @param certificate The digits that each of its codes starts with. They are no secret, and change once the merchant's key has been replaced.
+ * @param enrolledAt When the device was certified.
+ * @param expiresAt When its certificate ends.
+ * @param releaseAt When `held` goes back to the account.
+ * @param blockedAt When it was blocked, if it has been.
+ * @param retiredAt When its holder turned it off, if they have.
+ * @param revokedAt When the merchant revoked it, if it has.
+ * @param releasedAt When the rest of its allowance went back to the account, if it has.
+ */
+@SchemaName("OfflineDevice")
 public record DeviceView(
         String deviceNo,
         String accountNo,
         @Nullable String linkNo,
         Status status,
-        String currency,
-        long paymentLimit,
-        long allowance,
+        Currency currency,
+        @Amount long paymentLimit,
+        @Amount long allowance,
         long spent,
         long held,
         String certificate,
@@ -42,7 +67,7 @@ public record DeviceView(
                 device.account().accountNo(),
                 device.linkNo(),
                 device.status(now),
-                certificate.currency().getCurrencyCode(),
+                certificate.currency(),
                 certificate.paymentLimit(),
                 certificate.allowance(),
                 device.spent(),

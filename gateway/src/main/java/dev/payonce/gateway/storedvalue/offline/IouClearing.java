@@ -11,7 +11,7 @@ import dev.payonce.gateway.core.instruction.InHouseAnswer;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.ledger.Entry;
-import dev.payonce.gateway.core.webhook.Event;
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
@@ -37,7 +37,10 @@ import org.jspecify.annotations.Nullable;
  * order or to two nodes at once.
  */
 public final class IouClearing {
-    public static final int MAX_BATCH = 100;
+    /** An IOU will not be paid. One that is cleared is announced by `payment.paid`. */
+    static final EventType<Iou> REJECTED = new EventType<>("iou.rejected");
+
+    static final int MAX_BATCH = 100;
 
     /** Counted from the certificate's expiry. */
     private static final Duration LATEST_UPLOAD = Duration.ofDays(30);
@@ -50,21 +53,21 @@ public final class IouClearing {
     private final Debts debts;
     private final Payments payments;
     private final AdmissionControl admissionControl;
-    private final Dependencies around;
+    private final Dependencies deps;
 
-    IouClearing(
+    public IouClearing(
             IouTable ious,
             DeviceTable devices,
             Debts debts,
             Payments payments,
             AdmissionControl admissionControl,
-            Dependencies around) {
+            Dependencies deps) {
         this.ious = ious;
         this.devices = devices;
         this.debts = debts;
         this.payments = payments;
         this.admissionControl = admissionControl;
-        this.around = around;
+        this.deps = deps;
     }
 
     /**
@@ -72,7 +75,7 @@ public final class IouClearing {
      * verified side by side and share their commits.
      */
     public List<Created<Iou>> clear(List<Iou.Upload> batch) {
-        if (around.switches().get(RestoreHold.SWITCH, batch.getFirst().id().merchant())) {
+        if (deps.switches().get(RestoreHold.SWITCH, batch.getFirst().id().merchant())) {
             throw Refusal.shed("IOUs wait while the merchant is held after a restore.");
         }
         if (admissionControl.level().atLeast(Level.QUEUE)) {
@@ -103,7 +106,7 @@ public final class IouClearing {
     }
 
     private Created<Iou> clear(Iou.Upload upload) {
-        String hash = upload.code().fingerprint(around.vault());
+        String hash = upload.code().fingerprint(deps.vault());
         return OptimisticRetry.untilWon(() -> ious.find(upload.id())
                 .map(known -> repeat(known, upload, hash))
                 .or(() -> decide(upload, hash).map(iou -> new Created<>(iou, false))));
@@ -115,10 +118,10 @@ public final class IouClearing {
             return new Created<>(known.iou(), true);
         }
         Iou iou = Iou.rejected(
-                upload, null, Rejection.ORDER_NO_TAKEN, null, around.clock().instant());
+                upload, null, Rejection.ORDER_NO_TAKEN, null, deps.clock().instant());
         var change = new Change();
         alert(change, known.merchant(), iou, Rejection.ORDER_NO_TAKEN);
-        around.commits().commit(change);
+        deps.commits().commit(change);
         return new Created<>(iou, false);
     }
 
@@ -131,7 +134,7 @@ public final class IouClearing {
         if (device == null) {
             return reject(upload, hash, null, Rejection.PAY_CODE_UNKNOWN, null);
         }
-        Instant now = around.clock().instant();
+        Instant now = deps.clock().instant();
         Rejection why = now.isAfter(device.certificate().expiresAt().plus(LATEST_UPLOAD))
                 ? Rejection.TOO_LATE
                 : device.rejects(code, upload.sale().amount(), upload.acceptedAt())
@@ -146,7 +149,7 @@ public final class IouClearing {
                 upload.id(),
                 sale,
                 new InstructionRequest.Scan(hash),
-                around.channels()
+                deps.channels()
                         .openInHouse(
                                 device.merchant(),
                                 AccountId.PROVIDER,
@@ -184,15 +187,15 @@ public final class IouClearing {
     private Optional<Iou> reject(
             Iou.Upload upload, String hash, @Nullable Device device, Rejection why, @Nullable String usedBy) {
         MerchantId merchant = upload.id().merchant();
-        Instant now = around.clock().instant();
+        Instant now = deps.clock().instant();
         Iou iou = Iou.rejected(upload, device, why, usedBy, now);
         Change change = new Change().add(IouTable.INSERT, new IouTable.Stored(merchant, iou, hash));
         if (device != null && why == Rejection.PAY_CODE_USED) {
             DeviceTable.block(change, device, now);
         }
         alert(change, merchant, iou, why);
-        around.webhooks().emit(change, Event.of(merchant, "iou.rejected", "iou#" + iou.orderNo(), now, iou));
-        return around.commits().commit(change, iou);
+        deps.webhooks().emit(change, REJECTED.of(merchant, "iou#" + iou.orderNo(), now, iou));
+        return deps.commits().commit(change, iou);
     }
 
     /** One alert for each cause, however many IOUs have it. */

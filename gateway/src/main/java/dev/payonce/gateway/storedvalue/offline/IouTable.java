@@ -12,6 +12,7 @@ import dev.payonce.gateway.infra.value.OrderNo;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
+import java.util.Currency;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ public final class IouTable {
             Money amount = upload.sale().amount();
             return codeHash.equals(hash)
                     && iou.amount() == amount.minor()
-                    && iou.currency().equals(amount.currency().getCurrencyCode());
+                    && iou.currency().equals(amount.currency());
         }
     }
 
@@ -51,7 +52,7 @@ public final class IouTable {
     private final Database database;
     private final Lookup<PaymentId, Stored> rows;
 
-    IouTable(Database database) {
+    public IouTable(Database database) {
         this.database = database;
         rows = new Lookup<>(
                 database,
@@ -92,7 +93,7 @@ public final class IouTable {
                 cleared ? null : row.constant("rejection", Rejection.class),
                 row.textOrNull("used_by"),
                 row.number("amount"),
-                row.text("currency"),
+                Currency.getInstance(row.text("currency")),
                 row.number("debt"),
                 row.textOrNull("device_no"),
                 row.textOrNull("account_no"),

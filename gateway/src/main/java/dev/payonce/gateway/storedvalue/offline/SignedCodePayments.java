@@ -10,11 +10,11 @@ import dev.payonce.gateway.core.ledger.Entry;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.storedvalue.account.BalanceChange;
 import dev.payonce.gateway.storedvalue.account.DebitKind;
 import dev.payonce.gateway.storedvalue.account.Decline;
-import dev.payonce.gateway.storedvalue.wallet.Wallet;
+import dev.payonce.gateway.storedvalue.wallet.PayCodes;
+import dev.payonce.gateway.storedvalue.wallet.WalletAuthorizer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -22,15 +22,15 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The answer to a signed code that an online till sends as it would any other. The till can be told no, so no debt arises. */
-record SignedCodePayments(DeviceTable devices, Dependencies around) {
-    InHouseAnswer answer(Dispatch draft) {
+public record SignedCodePayments(DeviceTable devices, Dependencies deps) {
+    public InHouseAnswer answer(Dispatch draft) {
         Instruction charge = draft.instruction();
-        Instant now = around.clock().instant();
+        Instant now = deps.clock().instant();
         var code = new SignedCode(requireNonNull(draft.payCode()));
         Device device = devices.find(charge.no().merchant(), code.certificate().deviceNo())
                 .filter(code::isFrom)
-                .orElseThrow(() -> Refusal.unprocessable(
-                        "pay_code_unknown", "pay_code", "pay_code was not signed by a device of this merchant's."));
+                .orElseThrow(() -> PayCodes.PAY_CODE_UNKNOWN.refuse(
+                        "pay_code", "pay_code was not signed by a device of this merchant's."));
         return declines(device, code, charge.amount(), now)
                 .map(failure -> InHouseAnswer.of(new Outcome.Declined(failure)))
                 .orElseGet(() -> take(device, charge, draft.subject(), now));
@@ -44,7 +44,7 @@ record SignedCodePayments(DeviceTable devices, Dependencies around) {
         // The money is on hold, so the account does not count it as available.
         return device.rejects(code, amount, now)
                 .map(Rejection::name)
-                .or(() -> around.accounts()
+                .or(() -> deps.accounts()
                         .get(device.account())
                         .declines(DebitKind.PAYMENT, amount, now)
                         .filter(decline -> decline != Decline.INSUFFICIENT_FUNDS)
@@ -75,6 +75,6 @@ record SignedCodePayments(DeviceTable devices, Dependencies around) {
                         new Fund(Fund.Source.OTHER, "debt", debt, null))
                 .filter(fund -> requireNonNull(fund.amount()) > 0)
                 .toList();
-        return Wallet.moved(device.account(), charge, funding, rows);
+        return WalletAuthorizer.moved(device.account(), charge, funding, rows);
     }
 }

@@ -43,4 +43,4 @@ WHERE NOT EXISTS (SELECT FROM due_work w WHERE w.merchant_id = needed.merchant_i
 
 -- check: No device outlives the link that it was enrolled through
 SELECT merchant_id, d.device_no FROM offline_device d JOIN wallet_link l USING (merchant_id, account_no, link_no)
-WHERE l.revoked_at < now() - interval '1 minute' AND d.revoked_at IS NULL AND d.released_at IS NULL;
+WHERE l.revoked_at < business_now() - interval '1 minute' AND d.revoked_at IS NULL AND d.released_at IS NULL;

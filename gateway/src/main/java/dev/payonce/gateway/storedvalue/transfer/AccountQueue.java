@@ -22,7 +22,7 @@ import java.util.Optional;
 /**
  * Runs each account's transfers one at a time, in the order of their acceptance.
  *
- * <p>Nothing polls. A transfer's acceptance and its end each commit a job that looks at the head of the queue, and of
+ * <p>Nothing polls. A transfer's acceptance and its end each commit a job that checks the head of the queue, and of
  * two such commits the later one's job sees both.
  */
 final class AccountQueue {
@@ -52,7 +52,7 @@ final class AccountQueue {
         this.commits = commits;
         this.clock = clock;
         jobs.handle(JOB, job -> {
-            // If this loses a race, the winner has the turn or has ended a transfer, and so looks again itself.
+            // If this loses a race, the winner has the turn or has ended a transfer, and so checks again itself.
             table.firstOpen(new AccountId(job.merchant(), job.argument(0)))
                     .filter(Transfer::awaitsTurn)
                     .ifPresent(this::run);
@@ -106,7 +106,7 @@ final class AccountQueue {
 
     private Optional<Transfer> issue(Transfer waiting, Instruction instruction) {
         Transfer issued = waiting.next(instruction);
-        // Its first look is due at once, so the due work sends it.
+        // Its first action is due at once, so the job queue sends it.
         return lifecycle.recordThen(
                 new InstructionOwner.Pending<>(issued, book.advance(waiting, issued), List.of(instruction)), _ -> {});
     }
@@ -114,15 +114,15 @@ final class AccountQueue {
     private Instruction draft(Transfer waiting) {
         TransferTerms terms = waiting.terms();
         Peer peer = peers.get(new PeerId(waiting.id().merchant(), requireNonNull(waiting.peerNo())));
-        var ask = new InstructionRequest.Transfer(terms.fromAccount(), terms.toAccount(), terms.remark());
+        var request = new InstructionRequest.Transfer(terms.fromAccount(), terms.toAccount(), terms.remark());
         Instant now = clock.instant();
         return Instruction.draft(
                 requireNonNull(waiting.number()),
                 waiting.id().reference(),
-                ask,
+                request,
                 terms.amount(),
                 peer.route(),
                 now,
-                PeerClient.TIMING.firstAction(ask, now));
+                PeerClient.TIMING.firstAction(request, now));
     }
 }

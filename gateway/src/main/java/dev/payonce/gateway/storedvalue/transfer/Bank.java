@@ -3,9 +3,11 @@ package dev.payonce.gateway.storedvalue.transfer;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.core.degradation.RestoreHold;
 import dev.payonce.gateway.core.instruction.Evidence;
+import dev.payonce.gateway.core.instruction.EvidenceLog;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.Lifecycle;
 import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.core.server.Routes;
 import dev.payonce.gateway.core.webhook.Webhooks;
 import dev.payonce.gateway.infra.database.Broadcasts;
 import dev.payonce.gateway.infra.database.Bulk;
@@ -40,13 +42,8 @@ public final class Bank implements PeerBanks {
                     "UPDATE peer p SET next_bill_date = r.next FROM :rows WHERE p.merchant_id = r.merchant_id AND p.id = r.id");
 
     public final Peers peers;
-    public final TransferTable table;
-    public final Transfers transfers;
-    public final IncomingTable incoming;
-    public final SettleUps settleUps;
-
-    public final PeerServer desk;
     public final Watchers<TransferId, Transfer> watchers;
+    private final Transfers transfers;
     private final PeerStatements statements;
 
     /** {@code outbound} must connect only to the addresses that {@code peers} allows. */
@@ -56,25 +53,29 @@ public final class Bank implements PeerBanks {
             Outbound outbound,
             Webhooks webhooks,
             Switches switches,
+            Routes routes,
             Database database,
             Broadcasts broadcasts,
             Commits commits,
             JobQueue jobs,
             InstantSource clock) {
         this.peers = peers;
-        table = new TransferTable(database);
-        incoming = new IncomingTable(database);
+        var table = new TransferTable(database);
+        var incoming = new IncomingTable(database);
         watchers = new Watchers<>(broadcasts, "transfer", table::get, Transfer::version);
-        var line = new PeerClient(peers, outbound, clock);
+        var client = new PeerClient(peers, outbound, clock);
         var book = new TransferBook(table, accounts, webhooks, watchers, jobs);
-        var outside = new FrozenPayers(accounts).before(RestoreHold.before(line, switches));
-        var lifecycle = new Lifecycle<>("transfer", book, outside, commits, jobs, clock);
+        var counterparties = new FrozenPayers(accounts).before(RestoreHold.before(client, switches));
+        var lifecycle = new Lifecycle<>("transfer", book, counterparties, commits, jobs, clock);
         var queue = new AccountQueue(table, book, accounts, peers, lifecycle, commits, jobs, clock);
         transfers = new Transfers(table, book, queue, accounts, peers, lifecycle, watchers, commits, clock);
-        settleUps = new SettleUps(peers, database, commits, clock);
-        statements = new PeerStatements(peers, line, clock);
+
+        statements = new PeerStatements(peers, client, clock);
         var receiving = new Receiving(incoming, accounts, peers, webhooks, commits, jobs, clock);
-        desk = new PeerServer(peers, receiving, new OwnStatements(database, clock), clock);
+        routes.add(new PeerServer(peers, receiving, new OwnStatements(database, clock), clock)::register);
+        routes.addApi(
+                new TransferApi(transfers, table, incoming, accounts, new EvidenceLog(database)),
+                new PeerApi(peers, new SettleUps(peers, database, commits, clock)));
     }
 
     @Override

@@ -20,7 +20,7 @@ record FrozenPayers(AccountTable accounts) {
     private static final ProviderReport WITHDRAWN = new ProviderReport(
             new Outcome.Withdrawn(),
             ReportedTerms.NONE,
-            Timeline.CANCEL_REQUESTED + "\n" + Decline.ACCOUNT_FROZEN.code());
+            TransferLog.CANCEL_REQUESTED + "\n" + Decline.ACCOUNT_FROZEN.code());
 
     Counterparties before(Counterparties peers) {
         return new HeldCounterparties(peers, this::isFrozen, WITHDRAWN);

@@ -1,9 +1,13 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
 import dev.payonce.gateway.core.instruction.InstructionNo;
+import dev.payonce.gateway.infra.schema.Amount;
+import dev.payonce.gateway.infra.schema.SchemaName;
+import dev.payonce.gateway.infra.schema.Values;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import java.time.Instant;
+import java.util.Currency;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,16 +39,35 @@ public record Incoming(
         CANCELLED
     }
 
-    /** As the API and webhooks show it. */
-    public record View(
+    /**
+     * A transfer that a peer has sent.
+     *
+     * @param id This bank's id for the incoming transfer.
+     * @param state `prepared` waits for the peer to send the money. The other three are final.
+     * @param fromPeer The peer that sent it.
+     * @param number The peer's own number for it.
+     * @param fromAccount The payer's account at the peer.
+     * @param toAccount The payee's account at this bank.
+     * @param amount How much is sent, in minor units.
+     * @param currency The currency that the peer stated.
+     * @param remark The payer's text for the payee.
+     * @param code Why it was refused, such as `payee_unknown`.
+     * @param recordedAt When this bank first heard of it.
+     * @param endedAt When it was credited, refused or cancelled.
+     */
+    @SchemaName("IncomingTransfer")
+    record View(
             String id,
+
+            @Values({"prepared", "credited", "refused", "cancelled"})
             State state,
+
             String fromPeer,
             String number,
             String fromAccount,
             String toAccount,
-            long amount,
-            String currency,
+            @Amount long amount,
+            Currency currency,
             @Nullable String remark,
             @Nullable String code,
             Instant recordedAt,
@@ -99,7 +122,7 @@ public record Incoming(
                 code);
     }
 
-    public View view() {
+    View view() {
         Money amount = terms.amount();
         return new View(
                 id,
@@ -109,7 +132,7 @@ public record Incoming(
                 terms.fromAccount(),
                 terms.toAccount(),
                 amount.minor(),
-                amount.currency().getCurrencyCode(),
+                amount.currency(),
                 terms.remark(),
                 code,
                 recordedAt,

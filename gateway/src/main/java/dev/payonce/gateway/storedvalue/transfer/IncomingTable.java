@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How incoming transfers are stored. */
-public final class IncomingTable {
+final class IncomingTable {
     private record Key(PeerId peer, String number) {}
 
     private static final Bulk<Key> SELECT = Bulk.of(Key.class)
@@ -58,7 +58,7 @@ public final class IncomingTable {
         return byNumber.rows(new Key(peer, number)).stream().findFirst();
     }
 
-    public Incoming get(MerchantId merchant, String id) {
+    Incoming get(MerchantId merchant, String id) {
         return database.with(handle -> handle.select(
                                 "SELECT * FROM incoming_transfer WHERE merchant_id = ? AND id = ?",
                                 merchant.value(),
@@ -69,7 +69,7 @@ public final class IncomingTable {
     }
 
     /** Newest first. */
-    public Page<Incoming> list(MerchantId merchant, @Nullable String cursor, int limit) {
+    Page<Incoming> list(MerchantId merchant, @Nullable String cursor, int limit) {
         List<Incoming> rows = database.with(handle -> handle.select(
                         "SELECT * FROM incoming_transfer WHERE merchant_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
                         merchant.value(),

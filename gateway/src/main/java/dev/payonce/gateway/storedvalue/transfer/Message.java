@@ -1,5 +1,6 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
+import dev.payonce.gateway.infra.schema.TextLine;
 import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** What one bank says to another. Each is safe to lose, to repeat and to deliver late. */
 public sealed interface Message {
     /** A transfer's number or id, whichever bank chose it. */
-    Pattern NUMBER = Pattern.compile("[A-Za-z0-9_-]{1,64}");
+    String NUMBER_FORM = "[A-Za-z0-9_-]{1,64}";
+
+    Pattern NUMBER = Pattern.compile(NUMBER_FORM);
 
     enum Type {
         PREPARE,
@@ -51,7 +54,8 @@ public sealed interface Message {
     }
 
     /** Asks for one page of a day's statement. */
-    record OfStatement(LocalDate date, @Nullable String cursor) implements Message {
+    record OfStatement(
+            LocalDate date, @TextLine(128) @Nullable String cursor) implements Message {
         @Override
         public Type type() {
             return Type.STATEMENT;

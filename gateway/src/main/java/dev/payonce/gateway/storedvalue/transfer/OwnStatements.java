@@ -37,7 +37,7 @@ record OwnStatements(Database database, InstantSource clock) {
     /** Refuses a day to which something may still be added, so a statement never changes once it has been given. */
     static void requireOver(LocalDate date, Instant now) {
         if (now.isBefore(Beijing.start(date.plusDays(1)).plus(SAFETY))) {
-            throw Refusal.conflict("day_not_over", "A statement is ready at 00:05, Beijing time, on the next day.");
+            throw TransferProblems.DAY_NOT_OVER.refuse("A statement is ready at 00:05, Beijing time, on the next day.");
         }
     }
 

@@ -32,7 +32,7 @@ import tools.jackson.core.JacksonException;
 final class PeerClient implements Counterparties {
     private static final Duration HARD_LIMIT = Duration.ofSeconds(5);
 
-    /** Of these, a transfer's rules use only the pause between looks: nothing reverses a transfer or gives up on it. */
+    /** Of these, a transfer's rules use only the pause between polls: nothing reverses a transfer or gives up on it. */
     static final Timing TIMING = new Timing(
             HARD_LIMIT,
             HARD_LIMIT,
@@ -84,14 +84,14 @@ final class PeerClient implements Counterparties {
     }
 
     static Message message(NextAction.Step step, Instruction transfer) {
-        var ask = (InstructionRequest.Transfer) transfer.request();
+        var request = (InstructionRequest.Transfer) transfer.request();
         String id = transfer.progress().providerRef();
         Message.Type type = switch (step) {
             case SEND -> id == null ? Message.Type.PREPARE : Message.Type.COMMIT;
             case QUERY -> Message.Type.QUERY;
             case CLOSE, REVERSE -> Message.Type.CANCEL;
         };
-        var terms = new TransferTerms(ask.fromAccount(), ask.toAccount(), transfer.amount(), ask.remark());
+        var terms = new TransferTerms(request.fromAccount(), request.toAccount(), transfer.amount(), request.remark());
         return new Message.OfTransfer(type, transfer.no().value(), terms, type == Message.Type.COMMIT ? id : null);
     }
 

@@ -94,7 +94,7 @@ public final class Peers {
     }
 
     /** Refuses a URL that a webhook could not be sent to either. */
-    public URI checkUrl(String text) {
+    URI checkUrl(String text) {
         return targets.check(text);
     }
 
@@ -118,13 +118,12 @@ public final class Peers {
     }
 
     /** Makes a new key of ours. The old one signs beside it for {@code overlap}, which no retry cuts short. */
-    public PeerView rotateKey(Author author, PeerId id, Duration overlap) {
+    PeerView rotateKey(Author author, PeerId id, Duration overlap) {
         SigningKey next = SigningKey.generate();
         change(author, id, KEY_RULE, (edit, peer) -> {
             Peer.Retiring retiring = peer.retiring();
             if (retiring != null && retiring.until().isAfter(clock.instant()) && !overlap.isZero()) {
-                throw Refusal.conflict(
-                        "rotation_under_way",
+                throw TransferProblems.ROTATION_UNDER_WAY.refuse(
                         "The key has been rotated, and the old one signs until " + retiring.until()
                                 + ". Read the peer for the new key, or end both with overlap_seconds 0.");
             }
@@ -164,7 +163,7 @@ public final class Peers {
     }
 
     /** Read afresh, so that every node shows a change at once. */
-    public PeerView view(PeerId id) {
+    PeerView view(PeerId id) {
         return database.with(
                         handle -> handle.select(VIEWS + "= ?", id.merchant().value(), id.peerNo())
                                 .map(Row.mapper(this::readView))
@@ -173,12 +172,12 @@ public final class Peers {
     }
 
     /** Whether the link, as it was read, goes back to an earlier one at some time. */
-    public boolean isTemporary(PeerView peer) {
+    boolean isTemporary(PeerView peer) {
         return peer.version() > 0 && changes.get(peer.version()).revertAt() != null;
     }
 
     /** In the order of their names, starting above {@code cursor}. */
-    public Page<PeerView> list(MerchantId merchant, @Nullable String cursor, int limit) {
+    Page<PeerView> list(MerchantId merchant, @Nullable String cursor, int limit) {
         List<PeerView> rows = database.with(handle -> handle.select(
                         VIEWS + "> ? ORDER BY peer_no LIMIT ?",
                         merchant.value(),

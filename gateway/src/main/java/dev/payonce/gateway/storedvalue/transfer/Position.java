@@ -2,16 +2,19 @@ package dev.payonce.gateway.storedvalue.transfer;
 
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Money;
 
 /**
- * Where two banks stand with each other, in minor units, or a step by which that changes.
+ * Where two banks stand with each other.
  *
- * @param owed what the peer owes; negative if it is owed
- * @param incoming what has been prepared here and has not ended
- * @param outgoing what has been accepted here and has not ended
+ * @param owed What the peer owes, in minor units. Negative if this bank owes the peer.
+ * @param incoming The peer's transfers that are prepared here and have not ended, in minor units.
+ * @param outgoing Our transfers to the peer that are accepted and have not ended, in minor units.
  */
+@SchemaName("")
 public record Position(long owed, long incoming, long outgoing) {
+    /** Here a position is a step by which the stored one changes. */
     private record Shift(PeerId peer, Position by) {}
 
     private static final Bulk<Shift> SHIFT = Bulk.of(Shift.class)

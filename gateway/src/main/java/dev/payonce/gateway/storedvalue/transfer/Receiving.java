@@ -3,7 +3,7 @@ package dev.payonce.gateway.storedvalue.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.gateway.core.ledger.Entry;
-import dev.payonce.gateway.core.webhook.Event;
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.core.webhook.Webhooks;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
@@ -21,6 +21,9 @@ import java.util.Optional;
 
 /** The receiving bank's books. Whatever it answers was committed first, and an ending is never taken back. */
 final class Receiving {
+    /** A peer's transfer has been credited here. */
+    static final EventType<Incoming.View> RECEIVED = new EventType<>("transfer.received");
+
     private static final String EXPIRY = "incoming-expiry";
 
     /** How long a peer that has gone silent keeps its share of the limit. */
@@ -120,8 +123,6 @@ final class Receiving {
                 .noted(transfer.terms().remark())
                 .addTo(change);
         Position.received(amount).addTo(change, peer);
-        webhooks.emit(
-                change,
-                Event.of(peer.merchant(), "transfer.received", "incoming#" + transfer.id(), now, transfer.view()));
+        webhooks.emit(change, RECEIVED.of(peer.merchant(), "incoming#" + transfer.id(), now, transfer.view()));
     }
 }

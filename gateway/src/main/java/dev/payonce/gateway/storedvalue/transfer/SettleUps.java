@@ -16,25 +16,11 @@ import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
 /** Records that two banks have paid each other outside the gateway, which makes room under the limit again. */
-public final class SettleUps {
-    /** Which way the money went, as this bank sees it. */
-    public enum Direction {
-        PAID,
-        RECEIVED
-    }
-
-    public record SettleUp(
-            String settleUpNo,
-            String peerNo,
-            Direction direction,
-            long amount,
-            String currency,
-            String recordedBy,
-            Instant recordedAt) {}
-
+final class SettleUps {
     private record Owned(MerchantId merchant, SettleUp settleUp) {}
 
     private static final Bulk<Owned> INSERT = Bulk.of(Owned.class)
@@ -61,27 +47,30 @@ public final class SettleUps {
     }
 
     /** The payment is a fact, so it is taken even if transfers have since moved the position the other way. */
-    public Created<SettleUp> record(PeerId peer, String number, Direction direction, long minor, String recordedBy) {
+    Created<SettleUp> record(MerchantId merchant, SettleUp.Request request, String recordedBy) {
+        var peer = new PeerId(merchant, request.peerNo());
+        String number = request.settleUpNo();
+        long minor = request.amount();
         var amount = new Money(minor, peers.get(peer).currency());
         Instant now = clock.instant();
-        var settleUp = new SettleUp(
-                number, peer.peerNo(), direction, minor, amount.currency().getCurrencyCode(), recordedBy, now);
-        boolean paid = direction == Direction.PAID;
-        Change change = Change.guardedBy(INSERT, new Owned(peer.merchant(), settleUp));
+        var settleUp =
+                new SettleUp(number, peer.peerNo(), request.direction(), minor, amount.currency(), recordedBy, now);
+        boolean paid = request.direction() == SettleUp.Direction.PAID;
+        Change change = Change.guardedBy(INSERT, new Owned(merchant, settleUp));
         peer.entry(paid ? Entry.Kind.PAID_TO_PEER : Entry.Kind.PAID_BY_PEER, "settle-up/" + number, amount, now)
                 .post(change);
         new Position(paid ? minor : -minor, 0, 0).addTo(change, peer);
         if (commits.commit(change)) {
             return new Created<>(settleUp, false);
         }
-        SettleUp known = get(peer.merchant(), number);
+        SettleUp known = get(merchant, number);
         Refusal.unlessSame("peer_no", known.peerNo(), peer.peerNo());
-        Refusal.unlessSame("direction", Names.of(known.direction()), Names.of(direction));
+        Refusal.unlessSame("direction", Names.of(known.direction()), Names.of(request.direction()));
         Refusal.unlessSame("amount", known.amount(), minor);
         return new Created<>(known, true);
     }
 
-    public SettleUp get(MerchantId merchant, String number) {
+    SettleUp get(MerchantId merchant, String number) {
         return database.with(handle -> handle.select(
                                 "SELECT * FROM settle_up WHERE merchant_id = ? AND settle_up_no = ?",
                                 merchant.value(),
@@ -92,7 +81,7 @@ public final class SettleUps {
     }
 
     /** Newest first, starting below the cursor {@code before}. */
-    public Page<SettleUp> list(MerchantId merchant, @Nullable String peerNo, long before, int limit) {
+    Page<SettleUp> list(MerchantId merchant, @Nullable String peerNo, long before, int limit) {
         return new Conditions()
                 .and("merchant_id = ?", merchant.value())
                 .and("peer_no = ?", peerNo)
@@ -103,9 +92,9 @@ public final class SettleUps {
         return new SettleUp(
                 row.text("settle_up_no"),
                 row.text("peer_no"),
-                row.constant("direction", Direction.class),
+                row.constant("direction", SettleUp.Direction.class),
                 row.number("amount"),
-                row.text("currency"),
+                Currency.getInstance(row.text("currency")),
                 row.text("recorded_by"),
                 row.time("recorded_at"));
     }

@@ -7,8 +7,8 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 
 /** What the two banks sign. A request cannot pass for an answer, nor an answer for that to another request. */
-public final class Signing {
-    public static final String HEADER = "payonce-peer-signature";
+final class Signing {
+    static final String HEADER = "payonce-peer-signature";
 
     /** One key, and the one that it replaces. */
     static final int MAX_SIGNATURES = 2;

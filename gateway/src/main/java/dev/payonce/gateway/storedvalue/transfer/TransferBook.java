@@ -7,14 +7,13 @@ import dev.payonce.gateway.core.instruction.Dispatch;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.instruction.InstructionOwner;
 import dev.payonce.gateway.core.ledger.Entry;
-import dev.payonce.gateway.core.webhook.Event;
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.core.webhook.Webhooks;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Watchers;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.storedvalue.account.Account;
 import dev.payonce.gateway.storedvalue.account.AccountTable;
 import dev.payonce.gateway.storedvalue.account.BalanceChange;
@@ -26,6 +25,11 @@ import java.util.List;
 
 /** Turns each change to a transfer into one commit: its state, its money, the peer's position and its event together. */
 final class TransferBook implements InstructionOwner<Transfer> {
+    /** The payee has been credited. */
+    static final EventType<TransferView> SUCCEEDED = new EventType<>("transfer.succeeded");
+    /** No money moved, and none is held. */
+    static final EventType<TransferView> FAILED = new EventType<>("transfer.failed");
+
     private final TransferTable table;
     private final AccountTable accounts;
     private final Webhooks webhooks;
@@ -151,10 +155,9 @@ final class TransferBook implements InstructionOwner<Transfer> {
     }
 
     private void announce(Change change, Transfer ended) {
-        String type = "transfer." + Names.of(ended.status());
+        EventType<TransferView> type = ended.status() == Transfer.Status.SUCCEEDED ? SUCCEEDED : FAILED;
         webhooks.emit(
-                change,
-                Event.of(ended.id().merchant(), type, ended.id().reference(), endedAt(ended), TransferView.of(ended)));
+                change, type.of(ended.id().merchant(), ended.id().reference(), endedAt(ended), TransferView.of(ended)));
     }
 
     private static Instant endedAt(Transfer transfer) {

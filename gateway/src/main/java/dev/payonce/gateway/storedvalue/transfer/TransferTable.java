@@ -19,7 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How transfers are stored. Concurrent reads share one statement. */
-public final class TransferTable {
+final class TransferTable {
     private static final String COLUMNS = "SELECT t.*, " + InstructionTable.COLUMNS + " FROM ";
     private static final String INSTRUCTION =
             " LEFT JOIN instruction i ON i.merchant_id = t.merchant_id AND i.no = t.instruction_no ";
@@ -87,7 +87,7 @@ public final class TransferTable {
     }
 
     /** Newest first, starting below the cursor {@code before}. A null filter matches anything. */
-    public Page<Transfer> list(
+    Page<Transfer> list(
             MerchantId merchant, Transfer.@Nullable Status status, @Nullable String peerNo, long before, int limit) {
 
         // The status is written out, so that the plan can use the index that leaves successes out.

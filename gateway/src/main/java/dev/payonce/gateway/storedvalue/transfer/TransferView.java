@@ -2,19 +2,38 @@ package dev.payonce.gateway.storedvalue.transfer;
 
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.State;
+import dev.payonce.gateway.infra.schema.Amount;
 import java.time.Instant;
+import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
-/** A transfer as the API and webhooks show it. {@code peerId} is the peer's own id for it. */
-public record TransferView(
+/**
+ * Money going from one account to another.
+ *
+ * @param transferNo Your own number for the transfer.
+ * @param status `accepted`: the amount is held, and the outcome is not known yet. The other two are final.
+ * @param stage How far it has come while it is `accepted`. Null after that.
+ * @param fromAccount The account that the money leaves.
+ * @param toAccount The account that the money goes to.
+ * @param toPeer The bank that keeps `to_account`. Null if it is this one.
+ * @param amount How much is moved, in minor units.
+ * @param currency The currency of both accounts.
+ * @param remark The text that you gave for the payee.
+ * @param number The number that the peer knows it by. Null within this bank.
+ * @param peerId The peer's own id for it, once the peer has given one.
+ * @param failureCode Why it failed, such as `insufficient_funds`, `payee_unknown`, `exposure_limit` or `cancelled`.
+ * @param acceptedAt When the gateway recorded it.
+ * @param endedAt When it succeeded or failed.
+ */
+record TransferView(
         String transferNo,
         Transfer.Status status,
         @Nullable Stage stage,
         String fromAccount,
         String toAccount,
         @Nullable String toPeer,
-        long amount,
-        String currency,
+        @Amount long amount,
+        Currency currency,
         @Nullable String remark,
         @Nullable String number,
         @Nullable String peerId,
@@ -22,14 +41,14 @@ public record TransferView(
         Instant acceptedAt,
         @Nullable Instant endedAt) {
     /** How far an accepted transfer has come. */
-    public enum Stage {
+    enum Stage {
         QUEUED,
         PREPARING,
         SENDING,
         CANCELLING
     }
 
-    public static TransferView of(Transfer transfer) {
+    static TransferView of(Transfer transfer) {
         TransferTerms terms = transfer.terms();
         Instruction instruction = transfer.instruction();
         Transfer.Ending ending = transfer.ending();
@@ -41,7 +60,7 @@ public record TransferView(
                 terms.toAccount(),
                 transfer.peerNo(),
                 terms.amount().minor(),
-                terms.amount().currency().getCurrencyCode(),
+                terms.amount().currency(),
                 terms.remark(),
                 transfer.number() == null ? null : transfer.number().value(),
                 instruction == null ? null : instruction.progress().providerRef(),

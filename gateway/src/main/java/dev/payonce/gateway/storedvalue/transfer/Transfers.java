@@ -11,7 +11,7 @@ import dev.payonce.gateway.infra.database.OptimisticRetry;
 import dev.payonce.gateway.infra.database.Watchers;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.storedvalue.account.Account;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import dev.payonce.gateway.storedvalue.account.AccountTable;
@@ -21,11 +21,10 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Currency;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Starts and cancels transfers. One business number moves money at most once, and no caller waits for a peer. */
-public final class Transfers {
+final class Transfers {
     private final TransferTable table;
     private final TransferBook book;
     private final AccountQueue queue;
@@ -58,14 +57,16 @@ public final class Transfers {
     }
 
     /** A transfer within this bank is done in one commit, unless an earlier one of the account is still open. */
-    public Created<Transfer> create(TransferRequest request) {
+    Created<Transfer> create(MerchantId merchant, TransferRequest request) {
+        request.requireTwoAccounts();
+        var id = new TransferId(merchant, request.transferNo());
         return OptimisticRetry.untilWon(() -> {
-            Optional<Transfer> known = table.find(request.id());
+            Optional<Transfer> known = table.find(id);
             if (known.isPresent()) {
                 request.requireSameAs(known.get());
                 return Optional.of(new Created<>(known.get(), true));
             }
-            List<Optional<Account>> ours = accountsOf(request);
+            List<Optional<Account>> ours = accountsOf(merchant, request);
             Account payer = named("from_account", ours.getFirst());
             Transfer decided = request.toPeer() == null
                     ? within(request, payer, named("to_account", ours.getLast()))
@@ -76,8 +77,7 @@ public final class Transfers {
     }
 
     /** The payer's account and, unless it is at a peer, the payee's. */
-    private List<Optional<Account>> accountsOf(TransferRequest request) {
-        MerchantId merchant = request.id().merchant();
+    private List<Optional<Account>> accountsOf(MerchantId merchant, TransferRequest request) {
         var from = new AccountId(merchant, request.fromAccount());
         return accounts.find(
                 request.toPeer() == null ? List.of(from, new AccountId(merchant, request.toAccount())) : List.of(from));
@@ -94,11 +94,11 @@ public final class Transfers {
     }
 
     private Transfer toPeer(TransferRequest request, Account payer, String peerNo) {
-        Peer peer = peers.get(new PeerId(request.id().merchant(), peerNo));
+        Peer peer = peers.get(new PeerId(payer.id().merchant(), peerNo));
         Transfer transfer = accept(request, payer);
         requireCurrency("to_peer", peer.currency(), payer);
         if (!peer.enabled()) {
-            throw Refusal.conflict(Failure.PEER_DISABLED.code(), "The peer is not linked yet, or has been disabled.");
+            throw TransferProblems.PEER_DISABLED.refuse("The peer is not linked yet, or has been disabled.");
         }
         return declined(transfer, payer)
                 .or(() -> peers.exposure(peer.id()).roomToSend() < request.amount()
@@ -111,7 +111,8 @@ public final class Transfers {
     private Transfer accept(TransferRequest request, Account payer) {
         TransferTerms terms = request.terms(payer.currency());
         requireCurrency("currency", terms.amount().currency(), payer);
-        return Transfer.accepted(request.id(), terms, request.toPeer(), clock.instant());
+        var id = new TransferId(payer.id().merchant(), request.transferNo());
+        return Transfer.accepted(id, terms, request.toPeer(), clock.instant());
     }
 
     private static Optional<String> declined(Transfer transfer, Account payer) {
@@ -120,19 +121,18 @@ public final class Transfers {
     }
 
     private static Account named(String field, Optional<Account> account) {
-        return account.orElseThrow(() ->
-                new Refusal(Refusal.Kind.NOT_FOUND, "not_found", field + " names no account.", Map.of("field", field)));
+        return account.orElseThrow(() -> ProblemCode.NOT_FOUND.refuse(field, field + " names no account."));
     }
 
     private static void requireCurrency(String field, Currency currency, Account payer) {
         if (!currency.equals(payer.currency())) {
             String message = "%s is in %s, and from_account in %s.".formatted(field, currency, payer.currency());
-            throw Refusal.unprocessable(Failure.CURRENCY_MISMATCH.code(), field, message);
+            throw TransferProblems.CURRENCY_MISMATCH.refuse(field, message);
         }
     }
 
     /** The transfer once it has ended, or as it stands after {@code wait}. */
-    public Transfer get(TransferId id, Duration wait) {
+    Transfer get(TransferId id, Duration wait) {
         return watchers.await(id, Transfer::ended, wait);
     }
 
@@ -140,7 +140,7 @@ public final class Transfers {
      * Records that the transfer is no longer wanted. One to a peer stays accepted until the peer has answered, and
      * succeeds after all if the money got there first.
      */
-    public Transfer cancel(TransferId id) {
+    Transfer cancel(TransferId id) {
         Transfer after = OptimisticRetry.untilWon(() -> {
             Transfer transfer = table.get(id);
             if (transfer.awaitsTurn()) {
@@ -153,7 +153,7 @@ public final class Transfers {
                             : transfer);
         });
         if (after.status() == Transfer.Status.SUCCEEDED) {
-            throw Refusal.conflict("already_succeeded", "The transfer has succeeded, so it cannot be cancelled.");
+            throw TransferProblems.ALREADY_SUCCEEDED.refuse("The transfer has succeeded, so it cannot be cancelled.");
         }
         return after;
     }

@@ -7,10 +7,13 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.schema.Secret;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.providers.channel.Channels;
 import dev.payonce.gateway.storedvalue.account.Account;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import dev.payonce.gateway.storedvalue.account.AccountTable;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The links that open an account on its holder's phone. Whoever has one can spend the account, until it is revoked. */
 public final class Links {
+    /** The link that the wallet page was opened by has been revoked. */
+    static final ProblemCode LINK_REVOKED = new ProblemCode(Refusal.Kind.UNAUTHENTICATED, "link_revoked");
+
     private static final Pattern TOKEN = Pattern.compile("([0-9]{1,18})/([^/]{1,64})/([^/]{1,64})/[0-9a-f]{32}");
     private static final String ONE = " WHERE merchant_id = ? AND account_no = ? AND link_no = ?";
 
@@ -46,11 +52,19 @@ public final class Links {
     /** The account that a pay code draws on, and whether the link that fetched the code has been revoked. */
     record Payer(Account account, boolean revoked) {}
 
-    /** {@code url} is told only to a caller who could have made the link, and only while it works. */
+    /**
+     * A link that opens an account on its holder's phone.
+     *
+     * @param linkNo Your own number for the link.
+     * @param accountNo The account that the link opens.
+     * @param url Whoever has it can spend the account. Only the call that makes the link shows it, and only until it is revoked.
+     * @param createdAt When the link was made.
+     * @param revokedAt When the link was revoked. Null while it works.
+     */
     public record Link(
             String linkNo,
             String accountNo,
-            @Nullable String url,
+            @Secret @Nullable String url,
             Instant createdAt,
             @Nullable Instant revokedAt) {
         @Override
@@ -61,13 +75,15 @@ public final class Links {
 
     private final Database database;
     private final Vault vault;
+    private final Channels channels;
     private final URI page;
     private final InstantSource clock;
     private final Lookup<Serial, Payer> bySerial;
 
-    Links(Database database, Vault vault, URI page, InstantSource clock) {
+    public Links(Database database, Vault vault, Channels channels, URI page, InstantSource clock) {
         this.database = database;
         this.vault = vault;
+        this.channels = channels;
         this.page = page;
         this.clock = clock;
         bySerial = new Lookup<>(
@@ -77,8 +93,13 @@ public final class Links {
                 row -> new Payer(AccountTable.read(row), row.flag("link_revoked")));
     }
 
-    /** The token is a keyed hash of the numbers, so a repeat gets the same one and the table holds no secret. */
-    Created<Link> create(AccountId account, String linkNo) {
+    /**
+     * From now on, checkouts in the account's currency offer the wallet. The token is a keyed hash of the numbers, so a
+     * repeat gets the same one and the table holds no secret.
+     */
+    public Created<Link> create(Account opened, String linkNo) {
+        AccountId account = opened.id();
+        channels.openInHouse(account.merchant(), AccountId.PROVIDER, opened.currency());
         int made = database.with(handle ->
                 handle.execute("""
                 INSERT INTO wallet_link (merchant_id, account_no, link_no, created_at) VALUES (?, ?, ?, ?)
@@ -131,7 +152,7 @@ public final class Links {
         }
         return find(account, linkNo, row -> {
                     if (row.timeOrNull("revoked_at") != null) {
-                        throw new Refusal(Refusal.Kind.UNAUTHENTICATED, "link_revoked", "This link has been revoked.");
+                        throw LINK_REVOKED.refuse("This link has been revoked.");
                     }
                     return new Admitted(account, linkNo, row.numberOrNull("serial"));
                 })
@@ -139,7 +160,7 @@ public final class Links {
     }
 
     private static Refusal unknown() {
-        return new Refusal(Refusal.Kind.UNAUTHENTICATED, "unauthenticated", "This link is wrong, or out of date.");
+        return ProblemCode.UNAUTHENTICATED.refuse("This link is wrong, or out of date.");
     }
 
     /** What the link's pay codes hold. Citus takes no {@code nextval} in an update, so the number is drawn first. */

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.schema.SchemaName;
+import dev.payonce.gateway.infra.schema.Secret;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Throttle;
@@ -18,12 +21,24 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Issues and checks the accounts' pay codes. Neither writes: the key on an instruction's code makes each single-use. */
 public final class PayCodes {
+    /** No account or device of this merchant's issued the wallet pay code lately. */
+    public static final ProblemCode PAY_CODE_UNKNOWN = ProblemCode.unprocessable("pay_code_unknown");
+    /** Too many wallet pay codes were unknown. Right ones wait too. */
+    static final ProblemCode TOO_MANY_WRONG_CODES = new ProblemCode(Refusal.Kind.THROTTLED, "too_many_wrong_codes");
+
     static final Duration LIFE = Duration.ofMinutes(2);
 
     /** A guess is right at most twice in 10^10, so at this rate one takes fifteen years. */
     private static final Rate WRONG_CODES = new Rate(300, Duration.ofMillis(100));
 
-    public record Issued(String payCode, Instant expiresAt) {
+    /**
+     * A code that pays from an account, once.
+     *
+     * @param payCode The 30 digits to show as a QR code or a barcode. They start with 88.
+     * @param expiresAt When the code stops working.
+     */
+    @SchemaName("PayCode")
+    public record Issued(@Secret String payCode, Instant expiresAt) {
         @Override
         public String toString() {
             return "[pay code]";
@@ -35,7 +50,7 @@ public final class PayCodes {
     private final CodeSeal seal;
     private final Channels channels;
 
-    PayCodes(Vault vault, Channels channels) {
+    public PayCodes(Vault vault, Channels channels) {
         this.seal = new CodeSeal(vault.mac("wallet pay codes").getBytes(UTF_8));
         this.channels = channels;
     }
@@ -61,9 +76,7 @@ public final class PayCodes {
      */
     CodeSeal.Content open(MerchantId merchant, PayCode code, Instant now) {
         if (wrongCodes.isSpent(merchant)) {
-            throw new Refusal(
-                    Refusal.Kind.THROTTLED,
-                    "too_many_wrong_codes",
+            throw TOO_MANY_WRONG_CODES.refuse(
                     "Too many wrong wallet pay codes have been sent. Nothing was recorded: try again in a moment.");
         }
         return seal.open(merchant, code.digits(), now).orElseThrow(() -> {
@@ -73,8 +86,7 @@ public final class PayCodes {
     }
 
     static Refusal unknown() {
-        return Refusal.unprocessable(
-                "pay_code_unknown",
+        return PAY_CODE_UNKNOWN.refuse(
                 "pay_code",
                 "pay_code was not issued by one of this merchant's accounts, or is hours old. Scan a fresh one.");
     }

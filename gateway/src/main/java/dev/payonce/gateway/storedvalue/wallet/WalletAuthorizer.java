@@ -10,11 +10,15 @@ import dev.payonce.gateway.core.instruction.InHouseAnswer;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.Outcome;
+import dev.payonce.gateway.core.instruction.ProviderReport;
+import dev.payonce.gateway.core.instruction.ReportedTerms;
 import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.core.ledger.Entry;
+import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.value.Fund;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.OrderNo;
+import dev.payonce.gateway.providers.connector.Protocol;
 import dev.payonce.gateway.storedvalue.account.Account;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import dev.payonce.gateway.storedvalue.account.AccountTable;
@@ -28,11 +32,12 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The accounts' answers to charges and refunds. It only reads: the money moves in the payment's own commit. */
-record WalletAuthorizer(
+public record WalletAuthorizer(
         AccountTable accounts,
         PaymentTable payments,
         PayCodes codes,
@@ -40,6 +45,19 @@ record WalletAuthorizer(
         Function<Dispatch, InHouseAnswer> signedCodes,
         URI page,
         InstantSource clock) {
+    /** The wallet as a provider's protocol, with this as its answers. */
+    public Protocol protocol(WalletBills bills) {
+        return WalletConnector.protocol(this, bills);
+    }
+
+    /** The answer that {@code rows} move an instruction's money. The wallet's reference is the account's number. */
+    public static InHouseAnswer moved(
+            AccountId account, Instruction instruction, List<Fund> funding, Consumer<Change> rows) {
+        var echo = new ReportedTerms(instruction.no().value(), null, instruction.amount(), null);
+        return new InHouseAnswer(
+                new ProviderReport(new Outcome.Succeeded(account.accountNo(), null, funding), echo, ""), rows);
+    }
+
     InHouseAnswer answer(Dispatch draft) {
         Instruction instruction = draft.instruction();
         return switch (instruction.request()) {
@@ -85,7 +103,7 @@ record WalletAuthorizer(
         BalanceChange take = BalanceChange.take(account.id(), DebitKind.PAYMENT, entry, charge.reference())
                 .withBonus(bonus)
                 .noted(subject);
-        return Wallet.moved(account.id(), charge, funding(account, amount, bonus), take::addBesideEntry);
+        return moved(account.id(), charge, funding(account, amount, bonus), take::addBesideEntry);
     }
 
     /** By the account as it was read. Of payments made at one moment, only the statement says which reached the credit. */
@@ -100,7 +118,7 @@ record WalletAuthorizer(
     }
 
     /** A closed account's holder could not spend the money, so the merchant has to return it some other way. */
-    private InHouseAnswer refund(Dispatch draft, InstructionRequest.Refund ask) {
+    private InHouseAnswer refund(Dispatch draft, InstructionRequest.Refund request) {
         Instruction refund = draft.instruction();
         Instruction charge = requireNonNull(draft.charge());
         var payer = new AccountId(
@@ -109,10 +127,10 @@ record WalletAuthorizer(
             return declined(Decline.ACCOUNT_CLOSED.name());
         }
         Entry entry = Entry.of(Entry.Kind.REFUND, refund, clock.instant());
-        BalanceChange credit = BalanceChange.credit(payer, entry, requireNonNull(ask.refundNo()))
+        BalanceChange credit = BalanceChange.credit(payer, entry, requireNonNull(request.refundNo()))
                 .withBonus(bonusPart(refund, charge))
                 .noted(draft.subject());
-        return Wallet.moved(payer, refund, List.of(), credit::addBesideEntry);
+        return moved(payer, refund, List.of(), credit::addBesideEntry);
     }
 
     /** What was paid with bonus goes back as bonus. The payment's version guards the refunds that are counted here. */

@@ -26,7 +26,7 @@ class AccountAuditTest {
             shop.awaitRefund("R", "succeeded");
             cards.spend("S", "A", 3000);
             cards.hold("H", "A", 10).expect(201);
-            shop.areas.storedValue.accounts.dailyCreditJob.run(shop.id, LocalDate.of(9000, 1, 1));
+            shop.areas.storedValue.dailyCreditJob.run(shop.id, LocalDate.of(9000, 1, 1));
         }
     }
 

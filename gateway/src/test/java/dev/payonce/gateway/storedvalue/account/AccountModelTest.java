@@ -6,6 +6,7 @@ import dev.payonce.gateway.core.ledger.Entry;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.storedvalue.StoredValue;
 import dev.payonce.gateway.storedvalue.account.Account.Limits;
 import dev.payonce.gateway.support.Shop;
 import java.time.Instant;
@@ -97,13 +98,13 @@ class AccountModelTest {
     void anyHistoryEndsAsTheModelSays(@ForAll("histories") List<Step> history) {
         try (var shop = new Shop();
                 var commits = new Commits(shop.areas.infra.database)) {
-            AccountFeature stored = shop.areas.storedValue.accounts;
+            StoredValue stored = shop.areas.storedValue;
             var id = new AccountId(shop.id, "A");
             Account account = stored.accounts.open(id, Money.CNY, LIMITS).resource();
             var model = new Model();
             for (Step step : history) {
                 play(step, model, account, stored, movement -> commits.commit(movement.addTo(new Change())));
-                account = stored.table.get(id);
+                account = stored.accountTable.get(id);
                 assertThat(List.of(account.balance(), account.creditUsed(), account.held()))
                         .isEqualTo(List.of(model.balance, model.debt, model.held()));
             }
@@ -111,7 +112,7 @@ class AccountModelTest {
     }
 
     private static void play(
-            Step step, Model model, Account account, AccountFeature stored, Predicate<BalanceChange> commit) {
+            Step step, Model model, Account account, StoredValue stored, Predicate<BalanceChange> commit) {
         AccountId id = account.id();
         long amount = step.amount();
         // A day's first and last hours in Beijing are on different days in UTC.

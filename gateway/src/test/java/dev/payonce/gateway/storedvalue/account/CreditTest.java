@@ -106,8 +106,7 @@ class CreditTest {
     @Test
     void theDailyJobIssuesMoreStatementsThanOneBatch() {
         atOnce(130, i -> {
-            shop.areas.storedValue.accounts.accounts.open(
-                    cards.id("A" + i), Money.CNY, new Account.Limits(100, null, null));
+            shop.areas.storedValue.accounts.open(cards.id("A" + i), Money.CNY, new Account.Limits(100, null, null));
             move("A" + i, -100, "2024-01-15T12:00:00");
             return i;
         });
@@ -179,7 +178,7 @@ class CreditTest {
 
     private DailyCreditJob.Done run(int caller, String date) {
         Stage.Node node = caller % 2 == 0 ? Stage.FIRST : Stage.SECOND;
-        return node.areas().storedValue.accounts.dailyCreditJob.run(shop.id, LocalDate.parse(date));
+        return node.areas().storedValue.dailyCreditJob.run(shop.id, LocalDate.parse(date));
     }
 
     private List<String> statements(String accountNo) {

@@ -131,7 +131,7 @@ class TopUpPaymentsTest {
         assertThat(cards.standing("A")).isEqualTo("closed 1850 0 0");
         assertThat(cards.act("A", "close").expect(200).get("balance")).isEqualTo("1850");
         for (int day = 1; day <= 2; day++) {
-            shop.areas.storedValue.accounts.dailyCreditJob.run(shop.id, LocalDate.of(2024, 1, day));
+            shop.areas.storedValue.dailyCreditJob.run(shop.id, LocalDate.of(2024, 1, day));
         }
         assertThat(shop.alerts()).containsExactly(Alert.Kind.MONEY_IN_CLOSED_ACCOUNT);
         shop.refund("R", "P", 1000).expect(201);

@@ -59,7 +59,7 @@ class OfflineTest {
         assertThat(holder.net()).isEqualTo(4200);
 
         LocalDate date = office.cut();
-        shop.areas.storedValue.wallet.bills.endEarly(shop.id, date);
+        shop.areas.storedValue.walletBills.endEarly(shop.id, date);
         assertThat(shop.areas.clearing.reconciliation.fetchAndReconcile(shop.id, date))
                 .isEmpty();
         assertThat(shop.api.all("/v1/discrepancies?limit=9")).isEmpty();
@@ -364,7 +364,7 @@ class OfflineTest {
         Phone phone = Phone.of(holder, "allowance", 1000);
         Phone lost = Phone.of(holder, "allowance", 1000);
         shop.api.post("/v1/offline-devices/" + lost.no() + "/revoke", "").expect(200);
-        CertifyingKeys.Issuer leaked = shop.areas.storedValue.offline.issuers.of(shop.id);
+        CertifyingKeys.Signer leaked = shop.areas.storedValue.certifyingKeys.of(shop.id);
         Map<String, Object> taken = phone.iou("tea", 100);
         Map<String, Object> rotation =
                 fields("replaces", shop.at(Stage.SECOND).get("/v1/offline-key").get("issuer_key"));
@@ -372,7 +372,7 @@ class OfflineTest {
         List<Answer> answers = Shop.atOnce(
                 3, _ -> shop.api.post("/v1/offline-key/rotate", rotation).expect(200));
 
-        CertifyingKeys.Issuer next = shop.areas.storedValue.offline.issuers.of(shop.id);
+        CertifyingKeys.Signer next = shop.areas.storedValue.certifyingKeys.of(shop.id);
         assertThat(answers)
                 .map(answer -> answer.get("issuer_key"))
                 .containsOnly(next.shown().issuerKey());

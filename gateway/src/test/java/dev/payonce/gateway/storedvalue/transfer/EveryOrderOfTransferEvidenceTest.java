@@ -93,7 +93,7 @@ class EveryOrderOfTransferEvidenceTest {
         NextAction nextAction = after.progress().nextAction();
         boolean contradicted =
                 expected == State.FAILED ? outcome instanceof Outcome.Succeeded : outcome instanceof Outcome.Declined;
-        // A person's verdict is put off while a send may be out, and no route offers one for a transfer.
+        // A manual resolution is put off while a send may be out, and no route offers one for a transfer.
         boolean holds = (after.state() == expected || (source == Source.OPERATOR && after.equals(before)))
                 && (nextAction != null) == after.state().isOpen()
                 && (nextAction == null

@@ -199,7 +199,7 @@ class WalletDayTest {
 
     private static LocalDate endDay(Office office) {
         LocalDate date = office.cut();
-        office.shop.areas.storedValue.wallet.bills.endEarly(office.shop.id, date);
+        office.shop.areas.storedValue.walletBills.endEarly(office.shop.id, date);
         assertThat(office.shop.areas.clearing.reconciliation.fetchAndReconcile(office.shop.id, date))
                 .isEmpty();
         return date;

@@ -83,10 +83,9 @@ class WalletPaymentsTest {
         Holder good = Holder.of(shop, "good", 5000);
         String old = shop.areas
                 .storedValue
-                .wallet
-                .codes
+                .payCodes
                 .issue(
-                        shop.areas.storedValue.accounts.table.get(new AccountId(shop.id, "good")),
+                        shop.areas.storedValue.accountTable.get(new AccountId(shop.id, "good")),
                         Instant.now().minus(PayCodes.LIFE))
                 .payCode();
 
@@ -173,7 +172,7 @@ class WalletPaymentsTest {
 
     @Test
     void wrongCodesAreSoonTurnedAwayUnread() {
-        PayCodes codes = shop.areas.storedValue.wallet.codes;
+        PayCodes codes = shop.areas.storedValue.payCodes;
 
         Optional<String> stopped = IntStream.range(0, 100_000)
                 .mapToObj(guess -> new PayCode(WALLET, "88%028d".formatted(guess)))

@@ -1,11 +1,10 @@
-package dev.payonce.gateway.api;
+package dev.payonce.gateway.storedvalue.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.fuzz.Target;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.storedvalue.transfer.Message;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,14 +23,13 @@ public final class PeerRequestTarget implements Target {
     public boolean take(byte[] input) {
         Message message;
         try {
-            message = PeerProtocolRoutes.read(input).message();
+            message = ReceivedMessage.read(input).message();
         } catch (Refusal _) {
             return false;
         }
         var fields = new HashMap<>(message.fields());
         fields.putAll(Map.of("type", message.type(), "sent_at", "2027-01-02T07:04:05Z"));
-        assertThat(PeerProtocolRoutes.read(Json.MAPPER.writeValueAsBytes(fields))
-                        .message())
+        assertThat(ReceivedMessage.read(Json.MAPPER.writeValueAsBytes(fields)).message())
                 .isEqualTo(message);
         return true;
     }

@@ -1,15 +1,20 @@
-package dev.payonce.gateway.api;
+package dev.payonce.gateway.storedvalue.wallet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.acquiring.store.Stores;
+import dev.payonce.gateway.core.api.Paging;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.infra.http.Assets;
 import dev.payonce.gateway.infra.http.Pages;
 import dev.payonce.gateway.infra.http.QrCodes;
+import dev.payonce.gateway.infra.http.RequestParts;
+import dev.payonce.gateway.infra.schema.RecordReader;
+import dev.payonce.gateway.infra.schema.Text;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.OrderNo;
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Throttle;
@@ -18,11 +23,6 @@ import dev.payonce.gateway.storedvalue.account.AccountId;
 import dev.payonce.gateway.storedvalue.account.AccountTable;
 import dev.payonce.gateway.storedvalue.account.Decline;
 import dev.payonce.gateway.storedvalue.account.StatementLines;
-import dev.payonce.gateway.storedvalue.wallet.Links;
-import dev.payonce.gateway.storedvalue.wallet.PayCodes;
-import dev.payonce.gateway.storedvalue.wallet.Receipt;
-import dev.payonce.gateway.storedvalue.wallet.Wallet;
-import io.helidon.http.HeaderNames;
 import io.helidon.webserver.http.Handler;
 import io.helidon.webserver.http.HttpRouting;
 import io.helidon.webserver.http.ServerRequest;
@@ -31,7 +31,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
@@ -39,10 +38,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /wallet}: the payer's page, which is the same for everyone, and the calls that it makes with a link's token. */
-public record CardRoutes(
-        Wallet wallet, AccountTable accounts, StatementLines lines, Stores stores, InstantSource clock) {
-    private static final String ORDER = Wallet.PAGE + "/orders/{number}/{order_no}";
-    private static final String BEARER = "Bearer ";
+public record WalletPage(
+        Links links,
+        PayCodes codes,
+        Purchases purchases,
+        AccountTable accounts,
+        StatementLines lines,
+        Stores stores,
+        InstantSource clock) {
+    public static final String PATH = "/wallet";
+    /** The wallet page is calling too often for one account. */
+    static final ProblemCode TOO_MANY_CALLS = new ProblemCode(Refusal.Kind.THROTTLED, "too_many_calls");
+
+    private static final String ORDER = PATH + "/orders/{number}/{order_no}";
+
     private static final int HISTORY_LINES = 20;
     private static final Pattern TICKETS = Pattern.compile("([0-9a-f]{32}(-[0-9a-f]{32}){0,2})?");
     /** For each account, and well above what several open pages ask. */
@@ -67,35 +76,26 @@ public record CardRoutes(
 
     public void register(HttpRouting.Builder routing) {
         routing.get(
-                        Wallet.PAGE,
+                        PATH,
                         (_, response) -> Pages.sendHtml(response, new String(Assets.read("/pages/wallet.html"), UTF_8)))
-                .get(Wallet.PAGE + "/card", linked(this::news))
-                .get(Wallet.PAGE + "/history", linked(this::history))
-                .post(Wallet.PAGE + "/pay-codes", admitted((link, _) -> code(link)))
-                .get(
-                        ORDER,
-                        linked((account, request) -> wallet.purchases.of(account, orderNo(request), number(request))))
+                .get(PATH + "/card", linked(this::news))
+                .get(PATH + "/history", linked(this::history))
+                .post(PATH + "/pay-codes", admitted((link, _) -> code(link)))
+                .get(ORDER, linked((account, request) -> purchases.of(account, orderNo(request), number(request))))
                 .post(
                         ORDER + "/pay",
-                        linked((account, request) -> wallet.purchases.pay(account, orderNo(request), number(request))));
+                        linked((account, request) -> purchases.pay(account, orderNo(request), number(request))));
     }
 
-    private static Optional<String> token(ServerRequest request) {
-        return request.headers()
-                .first(HeaderNames.AUTHORIZATION)
-                .filter(value -> value.startsWith(BEARER))
-                .map(value -> value.substring(BEARER.length()));
-    }
-
-    Handler linked(BiFunction<AccountId, ServerRequest, Object> route) {
+    public Handler linked(BiFunction<AccountId, ServerRequest, Object> route) {
         return admitted((link, request) -> route.apply(link.account(), request));
     }
 
-    Handler admitted(BiFunction<Links.Admitted, ServerRequest, Object> route) {
+    public Handler admitted(BiFunction<Links.Admitted, ServerRequest, Object> route) {
         return (request, response) -> {
-            Links.Admitted link = wallet.links.admit(token(request).orElse(""));
+            Links.Admitted link = links.admit(RequestParts.bearerToken(request).orElse(""));
             if (!CALLS.tryTake(link.account())) {
-                throw new Refusal(Refusal.Kind.THROTTLED, "too_many_calls", "This card is being asked for too often.");
+                throw TOO_MANY_CALLS.refuse("This card is being asked for too often.");
             }
             Pages.send(response, "application/json", Json.MAPPER.writeValueAsBytes(route.apply(link, request)));
         };
@@ -110,8 +110,7 @@ public record CardRoutes(
         }
         Stream.of(tickets.split("-", -1))
                 .filter(ticket -> !ticket.isEmpty())
-                .forEach(ticket ->
-                        wallet.purchases.ofTicket(id, ticket).ifPresent(receipt -> results.put(ticket, receipt)));
+                .forEach(ticket -> purchases.ofTicket(id, ticket).ifPresent(receipt -> results.put(ticket, receipt)));
         Account account = accounts.get(id);
         var card = new Card(
                 stores.of(id.merchant()).merchantName(),
@@ -127,16 +126,18 @@ public record CardRoutes(
     }
 
     private Page<StatementLines.Line> history(AccountId id, ServerRequest request) {
-        return lines.list(id, new Query(request.query(), Set.of("cursor")).serialCursor(Long.MAX_VALUE), HISTORY_LINES);
+        Paging paging = RecordReader.of(Paging.class).read(RequestParts.query(request, Set.of("cursor")));
+        return lines.list(id, paging.serialCursor(Long.MAX_VALUE), HISTORY_LINES);
     }
 
+    /** It works only while the link does. */
     private Code code(Links.Admitted link) {
         Instant now = clock.instant();
-        PayCodes.Issued code = wallet.code(link, accounts.get(link.account()), now);
+        PayCodes.Issued code = codes.issue(accounts.get(link.account()), CodeSeal.Source.LINK, links.serial(link), now);
         return new Code(
                 code.payCode(),
                 new String(QrCodes.svg(code.payCode()), UTF_8),
-                wallet.purchases.ticket(code),
+                purchases.ticket(code),
                 Duration.between(now, code.expiresAt()).toMillis());
     }
 
