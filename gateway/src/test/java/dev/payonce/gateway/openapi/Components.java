@@ -1,9 +1,7 @@
 package dev.payonce.gateway.openapi;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -14,7 +12,6 @@ final class Components {
     private final Schemas answers;
     private final ObjectNode schemas;
     private final List<Runnable> pending = new ArrayList<>();
-    private final Map<Class<?>, ObjectNode> references = new HashMap<>();
 
     Components(Schemas requests, Schemas answers, ObjectNode schemas) {
         this.requests = requests;
@@ -44,7 +41,7 @@ final class Components {
                                 record.path("required")
                                         .valueStream()
                                         .anyMatch(each -> each.asString().equals(name)))
-                        .<ObjectNode>set("description", schema.remove("description"))
+                        .set("description", schema.remove("description"))
                         .set("schema", schema);
             });
         });

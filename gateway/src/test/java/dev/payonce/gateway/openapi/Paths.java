@@ -19,6 +19,7 @@ import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal.Kind;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -112,8 +113,7 @@ record Paths(Javadocs docs, Schemas requests, Schemas answers, Components compon
         } else if (!parts.isEmpty()) {
             boolean required = parts.stream()
                     .flatMap(part -> Stream.of(part.getDeclaredFields()))
-                    .anyMatch(field -> !java.lang.reflect.Modifier.isStatic(field.getModifiers())
-                            && !RecordField.isOptional(field));
+                    .anyMatch(field -> !Modifier.isStatic(field.getModifiers()) && !RecordField.isOptional(field));
             ObjectNode body = described.putObject("requestBody").put("required", required);
             body.putObject("content").putObject("application/json").set("schema", requests.of(parts.getFirst()));
             parts.stream().skip(1).forEach(part -> components.merge(part, parts.getFirst()));

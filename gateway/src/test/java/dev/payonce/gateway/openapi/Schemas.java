@@ -26,6 +26,7 @@ import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.ProblemCode;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Type;
 import java.net.URI;
@@ -118,7 +119,7 @@ final class Schemas {
         return requests ? !RecordField.isOptional(field) : !field.isAnnotationPresent(OmitIfNull.class);
     }
 
-    private static boolean hasOnAccessor(Field field, Class<? extends java.lang.annotation.Annotation> annotation) {
+    private static boolean hasOnAccessor(Field field, Class<? extends Annotation> annotation) {
         return Stream.of(field.getDeclaringClass().getDeclaredMethods())
                 .anyMatch(method -> method.getName().equals(field.getName()) && method.isAnnotationPresent(annotation));
     }

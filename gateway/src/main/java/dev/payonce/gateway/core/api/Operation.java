@@ -23,7 +23,7 @@ public record Operation(
         @Nullable Method approval) {
     private static final Set<Role> STAFF = Set.of(Role.ADMIN, Role.OPERATOR, Role.FINANCE, Role.READ_ONLY);
 
-    /** @throws IllegalStateException if a declaration leaves a question of authority open */
+    /** Throws if a declaration leaves a question of authority open. */
     public static List<Operation> declaredIn(Class<?> api) {
         return Stream.of(api.getDeclaredMethods())
                 .filter(method -> method.isAnnotationPresent(Http.class))

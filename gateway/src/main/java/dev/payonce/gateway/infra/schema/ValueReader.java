@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 public interface ValueReader {
     Object read(String field, JsonNode value);
 
-    /** @param wholeRule what a caller is told of a value that is no whole number */
+    /** {@code wholeRule} is what a caller is told of a value that is no whole number. */
     static ValueReader of(Type type, String wholeRule) {
         if (type instanceof ParameterizedType collection) {
             ValueReader list = list(of(collection.getActualTypeArguments()[0], wholeRule));

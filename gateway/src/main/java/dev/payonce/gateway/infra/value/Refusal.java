@@ -28,6 +28,7 @@ public final class Refusal extends RuntimeException {
     }
 
     /** Something that a program needs in order to act on a refusal. */
+    @SuppressWarnings("UnusedTypeParameter") // It types the value, here and in the description.
     public record Fact<T>(String name) implements NamedField {}
 
     private final Kind kind;
