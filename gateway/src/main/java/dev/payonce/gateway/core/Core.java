@@ -45,7 +45,7 @@ public final class Core {
     public final Switches switches;
     public final Alerts alerts;
     public final AlertMonitor alertMonitor;
-    public final Destinations destinations;
+
     public final Degradation degradation;
     public final Merchants merchants;
     public final ApiKeys keys;
@@ -72,7 +72,7 @@ public final class Core {
         alertMonitor =
                 infra.own(new AlertMonitor(alerts, database, switches, infra.jobs, infra.clock), AlertMonitor::close);
         alertMonitor.watchNode(degradation.controller::alerts);
-        destinations = new Destinations(database, changes, infra.vault);
+        var destinations = new Destinations(database, changes, infra.vault);
         Notifications.sendFrom(infra.jobs, infra.commits, destinations, database, toMerchants, infra.clock);
 
         merchants = new Merchants(database, changes);
