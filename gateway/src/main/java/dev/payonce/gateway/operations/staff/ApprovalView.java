@@ -1,6 +1,7 @@
 package dev.payonce.gateway.operations.staff;
 
 import dev.payonce.gateway.core.api.User;
+import dev.payonce.gateway.infra.schema.Secret;
 import java.time.Instant;
 import java.util.Currency;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ record ApprovalView(
         Approval.Status status,
         String method,
         String path,
-        @Nullable String body,
+        @Secret @Nullable String body,
         @Nullable String number,
         @Nullable String subject,
         long amount,
