@@ -54,12 +54,9 @@ record ProviderAccount(MerchantId merchant, Provider provider, String payee, Cur
                 .formatted(time, provider.cutOffBeforeMidnight().toMinutes());
     }
 
-    /** The statement, reading {@code :movements} as what this account's bills have rows for: its instructions, or
-     * else {@code ofView}, in which {@code %s} is the provider's own view. */
-    String withMovements(String sql, String ofView) {
-        return sql.replace(
-                ":movements",
-                provider instanceof OwnMovements own ? ofView.formatted(own.movementsView()) : "instruction");
+    /** The table or view of the movements that this account's bills have rows for. */
+    String movements() {
+        return provider instanceof OwnMovements own ? own.movementsView() : "instruction";
     }
 
     /** The first letters of those movements' numbers, apart from returns. */

@@ -6,6 +6,7 @@ import dev.payonce.gateway.core.ledger.HourSums;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Snapshots;
+import dev.payonce.gateway.infra.database.SqlFile;
 import dev.payonce.gateway.infra.file.Column;
 import dev.payonce.gateway.infra.file.Download;
 import dev.payonce.gateway.infra.file.InCurrency;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** The trial balance and the accounts' statements, summed from the ledger. A balance is debits less credits. */
@@ -58,37 +60,6 @@ public record Books(Database database, Snapshots snapshots) {
 
     public static final String CURSOR = "[0-9]{1,14}-[0-9]{1,18}";
 
-    private static final String SIDES = """
-            LATERAL (VALUES (debit, credit, amount, 0), (credit, debit, 0, amount)) side (account, other_account, debited, credited)""";
-
-    // Each pair of accounts is summed first, so that only a few rows are split into their two sides.
-    private static final String TRIAL_BALANCE = """
-            SELECT currency, account, sum(debited) AS debits, sum(credited) AS credits
-            FROM (SELECT currency, debit, credit, sum(amount) AS amount FROM %s GROUP BY 1, 2, 3) pairs, %s
-            GROUP BY currency, ROLLUP (account) ORDER BY currency, account COLLATE "C\"""".formatted(HourSums.before(":to"), SIDES);
-
-    // Only the hours in which the account has entries are read, and only until the page is full.
-    private static final String POSTINGS_FROM = """
-            WITH opening AS MATERIALIZED (
-                SELECT currency, sum(entries) AS entries, sum(debited - credited) AS balance FROM %1$s, %3$s
-                WHERE account = :account GROUP BY currency),
-            skipped AS (SELECT coalesce(sum(entries), 0)::bigint AS entries FROM opening),
-            page AS (
-                SELECT entry.* FROM (
-                    SELECT DISTINCT hour FROM %2$s
-                    WHERE :account IN (debit, credit) AND hour > CAST(:from AS timestamptz) - interval '1 hour' ORDER BY hour) hours,
-                LATERAL (
-                    SELECT posted_at, subject, kind, other_account, currency, debited, credited FROM ledger_entry, %3$s
-                    WHERE merchant_id = :merchant AND account = :account
-                        AND posted_at >= greatest(hour, :from) AND posted_at < least(hour + interval '1 hour', :to)
-                    ORDER BY posted_at, subject, kind LIMIT :limit + greatest(:after - (TABLE skipped), 0)) entry
-                ORDER BY hour, posted_at, subject, kind LIMIT :limit + greatest(:after - (TABLE skipped), 0))
-            SELECT *, (SELECT reference FROM instruction WHERE merchant_id = :merchant AND no = subject) FROM (
-                SELECT page.*, (TABLE skipped) + row_number() OVER (ORDER BY posted_at, subject, kind) AS position,
-                    coalesce(opening.balance, 0) + sum(debited - credited) OVER (PARTITION BY currency ORDER BY posted_at, subject, kind) AS balance
-                FROM page LEFT JOIN opening USING (currency)) posting
-            WHERE position > :after ORDER BY position""".formatted(HourSums.before(":from"), HourSums.before(":to"), SIDES);
-
     private static final long WHOLE = Long.MAX_VALUE / 2;
 
     private static final Table<Balance> BALANCES = new Table<>(
@@ -121,8 +92,7 @@ public record Books(Database database, Snapshots snapshots) {
     public List<Balance> trialBalance(MerchantId merchant, Instant to) {
         return read(
                 merchant,
-                handle -> handle.createQuery(TRIAL_BALANCE)
-                        .bind("merchant", merchant.value())
+                handle -> query(handle, "trial-balance", merchant)
                         .bind("to", to)
                         .map(Row.mapper(row -> new Balance(
                                 row.textOrNull("account"),
@@ -161,10 +131,16 @@ public record Books(Database database, Snapshots snapshots) {
         return snapshots.read(report);
     }
 
+    private static Query query(Handle handle, String file, MerchantId merchant) {
+        return handle.createQuery(SqlFile.of(Books.class, file))
+                .define("sums_before_from", HourSums.before(":from"))
+                .define("sums_before_to", HourSums.before(":to"))
+                .define("sides", SqlFile.of(Books.class, "sides"))
+                .bind("merchant", merchant.value());
+    }
+
     private static Stream<Posting> postings(Handle handle, MerchantId merchant, Span span, long after, long limit) {
-        return handle
-                .createQuery(POSTINGS_FROM)
-                .bind("merchant", merchant.value())
+        return query(handle, "postings", merchant)
                 .bindMethods(span)
                 .bind("after", after)
                 .bind("limit", limit)

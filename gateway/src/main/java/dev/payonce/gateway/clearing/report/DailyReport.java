@@ -3,6 +3,7 @@ package dev.payonce.gateway.clearing.report;
 import dev.payonce.gateway.clearing.settlement.Settlement;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.SqlFile;
 import dev.payonce.gateway.infra.file.Column;
 import dev.payonce.gateway.infra.file.Download;
 import dev.payonce.gateway.infra.file.InCurrency;
@@ -45,21 +46,6 @@ public record DailyReport(Settlement settlement) {
             List<Line> totals,
             List<Line> data,
             @Nullable String next) {}
-
-    private static final String SUM_ONCE = """
-            INSERT INTO takings SELECT * FROM day_takings WHERE merchant_id = :merchant AND bill_date = :date
-                AND NOT EXISTS (SELECT 1 FROM takings WHERE merchant_id = :merchant AND bill_date = :date)""";
-
-    private static final String LINES = """
-            WITH line AS (
-                SELECT currency, store, provider, sum(payments) AS payments, sum(gross) AS gross, sum(refunds) AS refunds,
-                    sum(fees) AS fees, sum(corrections) AS corrections, sum(net) AS net, sum(unsettled) AS unsettled,
-                    sum(stored_value) AS stored_value, sum(top_ups) AS top_ups
-                FROM takings WHERE merchant_id = :merchant AND bill_date = :date
-                GROUP BY currency, ROLLUP ((store, provider)))
-            SELECT line.*, place.name FROM line
-            LEFT JOIN place ON place.merchant_id = :merchant AND place.store_no = line.store AND place.terminal_no = ''
-            ORDER BY currency, store, provider""";
 
     public Day page(MerchantId merchant, LocalDate date, long skipped, int limit) {
         List<Provider> awaiting = settlement.awaitedBills(merchant, date);
@@ -104,8 +90,10 @@ public record DailyReport(Settlement settlement) {
     private List<Line> lines(MerchantId merchant, LocalDate date) {
         Map<String, Object> day = Map.of("merchant", merchant.value(), "date", date);
         return settlement.lock().priced(merchant, handle -> {
-            handle.createUpdate(SUM_ONCE).bindMap(day).execute();
-            return handle.createQuery(LINES)
+            handle.createUpdate(SqlFile.of(DailyReport.class, "1-sum-once"))
+                    .bindMap(day)
+                    .execute();
+            return handle.createQuery(SqlFile.of(DailyReport.class, "2-lines"))
                     .bindMap(day)
                     .map(Row.mapper(row -> new Line(
                             row.textOrNull("store"),

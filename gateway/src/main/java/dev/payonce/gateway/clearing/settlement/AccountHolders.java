@@ -32,8 +32,10 @@ public record AccountHolders(Database database, Channels channels, Changes chang
     public static final String RULE = "account_holder";
 
     private static final String IS_CHARGE = InstructionKind.CHARGE.sql("i");
+    /** Whether a charge that is still to come would be collected. */
     private static final String IS_COLLECTED =
-            Arrangement.at(":merchant", ":provider", "'infinity'") + " = 'collected'";
+            "(SELECT <arrangement> = 'collected' FROM (SELECT :provider AS provider, timestamptz 'infinity' AS recorded_at) c)";
+
     private static final String IS_OPERATORS = IS_COLLECTED
             + " OR EXISTS (SELECT FROM operator_account WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee)";
 
@@ -191,7 +193,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
     }
 
     private static boolean holds(Handle handle, String condition, MerchantId merchant, Route route) {
-        return Arrangement.bindProviders(handle.createQuery("SELECT " + condition))
+        return Arrangement.defineIn(handle.createQuery("SELECT " + condition))
                 .bind("merchant", merchant.value())
                 .bind("provider", route.provider().name())
                 .bind("payee", route.payee())

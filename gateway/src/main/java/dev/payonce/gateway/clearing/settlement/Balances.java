@@ -7,6 +7,7 @@ import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.SqlFile;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -16,7 +17,6 @@ import java.time.Instant;
 import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 
@@ -25,9 +25,7 @@ import org.jdbi.v3.core.Handle;
  * set aside for a remittance. It is counted before fees, since a refund gives its share of the fee back.
  */
 public final class Balances {
-    private static final String WORTH = worth(":merchant");
-    private static final String IS_COLLECTED =
-            Arrangement.at(":merchant", "c.provider", "c.recorded_at") + " = 'collected'";
+    static final String WORTH = sql("worth");
 
     /** Most refunds are covered by the newest payments, so a large merchant's whole day is seldom read. */
     private static final int NEWEST = 1000;
@@ -43,73 +41,8 @@ public final class Balances {
             coalesce((SELECT first_no FROM unpriced_start WHERE merchant_id = :merchant AND series = %1$s),
                 CASE WHEN\s""" + WAS_COLLECTED + " THEN %1$s ELSE '~' END)";
 
-    private static final String WORTH_OF_LOTS = """
-            SELECT currency, gross - refunds + corrections AS held FROM settlement_lot
-            WHERE merchant_id = :merchant AND arrangement = 'collected' AND\s""";
-
-    // Whatever is priced is counted in its lot, and the rest one by one.
-    private static final String HELD = """
-            WITH charge AS MATERIALIZED (
-                SELECT no, reference, amount, funding, provider, recorded_at, state FROM instruction i
-                WHERE merchant_id = :merchant AND %1$s ORDER BY no DESC LIMIT :most),
-            part AS (
-                %3$s (settlement_id IS NULL OR paid_by IN (
-                    SELECT id FROM settlement WHERE merchant_id = :merchant AND arrangement = 'collected'
-                        AND (status IN ('carried', 'failed') OR (status = 'paying' AND NOT payout_recorded))))
-                UNION ALL
-                SELECT (SELECT currency FROM payment WHERE merchant_id = :merchant AND order_no = c.reference), %4$s
-                FROM charge c WHERE state = 'succeeded' AND NOT %6$s AND %5$s
-                UNION ALL
-                SELECT p.currency, -div(sum(%4$s * coalesce((r.details::jsonb ->> 'of_price')::numeric, r.amount)), p.amount)
-                FROM instruction r,
-                    LATERAL (SELECT * FROM instruction WHERE merchant_id = :merchant AND no = r.charge_no OFFSET 0) c,
-                    LATERAL (SELECT amount, currency FROM payment WHERE merchant_id = :merchant AND order_no = r.reference OFFSET 0) p
-                WHERE r.merchant_id = :merchant AND %2$s AND r.state <> 'failed' AND NOT %7$s AND %5$s
-                GROUP BY r.charge_no, p.currency, p.amount
-                UNION ALL
-                SELECT currency, difference FROM discrepancy_status d
-                WHERE merchant_id = :merchant AND outcome = 'to_merchant' AND NOT %8$s AND %9$s = 'collected'
-                UNION ALL
-                SELECT currency, 0 FROM refund_advance WHERE merchant_id = :merchant AND amount > 0
-                UNION ALL
-                SELECT CAST(:currency AS text), 0),
-            total AS (SELECT currency, sum(held) AS held FROM part GROUP BY currency)
-            SELECT currency AS name, held, %10$s, (SELECT count(*) FROM charge) AS charges,
-                coalesce((SELECT amount FROM refund_advance a WHERE a.merchant_id = :merchant AND a.currency = total.currency), 0) AS advance,
-                (SELECT coalesce(-sum(difference), 0) FROM discrepancy_status d
-                    WHERE merchant_id = :merchant AND d.currency = total.currency AND outcome IS NULL AND difference < 0
-                        AND reference IS NOT NULL AND kind <> 'fee' AND NOT in_transit AND %9$s = 'collected') AS disputed
-            FROM total ORDER BY currency""".formatted(
-                    maybeUnpriced(InstructionKind.CHARGE, "i"),
-                    maybeUnpriced(InstructionKind.REFUND, "r"),
-                    WORTH_OF_LOTS,
-                    WORTH,
-                    IS_COLLECTED,
-                    Pricing.HAS_ITEM.formatted("c.no"),
-                    Pricing.HAS_ITEM.formatted("r.no"),
-                    Pricing.HAS_ITEM.formatted("'discrepancy/' || d.id"),
-                    Arrangement.at(":merchant", "d.provider", Pricing.CORRECTION_TIME),
-                    drawn("total.currency"));
-
-    // The merchant's own payouts may have been paid for from outside, so they take no more than its sales had left.
-    private static final String LEFT_IN_ACCOUNT = """
-            WITH paid AS MATERIALIZED (
-                SELECT coalesce(sum(amount), 0) AS amount, max(recorded_at) AS last FROM payout p
-                JOIN instruction i ON i.merchant_id = p.merchant_id AND i.no = p.instruction_no
-                WHERE p.merchant_id = :merchant AND draw IS NULL AND provider = :provider AND payee = :payee
-                    AND state IN ('open', 'succeeded')),
-            moved AS (
-                SELECT CASE m.kind WHEN 'charge' THEN m.amount ELSE -m.amount END AS amount,
-                    m.recorded_at <= (SELECT last FROM paid) AS earlier
-                FROM instruction m JOIN instruction c ON c.merchant_id = m.merchant_id AND c.no = coalesce(m.charge_no, m.no)
-                WHERE m.merchant_id = :merchant AND %s
-                    AND m.state <> 'failed' AND c.state = 'succeeded'
-                    AND c.provider = :provider AND c.payee = :payee AND c.recorded_at <= (SELECT last FROM paid) AND NOT %s)
-            SELECT CAST(:name AS text) AS name, %s, 0 AS advance, 0 AS disputed,
-                greatest(0, (SELECT sum(amount) FROM moved WHERE earlier) - amount)
-                    + (SELECT coalesce(sum(amount), 0) FROM moved WHERE NOT earlier) AS held
-            FROM paid WHERE last >= :charged""".formatted(
-            InstructionKind.sql("m", InstructionKind.CHARGE, InstructionKind.REFUND), IS_COLLECTED, drawn(":name"));
+    private static final String MAYBE_UNPRICED_CHARGE = maybeUnpriced(InstructionKind.CHARGE, "i");
+    private static final String MAYBE_UNPRICED_REFUND = maybeUnpriced(InstructionKind.REFUND, "r");
 
     /** {@code refundable} is the balance and the advance together, less what is in dispute. */
     public record View(String currency, long balance, long advance, long refundable) {}
@@ -125,24 +58,9 @@ public final class Balances {
         this.database = database;
     }
 
-    /** SQL for what a charge {@code c} is worth to the merchant: in its price's currency, and after the merchant's coupon. */
-    static String worth(String merchant) {
-        return """
-                coalesce(
-                    (SELECT amount FROM settlement_item WHERE merchant_id = %1$s AND source = c.no),
-                    (SELECT x.amount - pro_rata(merchant_coupon(c.funding, c.amount), x.amount, c.amount) FROM conversion x
-                        WHERE x.merchant_id = %1$s AND x.instruction_no = c.no),
-                    c.amount - merchant_coupon(c.funding, c.amount))""".formatted(merchant);
-    }
-
     /** SQL for the instructions of a kind, from the first that may not be priced yet. */
     private static String maybeUnpriced(InstructionKind kind, String alias) {
         return kind.sql(alias) + " AND " + alias + ".no >= " + UNPRICED_FROM.formatted("'" + kind.series() + "'");
-    }
-
-    private static String drawn(String name) {
-        return "coalesce((SELECT drawn FROM balance_draw b WHERE b.merchant_id = :merchant AND b.balance = %s), 0) AS drawn"
-                .formatted(name);
     }
 
     /** One for yuan, and one for each other currency in which there is a balance or an advance. */
@@ -183,8 +101,9 @@ public final class Balances {
      * @throws Refusal {@code exceeds_balance} if refunds that no bill shows yet have left less
      */
     void payOut(Change change, MerchantId merchant, Statement statement) {
-        long worth = database.with(handle -> handle.createQuery(
-                        "SELECT greatest(0, sum(held)) FROM (" + WORTH_OF_LOTS + "paid_by = :id) lots")
+        long worth = database.with(handle -> handle.createQuery("""
+                        SELECT greatest(0, sum(gross - refunds + corrections)) FROM settlement_lot
+                        WHERE merchant_id = :merchant AND arrangement = 'collected' AND paid_by = :id""")
                 .bind("merchant", merchant.value())
                 .bind("id", statement.id())
                 .mapTo(Long.class)
@@ -210,38 +129,32 @@ public final class Balances {
     Optional<Balance> leftInAccount(Instruction charge) {
         MerchantId merchant = charge.no().merchant();
         String provider = charge.route().provider().name();
-        return longReads.take(() ->
-                database.keptSnapshot(handle -> Arrangement.bindProviders(handle.createQuery(LEFT_IN_ACCOUNT))
-                        .bind("merchant", merchant.value())
-                        .bind("provider", provider)
-                        .bind("payee", charge.route().payee())
-                        .bind("name", provider + "/" + charge.route().payee())
-                        .bind("charged", charge.recordedAt())
-                        .map(Row.mapper(row -> balance(merchant, row)))
-                        .findOne()));
+        return longReads.take(() -> database.keptSnapshot(handle -> Arrangement.defineIn(
+                        handle.createQuery(sql("left-in-account")))
+                .define("is_charge_or_refund", InstructionKind.sql("m", InstructionKind.CHARGE, InstructionKind.REFUND))
+                .bind("merchant", merchant.value())
+                .bind("provider", provider)
+                .bind("payee", charge.route().payee())
+                .bind("name", provider + "/" + charge.route().payee())
+                .bind("charged", charge.recordedAt())
+                .map(Row.mapper(row -> balance(merchant, row)))
+                .findOne()));
     }
 
-    /** Notes how far back the next reading has to look for what is not priced. The caller holds the merchant's lock. */
+    /** Notes how far back the next reading has to search for what is not priced. The caller holds the merchant's lock. */
     static void passOverPriced(Handle handle, MerchantId merchant, Instant now) {
-        moveStart(handle, merchant, now, kind ->
-                """
-                least(:recent, (
-                    SELECT min(no) FROM instruction i WHERE merchant_id = :merchant AND %s
-                        AND state IN ('open', 'closing', 'succeeded') AND provider <> ALL (:in_house) AND NOT %s))""".formatted(maybeUnpriced(kind, "i"), Pricing.HAS_ITEM.formatted("i.no")));
+        moveStart(handle, merchant, now, "pass-over-priced");
     }
 
     /** For a merchant that is collected for the first time. */
     static void startAt(Handle handle, MerchantId merchant, Instant now) {
-        moveStart(handle, merchant, now, _ -> ":recent");
+        moveStart(handle, merchant, now, "start-now");
     }
 
-    private static void moveStart(
-            Handle handle, MerchantId merchant, Instant now, Function<InstructionKind, String> firstNo) {
+    private static void moveStart(Handle handle, MerchantId merchant, Instant now, String file) {
         for (InstructionKind kind : List.of(InstructionKind.CHARGE, InstructionKind.REFUND)) {
-            Arrangement.bindProviders(handle.createUpdate("""
-                            INSERT INTO unpriced_start (merchant_id, series, first_no)
-                            SELECT merchant_id, :series, %s FROM home WHERE merchant_id = :merchant
-                            ON CONFLICT (merchant_id, series) DO UPDATE SET first_no = excluded.first_no""".formatted(firstNo.apply(kind))))
+            Arrangement.defineIn(handle.createUpdate(sql(file)))
+                    .define("maybe_unpriced", maybeUnpriced(kind, "i"))
                     .bind("merchant", merchant.value())
                     .bind("series", kind.series())
                     .bind("recent", InstructionNo.lowest(kind.series(), merchant, now.minus(SAFETY)))
@@ -252,7 +165,11 @@ public final class Balances {
     private List<Reading> read(ConnectionLimit turns, MerchantId merchant, Currency currency, long mostCharges) {
         return turns.take(() -> database.keptSnapshot(handle -> {
             handle.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off");
-            return Arrangement.bindProviders(handle.createQuery(HELD))
+            return Arrangement.defineIn(handle.createQuery(sql("held")))
+                    .define("maybe_unpriced_charge", MAYBE_UNPRICED_CHARGE)
+                    .define("maybe_unpriced_refund", MAYBE_UNPRICED_REFUND)
+                    .define("worth", WORTH)
+                    .define("correction_time", Pricing.CORRECTION_TIME)
                     .bind("merchant", merchant.value())
                     .bind("currency", currency.getCurrencyCode())
                     .bind("most", mostCharges)
@@ -276,5 +193,9 @@ public final class Balances {
                 row.number("disputed"),
                 row.number("advance"),
                 row.number("drawn"));
+    }
+
+    private static String sql(String file) {
+        return SqlFile.of(Balances.class, file);
     }
 }

@@ -6,10 +6,12 @@ import dev.payonce.gateway.acquiring.payment.Status;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionNo;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
+import dev.payonce.gateway.infra.database.SqlFile;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -21,18 +23,16 @@ public final class RefundLimit implements PaymentExtension {
     /** {@code paidOutSince} says that the merchant has made a payout of its own since, from whichever account. */
     private record Charge(boolean collected, long worth, boolean paidOutSince) {}
 
-    // A payout's number sorts by time, as a charge's does.
+    // A batch is not run by Jdbi and spans merchants, so the file's names are filled in here.
     private static final Bulk<InstructionNo> SELECT = Bulk.of(InstructionNo.class)
             .bigint("merchant_id", InstructionNo::merchant)
             .text("no", no -> no)
-            .sql("""
-                    SELECT no, %s = 'collected' AS collected, %s AS worth, EXISTS (
-                        SELECT FROM payout p WHERE p.merchant_id = c.merchant_id AND draw IS NULL
-                            AND instruction_no > '%s' || substr(c.no, 2, 15)) AS paid_out_since
-                    FROM :rows JOIN instruction c USING (merchant_id, no)""".formatted(
-                            Arrangement.outsideAt("c.merchant_id", "c.recorded_at"),
-                            Balances.worth("c.merchant_id"),
-                            InstructionKind.PAYOUT.series()));
+            .sql(SqlFile.of(RefundLimit.class, "charges")
+                    .replace("<arrangement>", Arrangement.OF_CHARGE)
+                    .replace("<worth>", Balances.WORTH)
+                    .replace("<payouts>", InstructionKind.PAYOUT.series())
+                    .replace(":merchant", "c.merchant_id")
+                    .replace(":in_house", "'{" + String.join(",", Provider.names(Provider::isInHouse)) + "}'"));
 
     private final Lookup<InstructionNo, Charge> charges;
     private final Balances balances;

@@ -3,6 +3,7 @@ package dev.payonce.gateway.clearing.settlement;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.SqlFile;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -21,15 +22,6 @@ public record Settlement(
     private static final int TRANSACTIONS_AT_ONCE = 3;
 
     private record Made(MerchantId merchant, Statement statement) {}
-
-    // One that is direct now, and was all that day, misses a payout only if something is still owed to it.
-    private static final String LEFT_UNPAID = """
-            SELECT count(*) FROM home h WHERE merchant_id = ANY (:merchants)
-              AND NOT EXISTS (SELECT FROM settlement WHERE merchant_id = h.merchant_id AND arrangement = 'collected' AND date >= :date)
-              AND (EXISTS (SELECT FROM settlement_terms WHERE merchant_id = h.merchant_id AND arrangement = 'collected' AND set_at >= :start)
-                OR (SELECT arrangement FROM settlement_terms WHERE merchant_id = h.merchant_id AND set_at < :start ORDER BY id DESC LIMIT 1) = 'collected'
-                OR EXISTS (SELECT FROM settlement_lot WHERE merchant_id = h.merchant_id AND arrangement = 'collected' AND %s)
-                OR EXISTS (SELECT FROM settlement WHERE merchant_id = h.merchant_id AND arrangement = 'collected' AND %s))""".formatted(Netting.IS_WAITING, Netting.IS_UNPAID);
 
     /**
      * Settles every business day up to {@code date}, now, whatever the calendar says. Returns the settlements that this
@@ -78,7 +70,7 @@ public record Settlement(
     }
 
     private int countLeftUnpaid(Set<MerchantId> held, LocalDate date) {
-        return database.with(handle -> handle.createQuery(LEFT_UNPAID)
+        return database.with(handle -> handle.createQuery(SqlFile.of(Settlement.class, "left-unpaid"))
                 .bind("merchants", MerchantId.values(held))
                 .bind("date", date)
                 .bind("start", Beijing.start(date))
@@ -110,7 +102,7 @@ public record Settlement(
         List<List<Made>> made = lock.priced(
                 merchants,
                 (handle, merchant) -> new Netting(handle, merchant, agreements, clock.instant())
-                        .gather(directDate, held.test(merchant) ? null : collectedDate).stream()
+                        .settle(directDate, held.test(merchant) ? null : collectedDate).stream()
                                 .map(statement -> new Made(merchant, statement))
                                 .toList());
         return made.stream()

@@ -7,6 +7,7 @@ import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
+import dev.payonce.gateway.infra.database.SqlFile;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Names;
@@ -88,6 +89,10 @@ public record Entry(
             this.debit = debit;
             this.credit = credit;
         }
+
+        private String asSqlRow() {
+            return "('%s', '%s', '%s')".formatted(Names.of(this), Names.of(debit), Names.of(credit));
+        }
     }
 
     private enum Account {
@@ -136,6 +141,10 @@ public record Entry(
             .time("posted_at", Entry::postedAt)
             .insertInto("ledger_entry");
 
+    /** SQL that posts many entries in one statement. Its file says how they are given. */
+    public static final String POST_ENTRIES = SqlFile.of(Entry.class, "post-entries")
+            .replace("<kinds>", Arrays.stream(Kind.values()).map(Kind::asSqlRow).collect(Collectors.joining(", ")));
+
     public static Entry of(Kind kind, Instruction instruction, Instant now) {
         InstructionNo no = instruction.no();
         String account = providerAccount(
@@ -146,26 +155,6 @@ public record Entry(
     /** The ledger's name for what a provider holds in one account. */
     public static String providerAccount(Provider provider, String payee) {
         return "provider:" + provider.name() + ":" + payee;
-    }
-
-    /**
-     * SQL that posts an entry for each row of a query, whose columns are {@code merchant_id, subject, kind, provider,
-     * payee, amount, currency, posted_at}. A negative amount is posted the other way round, and zero not at all.
-     */
-    public static String postingAll(String query) {
-        String kinds = Arrays.stream(Kind.values())
-                .map(kind ->
-                        "('%s', '%s', '%s')".formatted(Names.of(kind), Names.of(kind.debit), Names.of(kind.credit)))
-                .collect(Collectors.joining(", "));
-        return """
-                INSERT INTO ledger_entry (merchant_id, subject, kind, debit, credit, amount, currency, posted_at)
-                SELECT merchant_id, subject, kind, CASE WHEN amount > 0 THEN one ELSE other END,
-                    CASE WHEN amount > 0 THEN other ELSE one END, abs(amount), currency, posted_at
-                FROM (%s) e (merchant_id, subject, kind, provider, payee, amount, currency, posted_at)
-                JOIN (VALUES %s) k (kind, debit, credit) USING (kind), LATERAL (SELECT
-                    CASE WHEN debit = 'provider' THEN concat_ws(':', debit, provider, payee) ELSE debit END,
-                    CASE WHEN credit = 'provider' THEN concat_ws(':', credit, provider, payee) ELSE credit END) a (one, other)
-                WHERE amount <> 0""".formatted(query, kinds);
     }
 
     /** Balances are sums over entries. No row holds one, so payments never queue for it. */
