@@ -1,3 +1,4 @@
+import { PROVIDER_TITLES } from "../providers.js";
 import { exponent, price, toFen, unit } from "../till/money.js";
 import { el } from "./dom.js";
 import { href } from "./route.js";
@@ -51,7 +52,7 @@ export function statuses(table) {
 
 export const onOff = statuses({ true: [t("Enabled", "已启用"), "good"], false: [t("Disabled", "已停用"), "plain"] });
 
-export const OUTSIDE_PROVIDERS = { wechat: t("WeChat Pay", "微信支付"), alipay: t("Alipay", "支付宝"), unionpay: t("UnionPay", "银联") };
+export const OUTSIDE_PROVIDERS = Object.fromEntries(Object.entries(PROVIDER_TITLES).map(([name, title]) => [name, t(...title)]));
 export const PROVIDERS = { ...OUTSIDE_PROVIDERS, wallet: t("Stored value", "储值账户"), peer: t("Peer", "对端机构") };
 export const provider = (name) => name && el("span.provider", { "data-provider": name }, PROVIDERS[name] ?? name);
 export const providerAccount = (item) => item.provider && [provider(item.provider), " ", el("span.muted", code(item.account))];

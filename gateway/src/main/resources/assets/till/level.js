@@ -1,5 +1,6 @@
 // The banner that says, before a sale is rung up, what the gateway has paused.
 
+import { PROVIDER_TITLES } from "../providers.js";
 import { call } from "./api.js";
 import { byId, write } from "./dom.js";
 import { locale, say } from "./language.js";
@@ -7,7 +8,7 @@ import { news, settings } from "./memory.js";
 import { price } from "./money.js";
 
 const ASK_EVERY_MS = 10_000;
-const WALLETS = ["wechat", "alipay", "unionpay"];
+const WALLETS = Object.keys(PROVIDER_TITLES);
 
 let service = { level: 0 };
 

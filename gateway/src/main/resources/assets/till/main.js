@@ -1,9 +1,10 @@
 // Wires the page. Start reading at counter.js, then sale.js.
 
+import { PROVIDER_TITLES } from "../providers.js";
 import * as counter from "./counter.js";
 import { drawCredit } from "./credit.js";
 import { describeDiscounts, learnDiscounts, net } from "./discounts.js";
-import { byId } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { followStore } from "./feed.js";
 import { say, translate } from "./language.js";
 import { followLevel } from "./level.js";
@@ -22,6 +23,9 @@ const on = (name, listener) => news.addEventListener(name, (event) => listener(e
 function onButton(id, listener) {
   byId(id).onclick = ({ target }) => target.closest("button") && listener(target.closest("button"));
 }
+
+const qrButton = (name) => element("button", { class: "button", "data-provider": name, "data-text": name });
+byId("providers").append(...[...Object.keys(PROVIDER_TITLES), "wallet"].map(qrButton));
 
 // First, so that the counter is drawn with the voucher of the sale that is now on it.
 takeVouchers();

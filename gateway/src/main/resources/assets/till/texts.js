@@ -1,10 +1,12 @@
+import { PROVIDER_TITLES } from "../providers.js";
+
 /** Every text, as [English, Chinese]. */
 export const TEXTS = {
   title: ["PayOnce till", "PayOnce 收银台"],
   otherLanguage: ["中文", "English"],
   wakeSound: ["Turn sound on", "开启声音"],
-  wechat: ["WeChat Pay", "微信支付"],
-  alipay: ["Alipay", "支付宝"],
+  ...PROVIDER_TITLES,
+  // At a counter, it goes by the name of its app.
   unionpay: ["UnionPay", "云闪付"],
   wallet: ["Store Card", "储值卡"],
   spoken: ["{number} yuan received by {provider}", "{provider}到账{number}元"],

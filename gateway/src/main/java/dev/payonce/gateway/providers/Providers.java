@@ -1,6 +1,7 @@
 package dev.payonce.gateway.providers;
 
 import dev.payonce.gateway.core.Core;
+import dev.payonce.gateway.core.provider.ProviderScript;
 import dev.payonce.gateway.infra.Infra;
 import dev.payonce.gateway.providers.channel.ChannelApi;
 import dev.payonce.gateway.providers.channel.Channels;
@@ -25,6 +26,7 @@ public final class Providers {
         core.alertMonitor.watchNode(channels::unhealthy);
         routing = new Routing(channels, core.metrics);
         signIns = new SignIns(routing);
+        core.routes.add(ProviderScript::register);
         core.routes.addApi(new ChannelApi(channels, core.changes));
     }
 }

@@ -88,8 +88,8 @@ public record PaymentRequest(
             return null;
         }
         PayCode code = PayCode.parse(payCode)
-                .orElseThrow(
-                        () -> Refusal.invalid("pay_code", "is not a WeChat Pay, Alipay, UnionPay or wallet pay code"));
+                .orElseThrow(() ->
+                        Refusal.invalid("pay_code", "is not a " + Provider.outsideTitles("wallet") + " pay code"));
         if (provider != null && !provider.equals(code.provider())) {
             throw Refusal.invalid("provider", "is not the one that issued the pay_code");
         }

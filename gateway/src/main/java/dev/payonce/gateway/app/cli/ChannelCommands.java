@@ -57,7 +57,12 @@ final class ChannelCommands {
                 description = "Whose account it is." + MerchantCommands.WHICH)
         private String merchant;
 
-        @Option(names = "--provider", paramLabel = "P", required = true, description = "wechat, alipay or unionpay.")
+        @Option(
+                names = "--provider",
+                paramLabel = "P",
+                required = true,
+                completionCandidates = ProviderNames.class,
+                description = "One of ${COMPLETION-CANDIDATES}.")
         private Provider provider;
 
         @Option(names = "--name", paramLabel = "NAME", description = "The channel's own name. Default: main.")

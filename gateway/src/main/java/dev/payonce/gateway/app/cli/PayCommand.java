@@ -44,8 +44,9 @@ final class PayCommand implements Callable<Integer> {
     @Option(
             names = "--provider",
             paramLabel = "NAME",
+            completionCandidates = ProviderNames.class,
             description =
-                    "For a QR code: wechat, alipay, unionpay or wallet. With neither, you get a checkout's address.")
+                    "For a QR code: ${COMPLETION-CANDIDATES} or wallet. With neither, you get a checkout's address.")
     private @Nullable Provider provider;
 
     @Option(names = "--currency", paramLabel = "CODE", description = "Default: ${DEFAULT-VALUE}.")

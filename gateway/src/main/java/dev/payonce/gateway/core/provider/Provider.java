@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A wallet, card network or bank that moves money for the gateway. A subclass states the provider's facts. It lives in
@@ -66,10 +67,9 @@ public abstract class Provider implements Comparable<Provider> {
         return all().stream().filter(fact).map(Provider::name).toArray(String[]::new);
     }
 
-    /** For a message: their English titles, as in "A, B or C". */
-    public static String titles(List<Provider> providers) {
-        return providers.stream()
-                .map(provider -> provider.title.english())
+    /** For a message: the outside providers' English titles and then {@code more}, as in "A, B or C". */
+    public static String outsideTitles(String... more) {
+        return Stream.concat(outside().stream().map(provider -> provider.title.english()), Stream.of(more))
                 .collect(Collectors.joining(", "))
                 .replaceFirst(", ([^,]*)$", " or $1");
     }

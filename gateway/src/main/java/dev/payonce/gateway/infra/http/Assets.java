@@ -39,13 +39,17 @@ public final class Assets {
         if (!path.matches()) {
             throw Refusal.notFound("such file");
         }
-        byte[] content = read(path.group());
+        send(path.group(1), read(path.group()), request, response);
+    }
+
+    /** @param type the ending of the file's name */
+    public static void send(String type, byte[] content, ServerRequest request, ServerResponse response) {
         String tag = "\"" + UUID.nameUUIDFromBytes(content) + "\"";
         Pages.secure(response).header(HeaderNames.CACHE_CONTROL, "no-cache").header(HeaderNames.ETAG, tag);
         if (request.headers().first(HeaderNames.IF_NONE_MATCH).orElse("").contains(tag)) {
             response.status(Status.NOT_MODIFIED_304).send();
         } else {
-            response.header(HeaderNames.CONTENT_TYPE, requireNonNull(TYPES.get(path.group(1))))
+            response.header(HeaderNames.CONTENT_TYPE, requireNonNull(TYPES.get(type)))
                     .send(content);
         }
     }

@@ -31,10 +31,10 @@ record Refunds(Client client) {
             "ACQ.TRADE_NOT_ALLOW_REFUND",
             "ACQ.NOT_ALLOW_PARTIAL_REFUND");
 
-    ProviderReport send(Instruction refund, InstructionRequest.Refund ask) throws IOException {
-        Form business = naming(refund, ask)
+    ProviderReport send(Instruction refund, InstructionRequest.Refund request) throws IOException {
+        Form business = naming(refund, request)
                 .with("refund_amount", Yuan.of(refund.amount()))
-                .with("refund_reason", ask.reason() == null ? null : Charges.plain(ask.reason()));
+                .with("refund_reason", request.reason() == null ? null : Charges.plain(request.reason()));
         Answer answer = client.call("alipay.trade.refund", Client.about(business));
         if (answer.turnedAway()) {
             // Unsigned, it may call a person but must not end the refund.
@@ -42,25 +42,25 @@ record Refunds(Client client) {
             return new ProviderReport(refusal, ReportedTerms.NONE, answer.raw());
         }
         if (answer.verified() && FINAL_REFUSALS.contains(answer.result())) {
-            return unlessPaidBefore(answer, refund, ask);
+            return unlessPaidBefore(answer, refund, request);
         }
         // The answer has the trade's running total and no refund number, so it proves only a trade's first refund.
         Money total = Yuan.parse(answer.fields().get("refund_fee"));
         boolean proven = refund.amount().equals(total)
-                && answer.fields().get("out_trade_no").equals(ask.charge().value());
+                && answer.fields().get("out_trade_no").equals(request.charge().value());
         return answer.report(
                 _ -> ofSend(answer, proven),
                 proven ? new ReportedTerms(refund.no().value(), null, total, null) : ReportedTerms.NONE);
     }
 
-    ProviderReport query(Instruction refund, InstructionRequest.Refund ask) throws IOException {
-        var business = new HashMap<String, Object>(naming(refund, ask).asMap());
+    ProviderReport query(Instruction refund, InstructionRequest.Refund request) throws IOException {
+        var business = new HashMap<String, Object>(naming(refund, request).asMap());
         business.put("query_options", List.of("gmt_refund_pay"));
         Answer answer =
                 client.call("alipay.trade.fastpay.refund.query", new Form().with("biz_content", Json.write(business)));
         Form fields = answer.fields();
         if (fields.has("out_trade_no")
-                && !fields.get("out_trade_no").equals(ask.charge().value())) {
+                && !fields.get("out_trade_no").equals(request.charge().value())) {
             return answer.report(_ -> new Unknown("an answer about another trade"), ReportedTerms.NONE);
         }
         return answer.report(
@@ -69,9 +69,9 @@ record Refunds(Client client) {
     }
 
     /** An earlier send of this very refund can be why the trade has nothing left to give. */
-    private ProviderReport unlessPaidBefore(Answer refusal, Instruction refund, InstructionRequest.Refund ask)
+    private ProviderReport unlessPaidBefore(Answer refusal, Instruction refund, InstructionRequest.Refund request)
             throws IOException {
-        ProviderReport found = query(refund, ask);
+        ProviderReport found = query(refund, request);
         return found.outcome() instanceof NotFound
                 ? new ProviderReport(new Declined(refusal.code()), found.echo(), refusal.raw())
                 : found;
@@ -106,9 +106,9 @@ record Refunds(Client client) {
         };
     }
 
-    private static Form naming(Instruction refund, InstructionRequest.Refund ask) {
+    private static Form naming(Instruction refund, InstructionRequest.Refund request) {
         return new Form()
-                .with("out_trade_no", ask.charge().value())
+                .with("out_trade_no", request.charge().value())
                 .with("out_request_no", refund.no().value());
     }
 }

@@ -139,7 +139,7 @@ public final class Bills {
     }
 
     private static Refusal notABill() {
-        return BadFile.of("This is not a " + Provider.titles(Provider.outside())
-                + " bill: no known header or record is near its start.");
+        return BadFile.of(
+                "This is not a " + Provider.outsideTitles() + " bill: no known header or record is near its start.");
     }
 }

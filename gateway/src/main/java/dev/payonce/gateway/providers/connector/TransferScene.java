@@ -6,7 +6,7 @@ import java.util.Map;
 
 /**
  * The purpose that an account has declared for its payouts, and the facts that the provider wants reported with each.
- * WeChat Pay and Alipay both ask for it. The credential is the scene and its facts' names, separated by commas.
+ * Some providers require it. The credential is the scene and its facts' names, separated by commas.
  */
 public record TransferScene(String name, List<String> facts) {
     public static final String CREDENTIAL = "transfer_scene";

@@ -61,15 +61,15 @@ record Requests(Credentials credentials, URI callbackUrl) {
         return body;
     }
 
-    ObjectNode refund(Dispatch dispatch, InstructionRequest.Refund ask) {
+    ObjectNode refund(Dispatch dispatch, InstructionRequest.Refund request) {
         Instruction refund = dispatch.instruction();
         ObjectNode body = Json.MAPPER
                 .createObjectNode()
-                .put("out_trade_no", ask.charge().value())
+                .put("out_trade_no", request.charge().value())
                 .put("out_refund_no", refund.no().value())
                 .put("notify_url", callbackUrl.toString());
-        if (ask.reason() != null && !ask.reason().isBlank()) {
-            body.put("reason", fit(ask.reason(), MAX_REASON_BYTES));
+        if (request.reason() != null && !request.reason().isBlank()) {
+            body.put("reason", fit(request.reason(), MAX_REASON_BYTES));
         }
         body.putObject("amount")
                 .put("refund", refund.amount().minor())

@@ -36,16 +36,16 @@ public record Dispatches(Provider provider, Instant now) {
     }
 
     public Dispatch refund(Dispatch charge, long fen) {
-        var ask = new InstructionRequest.Refund(charge.instruction().no(), "BACK-1", "太甜了");
-        Instruction refund = draft(InstructionNo.forRefund(MERCHANT, now), ask, Money.fen(fen));
+        var request = new InstructionRequest.Refund(charge.instruction().no(), "BACK-1", "太甜了");
+        Instruction refund = draft(InstructionNo.forRefund(MERCHANT, now), request, Money.fen(fen));
         return new Dispatch(refund, charge.subject(), charge.instruction(), null);
     }
 
-    public Instruction draft(InstructionNo no, InstructionRequest ask, Money amount) {
+    public Instruction draft(InstructionNo no, InstructionRequest request, Money amount) {
         return Instruction.draft(
                 no,
                 REFERENCE,
-                ask,
+                request,
                 amount,
                 new Route(1, provider, "payee"),
                 now,
@@ -63,7 +63,7 @@ public record Dispatches(Provider provider, Instant now) {
                 : report.outcome().getClass().getSimpleName();
     }
 
-    private Instruction charge(InstructionRequest ask) {
-        return draft(InstructionNo.forCharge(MERCHANT, now), ask, PRICE);
+    private Instruction charge(InstructionRequest request) {
+        return draft(InstructionNo.forCharge(MERCHANT, now), request, PRICE);
     }
 }

@@ -57,25 +57,25 @@ enum Call {
     }
 
     static Dispatch refund(Dispatch charge, long fen) {
-        var ask = new InstructionRequest.Refund(charge.instruction().no(), "BACK-1", "太甜了");
-        Instruction refund = draft(InstructionNo.forRefund(MERCHANT, Instant.now()), ask, Money.fen(fen));
+        var request = new InstructionRequest.Refund(charge.instruction().no(), "BACK-1", "太甜了");
+        Instruction refund = draft(InstructionNo.forRefund(MERCHANT, Instant.now()), request, Money.fen(fen));
         return new Dispatch(refund, charge.subject(), charge.instruction(), null);
     }
 
-    private static Instruction charge(InstructionRequest ask) {
-        return draft(InstructionNo.forCharge(MERCHANT, Instant.now()), ask, PRICE);
+    private static Instruction charge(InstructionRequest request) {
+        return draft(InstructionNo.forCharge(MERCHANT, Instant.now()), request, PRICE);
     }
 
-    private static Instruction draft(InstructionNo no, InstructionRequest ask, Money amount) {
+    private static Instruction draft(InstructionNo no, InstructionRequest request, Money amount) {
         Instant now = Instant.now();
         var route = new Route(1, WECHAT, Script.MCH_ID);
         return Instruction.draft(
                 no,
                 REFERENCE,
-                ask,
+                request,
                 amount,
                 route,
                 now,
-                WeChatPay.PROTOCOL.timing().firstAction(ask, now));
+                WeChatPay.PROTOCOL.timing().firstAction(request, now));
     }
 }
