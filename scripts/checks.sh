@@ -54,6 +54,15 @@ build_release() {
   rm -rf "$draft"
 }
 
+# Usage, in the gateway's folder: compile_gateway_tests [MAVEN ARGUMENT...]
+# Sets classpath, for a program that lies among the tests.
+# shellcheck disable=SC2034
+compile_gateway_tests() {
+  maven --quiet -f ../pom.xml -pl gateway -am "$@" -Dquick test-compile dependency:build-classpath \
+    -DincludeScope=test -Dmdep.outputFile=target/test.classpath
+  classpath=target/test-classes:target/classes:$(<target/test.classpath)
+}
+
 # Maven finds one module's classes for another only after the compile phase, which here has nothing left to do.
 run_compiled_tests() {
   maven --fail-at-end -Dquick -Dmaven.main.skip -Dmaven.resources.skip compile surefire:test "$@"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Runs Jazzer on the parsers. The caller sets root, and defines maven and fail.
+# Runs Jazzer on the parsers. The caller sets root, and defines compile_gateway_tests and fail.
 
 # These detectors steer inputs towards naming hosts, commands and files. The one that blocks sockets stays on.
 steering=(com.code_intelligence.jazzer.sanitizers.{XmlParserSsrfGuidance,FilePathTraversal,NamingContextLookup}
@@ -11,9 +11,7 @@ run_fuzzer() {
   [[ $seconds =~ ^[1-9][0-9]*$ ]] || fail "usage: ./payonce fuzz [SECONDS [TARGET...]]"
   need_jdk
   cd "${root:?}/gateway" || return
-  maven --quiet -f ../pom.xml -pl gateway -am -Pfuzz -Dquick test-compile dependency:build-classpath \
-    -DincludeScope=test -Dmdep.outputFile=target/test.classpath
-  classpath=target/test-classes:target/classes:$(<target/test.classpath)
+  compile_gateway_tests -Pfuzz
   "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED -cp "$classpath" dev.payonce.gateway.fuzz.Fuzzing "$corpora"
   local targets=("${@:2}")
   [[ $# -gt 1 ]] || targets=("$corpora"/*/)

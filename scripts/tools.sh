@@ -167,6 +167,16 @@ need_mariadb() {
     fail "install the MariaDB server for the tests of once, or set PAYONCE_MARIADB to the path of mariadbd"
 }
 
+# Redocly, which checks the API's description, needs Node.js 20.19.
+find_node() {
+  local version='^v([0-9]+)\.([0-9]+)'
+  if [[ -x $tools/nodejs/bin/node ]]; then PATH=$tools/nodejs/bin:$PATH; fi
+  has npm && [[ $(node --version) =~ $version ]] && ((BASH_REMATCH[1] * 1000 + BASH_REMATCH[2] >= 20019))
+}
+
 need_node() {
-  has npm || apt_install npm || fail "install Node.js 18 or newer, with npm, for the test of a generated client"
+  find_node ||
+    { apt_install npm && find_node; } ||
+    { conda_install nodejs '>=22.12' && find_node; } ||
+    fail "install Node.js 20.19 or newer, with npm, for the tests of the API's description"
 }

@@ -31,6 +31,7 @@ function sum({ provider, arrangement, currency, gross, refunds, fees, net }) {
 }
 
 function outcome() {
+  if (night === "dayOpen" && payment?.settled_at) return [note(say("daySettled"))];
   if (typeof night === "string") return [note(say(night))];
   const links = reports.map(({ date, url }) =>
     element("a", { href: url, download: `daily-report-${date}.xlsx` }, say("dailyReport", { date })),
@@ -59,14 +60,19 @@ async function fetchReport(date) {
   return value ? [{ date, url: URL.createObjectURL(value) }] : [];
 }
 
+export async function refreshDay() {
+  const { value: latest } = payment ? await call(paymentPath(payment.order_no)) : {};
+  if (latest && latest.order_no === payment?.order_no) payment = latest;
+  drawDay();
+}
+
 export async function endDay() {
   night = "dayEnding";
   drawDay();
   const { value } = await call("/demo/day-ends", { body: {}, patienceMs: PATIENCE_MS });
   reports.forEach(({ url }) => URL.revokeObjectURL(url));
   reports = (await Promise.all((value?.days_with_trades ?? []).map(fetchReport))).flat();
-  const { value: latest } = payment ? await call(paymentPath(payment.order_no)) : {};
-  if (latest && latest.order_no === payment?.order_no) payment = latest;
+  await refreshDay();
   night = value ?? "dayFailed";
   drawDay();
 }

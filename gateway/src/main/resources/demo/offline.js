@@ -3,6 +3,7 @@
 
 import { newKey, randomDigits, sign } from "/assets/offline/code.js";
 import { fetchKept, keep } from "/assets/offline/storage.js";
+import { demoNow } from "./clock.js";
 
 const NAME = "demo device";
 const connectedFetch = fetch;
@@ -10,7 +11,7 @@ const connectedFetch = fetch;
 let device = null;
 
 export const isCut = () => fetch !== connectedFetch;
-export const signedCode = () => sign(device.privateKey, device.certificate, Date.now());
+export const signedCode = () => sign(device.privateKey, device.certificate, demoNow());
 
 /** Enrols through the card's link, as its page does, unless an earlier device can still pay. */
 async function enrol(link) {

@@ -11,7 +11,8 @@ import { payerFields } from "/assets/till/payer.js";
 import { newOrderNo } from "/assets/till/sale.js";
 import { TEXTS } from "/assets/till/texts.js";
 import { chosenVoucher } from "/assets/till/voucher.js";
-import { drawDay, endDay, followDay } from "./dayend.js";
+import { buildClock, drawClock, readClock } from "./clock.js";
+import { drawDay, endDay, followDay, refreshDay } from "./dayend.js";
 import { cut, isCut, reconnect, signedCode } from "./offline.js";
 import { drawStory, followStory } from "./story.js";
 
@@ -57,6 +58,7 @@ function build() {
       element("div", { id: "night", role: "status" }),
       worded("button", "endDay", { id: "end-day", class: "button primary" }),
     ),
+    buildClock(),
     element("section", { id: "timeline", class: "card" }),
   );
 }
@@ -145,7 +147,14 @@ news.addEventListener("counter", draw);
 news.addEventListener("paid", ({ detail }) => snapshot().open || follow(detail));
 news.addEventListener("settings", drawStory);
 news.addEventListener("settings", drawDay);
+news.addEventListener("settings", drawClock);
+news.addEventListener("settings", readClock);
+news.addEventListener("clock", refreshDay);
+// The till asks for its offline terms again when it comes online, and with them learns the time.
+news.addEventListener("clock", () => dispatchEvent(new Event("online")));
 translate();
 draw();
+drawClock();
+readClock();
 drawDay();
 drawStory();

@@ -45,6 +45,7 @@ Object.assign(TEXTS, LANE_TEXTS, {
 
   endDay: ["End the day", "日终结算"],
   dayOpen: ["Paid is not yet settled. That waits for the provider’s bill.", "已付款不等于已结算，还要等支付机构的账单。"],
+  daySettled: ["The provider’s bill has confirmed the payment, and it is settled.", "支付机构的账单已确认这笔款项，结算完成。"],
   dayEnding: ["Fetching the bills, reconciling and settling…", "正在获取账单、对账并结算……"],
   dayFailed: ["The day could not be ended. Try again.", "日终未能完成，请重试。"],
   nothingToSettle: ["There was nothing to settle.", "没有需要结算的款项。"],
@@ -55,6 +56,17 @@ Object.assign(TEXTS, LANE_TEXTS, {
   "fact.accepted": ["Accepted", "已受理"],
   "fact.paid": ["Paid", "已付款"],
   "fact.settled": ["Settled", "已结算"],
+
+  clock: ["The demo’s time (Beijing)", "演示环境时间（北京时间）"],
+  clockReal: ["This is the real time. Move it ahead to see an order expire or a day settled.", "当前为真实时间。快进后可以看到订单过期、次日结算。"],
+  clockAhead: ["{days} d {hours} h {minutes} min ahead of the real time. It never goes back.", "比真实时间快 {days} 天 {hours} 小时 {minutes} 分钟，不能回拨。"],
+  clockMoving: ["Moving ahead, and running the jobs that fall due…", "正在快进，并执行到期的任务……"],
+  clockBusy: ["The clock has moved. Some jobs are still running.", "时间已快进，部分任务仍在执行。"],
+  clockFailed: ["The clock may not have moved all the way. Check the time before you try again.", "快进可能没有完成，请先查看时间再重试。"],
+  "advance.minute": ["+1 minute", "+1 分钟"],
+  "advance.hour": ["+1 hour", "+1 小时"],
+  "advance.day": ["+1 day", "+1 天"],
+  "advance.morning": ["To 10:30 tomorrow", "快进到明天 10:30"],
 
   timeline: ["Timeline", "时间线"],
   noTimeline: ["Take a payment, and each of its hops is drawn here.", "完成一笔收款后，这里会画出它经过的每一跳。"],

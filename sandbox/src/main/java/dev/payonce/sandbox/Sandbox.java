@@ -12,7 +12,7 @@ import dev.payonce.sandbox.control.Cashier;
 import dev.payonce.sandbox.control.ClockControl;
 import dev.payonce.sandbox.control.DayEnds;
 import dev.payonce.sandbox.control.Inspection;
-import dev.payonce.sandbox.control.PayoutDesk;
+import dev.payonce.sandbox.control.PayoutControl;
 import dev.payonce.sandbox.control.Prompts;
 import dev.payonce.sandbox.control.Scans;
 import dev.payonce.sandbox.control.Scripting;
@@ -94,7 +94,7 @@ public final class Sandbox implements AutoCloseable {
                         new Scans(network, wechatWallet, alipayWallet, inspection),
                         new DayEnds(accounts, days),
                         new ClockControl(clock, later),
-                        new PayoutDesk(accounts, network.transfers()),
+                        new PayoutControl(accounts, network.transfers()),
                         new Prompts(books, callbacks, clock),
                         new Cashier(dialects, accounts, network))
                 .forEach(service -> service.routing(routing));

@@ -60,7 +60,7 @@ final class Bench implements AutoCloseable {
         return new Connection(demo.url(), demo.adminKey());
     }
 
-    /** The step of the gateway's retreat. */
+    /** The gateway's level of degradation. */
     int level() throws IOException {
         try (var connection = connect()) {
             return connection
@@ -70,7 +70,7 @@ final class Bench implements AutoCloseable {
         }
     }
 
-    /** Returns once every webhook that is owed has come, and the gateway is back from any retreat. */
+    /** Returns once every webhook that is owed has come, and the gateway is back from any degradation. */
     void rest() throws IOException, InterruptedException {
         shops.awaitWebhooks();
         long start = System.nanoTime();

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Offers five times the gateway's capacity, and watches it retreat and come back. A shed payment is not sent again. */
+/** Offers five times the gateway's capacity, and watches it shed load and recover. A shed payment is not sent again. */
 record Overload() implements Scenario {
     private static final int TIMES_CAPACITY = 5;
     /** The load lasts this many times as long as a measurement, which leaves time for every step. */

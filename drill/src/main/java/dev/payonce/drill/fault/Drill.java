@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** One seed, from an empty folder to a verdict. The folder is kept unless the verdict is clean. */
+/** One seed, from an empty folder to its findings. The folder is kept unless there are none. */
 final class Drill {
     /** JVMs that live for seconds never repay the optimising compiler, and share an archive only if their headers agree. */
     private static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseCompactObjectHeaders";
@@ -144,7 +144,7 @@ final class Drill {
         }
     }
 
-    private record Verdict(List<Violation> violations, List<String> auditFailures, Tally outcomes, Tally soleSources) {
+    private record Findings(List<Violation> violations, List<String> auditFailures, Tally outcomes, Tally soleSources) {
         Result of(long seed, History history, Tally faults, Duration convergence) {
             return new Result(
                     List.of(seed),
@@ -160,7 +160,7 @@ final class Drill {
     }
 
     /** Webhooks, payouts and returns that the bills set off may still be under way, so those get time to finish. */
-    private Verdict judge(Site site, Town town, List<Merchant> billed, List<SoleSource> sources)
+    private Findings judge(Site site, Town town, List<Merchant> billed, List<SoleSource> sources)
             throws IOException, InterruptedException {
         List<Merchant> merchants = Stream.concat(
                         Stream.of(town.bank(), town.stall(), town.shop()),
@@ -184,7 +184,7 @@ final class Drill {
                 sources.forEach(source -> paid.add(
                         source.source().toString(),
                         source.orders().stream().filter(api::isDone).count()));
-                return new Verdict(violations, site.auditFailures(), outcomes, paid);
+                return new Findings(violations, site.auditFailures(), outcomes, paid);
             }
             note(violations.size() + " not yet right, such as " + violations.getFirst());
         }

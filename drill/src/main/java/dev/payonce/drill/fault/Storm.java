@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The faults. Each process has a lane of its own, so faults overlap across processes. A lane's faults are shuffled by
+ * The faults. Each process has a sequence of faults of its own, so faults overlap across processes. A sequence is shuffled by
  * the seed, and spread over the clients' progress, so a slow machine gets as many as a fast one.
  */
 final class Storm {
@@ -63,16 +63,17 @@ final class Storm {
         RandomGenerator random = plan.random(-1);
         var nodes = new ArrayList<>(site.gateways.nodes);
         Collections.shuffle(nodes, random);
-        var lanes = new ArrayList<List<Task>>();
-        lanes.add(pausesAndKills(nodes.getFirst()));
-        lanes.add(skewsAndKills(nodes.getLast(), random));
-        lanes.add(kills(site.secondBank.nodes.getFirst(), plan.timesEvery(Duration.ofSeconds(30))));
-        lanes.add(cuts(random));
-        lanes.add(providerFaults(random));
+        var sequences = new ArrayList<List<Task>>();
+        sequences.add(pausesAndKills(nodes.getFirst()));
+        sequences.add(skewsAndKills(nodes.getLast(), random));
+        sequences.add(kills(site.secondBank.nodes.getFirst(), plan.timesEvery(Duration.ofSeconds(30))));
+        sequences.add(cuts(random));
+        sequences.add(providerFaults(random));
         if (plan.database() == null) {
-            lanes.add(databaseFaults(site.postgres, random));
+            sequences.add(databaseFaults(site.postgres, random));
         }
-        Task.together(lanes.stream().map(lane -> spread(lane, random)).toList());
+        Task.together(
+                sequences.stream().map(sequence -> spread(sequence, random)).toList());
         site.gateways.cutter.cutNext(0);
         site.secondBank.cutter.cutNext(0);
         for (String payee : town.payees()) {
@@ -80,11 +81,11 @@ final class Storm {
         }
     }
 
-    private Task spread(List<Task> lane, RandomGenerator random) {
-        var shuffled = new ArrayList<>(lane);
+    private Task spread(List<Task> sequence, RandomGenerator random) {
+        var shuffled = new ArrayList<>(sequence);
         Collections.shuffle(shuffled, random);
-        double[] marks = IntStream.range(0, lane.size())
-                .mapToDouble(n -> 0.05 + 0.95 * (n + random.nextDouble(0.5)) / lane.size())
+        double[] marks = IntStream.range(0, sequence.size())
+                .mapToDouble(n -> 0.05 + 0.95 * (n + random.nextDouble(0.5)) / sequence.size())
                 .toArray();
         return () -> {
             for (int n = 0; n < marks.length; n++) {
@@ -117,36 +118,36 @@ final class Storm {
     }
 
     private List<Task> pausesAndKills(Node node) {
-        var lane = new ArrayList<>(kills(node, (int) plan.storm().dividedBy(Duration.ofSeconds(30))));
+        var sequence = new ArrayList<>(kills(node, (int) plan.storm().dividedBy(Duration.ofSeconds(30))));
         for (int n = plan.timesEvery(Duration.ofMinutes(1)); n > 0; n--) {
-            lane.add(() -> inject("gateways paused past their leases", () -> node.pause(PAUSE)));
+            sequence.add(() -> inject("gateways paused past their leases", () -> node.pause(PAUSE)));
         }
-        return lane;
+        return sequence;
     }
 
     /** A clock is made wrong by one kill, and right by another. */
     private List<Task> skewsAndKills(Node node, RandomGenerator random) {
-        var lane = new ArrayList<>(kills(node, (int) plan.storm().dividedBy(Duration.ofSeconds(30))));
+        var sequence = new ArrayList<>(kills(node, (int) plan.storm().dividedBy(Duration.ofSeconds(30))));
         for (int n = plan.timesEvery(Duration.ofMinutes(1)); n > 0; n--) {
             Duration skew = SKEWS.get(random.nextInt(SKEWS.size()));
             Duration length = Collections.min(List.of(plan.storm().dividedBy(4), Duration.ofSeconds(15)));
-            lane.add(() -> inject("clocks skewed", () -> {
+            sequence.add(() -> inject("clocks skewed", () -> {
                 restart(node, skew);
                 Thread.sleep(length);
                 restart(node, Duration.ZERO);
             }));
         }
-        return lane;
+        return sequence;
     }
 
     private List<Task> databaseFaults(Postgres postgres, RandomGenerator random) {
-        var lane = new ArrayList<Task>();
+        var sequence = new ArrayList<Task>();
         for (int n = plan.timesEvery(Duration.ofMinutes(1)); n > 0; n--) {
             Duration refusal = Duration.ofMillis(random.nextLong(1000, 3000));
             Duration cutOff = Duration.ofMillis(random.nextLong(200, 2000));
             boolean recoversFirst = (plan.seed() + n) % 2 == 0;
-            lane.add(() -> inject("spells of refused writes", () -> postgres.refuseWrites(refusal)));
-            lane.add(() -> inject(FAILOVERS, () -> {
+            sequence.add(() -> inject("spells of refused writes", () -> postgres.refuseWrites(refusal)));
+            sequence.add(() -> inject(FAILOVERS, () -> {
                 postgres.cutOffStandby(cutOff);
                 if (recoversFirst) {
                     faults.add(KILLS);
@@ -157,12 +158,12 @@ final class Storm {
             }));
         }
         for (long n = plan.storm().toMinutes(); n > 0; n--) {
-            lane.add(() -> {
+            sequence.add(() -> {
                 faults.add(KILLS);
                 inject("crashes of PostgreSQL", postgres::crash);
             });
         }
-        return lane;
+        return sequence;
     }
 
     private List<Task> cuts(RandomGenerator random) {
@@ -176,7 +177,7 @@ final class Storm {
     }
 
     private List<Task> providerFaults(RandomGenerator random) {
-        var lane = new ArrayList<Task>();
+        var sequence = new ArrayList<Task>();
         for (int round = plan.timesEvery(Duration.ofSeconds(5)); round > 0; round--) {
             for (ProviderFault fault : PROVIDER_FAULTS) {
                 String payee = town.payees().get(random.nextInt(town.payees().size()));
@@ -184,12 +185,12 @@ final class Storm {
                         fault.operations().get(random.nextInt(fault.operations().size()));
                 int times = random.nextInt(fault.mostTimes()) + 1;
                 long afterMs = random.nextLong(1000, 8000);
-                lane.add(() -> {
+                sequence.add(() -> {
                     faults.add(fault.name() + " (scripted)", times);
                     site.sandbox.script(payee, operation, fault.fault(), times, afterMs);
                 });
             }
         }
-        return lane;
+        return sequence;
     }
 }

@@ -4,7 +4,7 @@ import dev.payonce.drill.judge.Violation.Promise;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Holds a finished drill to the promises. The same dossier always gets the same verdict. */
+/** Holds a finished drill to the promises. The same dossier always gets the same violations. */
 public final class Judge {
     private Judge() {}
 

@@ -49,7 +49,7 @@ class ChecksTest {
     }
 
     @Test
-    void aRetreatMustBeOnTheRecordStepByStep() throws IOException {
+    void degradationMustBeOnTheRecordStepByStep() throws IOException {
         var upAndDown = List.of(new Overload.Change(0, 1), new Overload.Change(1, 0));
         Overload.requireStepwise(upAndDown, 1);
 

@@ -123,7 +123,7 @@ class JudgeTest {
         day.answer(day.as("paid", "accepted"), 10);
         day.answer(new Fact(Kind.PAYMENT, "paid", "failed", 1000, "noon", 0), 0);
 
-        assertThat(day.verdict()).isEmpty();
+        assertThat(day.violations()).isEmpty();
     }
 
     @ParameterizedTest
@@ -132,7 +132,7 @@ class JudgeTest {
         var day = new Day();
         plant.spoil().accept(day);
 
-        assertThat(day.verdict()).extracting(Violation::promise).containsOnly(plant.broken());
+        assertThat(day.violations()).extracting(Violation::promise).containsOnly(plant.broken());
     }
 
     @Test
@@ -212,7 +212,7 @@ class JudgeTest {
             webhooks.add(new Dossier.Webhook("event-" + webhooks.size(), fact.kind() + "." + fact.status(), fact));
         }
 
-        List<Violation> verdict() {
+        List<Violation> violations() {
             var payouts = List.of(new Dossier.Payout("payout", "O1"), new Dossier.Payout("no-payout", "O2"));
             return Judge.violations(new Dossier(
                     new Dossier.Clients(intents, answers, orderOfCode, surprises, soleSource),

@@ -65,7 +65,7 @@ class BillFetchTest {
                     .extracting(BillRow::providerRef)
                     .contains(trade.get("provider_number").stringValue());
             assertThat(bill.account()).isEqualTo(shop.payee(provider));
-            assertThat(bill.date()).isEqualTo(provider == WECHAT ? null : day);
+            assertThat(bill.date()).isEqualTo(provider.equals(WECHAT) ? null : day);
             try (var files = Files.list(folder)) {
                 assertThat(files).hasSize(1);
             }
@@ -78,10 +78,10 @@ class BillFetchTest {
             sellAndRefund(shop, provider);
             LocalDate day = endDay(shop, provider, fields("kind", "adjustment", "amount", -100));
 
-            if (provider == UNIONPAY) {
+            if (provider.equals(UNIONPAY)) {
                 assertThat(fetch(shop, day, BillKind.FUNDS)).isEqualTo(Fetch.NOT_OFFERED);
             }
-            BillSummary bill = read(shop, day, provider == UNIONPAY ? BillKind.TRADES : BillKind.FUNDS);
+            BillSummary bill = read(shop, day, provider.equals(UNIONPAY) ? BillKind.TRADES : BillKind.FUNDS);
 
             assertThat(List.of(bill.paymentsTotal(), bill.refundsTotal(), bill.fees(), bill.othersNet()))
                     .containsExactly(1850L, 850L, 6L, -100L);
@@ -135,7 +135,7 @@ class BillFetchTest {
 
             assertThat(List.of(empty, unfinished))
                     .isEqualTo(
-                            provider == WECHAT
+                            provider.equals(WECHAT)
                                     ? List.of(Fetch.NONE, Fetch.NOT_READY)
                                     : List.of(Fetch.NONE_OR_NOT_READY, Fetch.NONE_OR_NOT_READY));
         }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class ManualResolutionsTest {
 
     @Test
-    void anAbnormalRefundThatWasPaidAtTheProvidersDeskSucceedsOnce() {
+    void anAbnormalRefundThatWasPaidByTheProvidersStaffSucceedsOnce() {
         try (var shop = new Shop(WECHAT)) {
             String charge = shop.paid("tea", WECHAT).get("/attempts/0/number");
             shop.fault(WECHAT, "refund", "abnormal", 1);
@@ -58,19 +58,19 @@ class ManualResolutionsTest {
     @Test
     void aPayoutThatIsFailedByHandIsNeverSentAgain() {
         try (var shop = new Shop(ALIPAY)) {
-            var desk = new PayoutDesk(shop, ALIPAY);
+            var payouts = new PayoutClient(shop, ALIPAY);
             shop.fault(ALIPAY, "payout", "short_balance", -1);
-            String number = desk.pay().expect(201).get("number");
+            String number = payouts.pay().expect(201).get("number");
             Http admin = admin(shop);
 
             eventually(() ->
                     give(admin, number, "outcome", "failed", "amount", 5000).expect(201));
 
-            assertThat(desk.await("failed").get("failure_code")).isEqualTo("ENDED_BY_HAND");
+            assertThat(payouts.await("failed").get("failure_code")).isEqualTo("ENDED_BY_HAND");
             shop.clearFaults(ALIPAY);
-            desk.awaitEvents("payout.failed");
-            assertThat(desk.pay().expect(200).get("status")).isEqualTo("failed");
-            assertThat(desk.paidOut()).isZero();
+            payouts.awaitEvents("payout.failed");
+            assertThat(payouts.pay().expect(200).get("status")).isEqualTo("failed");
+            assertThat(payouts.paidOut()).isZero();
         }
     }
 

@@ -133,7 +133,7 @@ class PayingOnThePhoneTest {
     }
 
     private String code(Provider provider, String flow) {
-        if (provider == WECHAT && flow.equals("mini_program")) {
+        if (provider.equals(WECHAT) && flow.equals("mini_program")) {
             return Tokens.random(32);
         }
         var wallet = new Http(URI.create(signIn(provider).expect(200).get("url")), null);

@@ -28,17 +28,17 @@ class PayoutFaultsTest {
         List<String> faults = Stream.concat(WIRE_FAULTS.stream(), Stream.of("auth_error", "late_request"))
                 .toList();
         inParallel(provider, faults, (shop, fault) -> {
-            var desk = new PayoutDesk(shop, provider);
+            var client = new PayoutClient(shop, provider);
             shop.fault(provider, "callback", "lost", -1);
             shop.fault(provider, "payout", fault, 1, "after_ms", 1300);
             shop.fault(provider, "payout_query", fault, 1, "after_ms", 300);
             shop.fault(provider, "payout_query", "not_found", 1);
 
-            desk.pay().expect(201);
+            client.pay().expect(201);
 
-            desk.await("succeeded");
-            assertThat(desk.paidOut()).isEqualTo(5000);
-            desk.awaitEvents("payout.succeeded");
+            client.await("succeeded");
+            assertThat(client.paidOut()).isEqualTo(5000);
+            client.awaitEvents("payout.succeeded");
         });
     }
 
@@ -46,34 +46,34 @@ class PayoutFaultsTest {
     void eachCourseEndsAsTheBooksDo(Provider provider) {
         inParallel(
                 provider, List.of("processing", "fails_later", "never_confirms", "bad_recipient"), (shop, course) -> {
-                    var desk = new PayoutDesk(shop, provider);
+                    var client = new PayoutClient(shop, provider);
                     String ending = course.equals("processing") ? "succeeded" : "failed";
                     shop.fault(provider, "payout", course, 1, "after_ms", 500);
 
-                    desk.pay().expect(201);
+                    client.pay().expect(201);
 
-                    assertThat(desk.await(ending).get("failure_code") != null).isEqualTo(ending.equals("failed"));
-                    assertThat(desk.paidOut()).isEqualTo(ending.equals("failed") ? 0 : 5000);
-                    desk.awaitEvents("payout." + ending);
-                    assertThat(desk.pay().expect(200).get("status")).isEqualTo(ending);
-                    assertThat(desk.books()).hasSize(1);
+                    assertThat(client.await(ending).get("failure_code") != null).isEqualTo(ending.equals("failed"));
+                    assertThat(client.paidOut()).isEqualTo(ending.equals("failed") ? 0 : 5000);
+                    client.awaitEvents("payout." + ending);
+                    assertThat(client.pay().expect(200).get("status")).isEqualTo(ending);
+                    assertThat(client.books()).hasSize(1);
                 });
     }
 
     @EveryProvider
     void aShortBalanceCallsAPersonAndIsPaidOnceItIsMadeUp(Provider provider) {
         try (var shop = new Shop(provider)) {
-            var desk = new PayoutDesk(shop, provider);
+            var client = new PayoutClient(shop, provider);
             shop.fault(provider, "payout", "short_balance", -1);
 
-            String number = desk.pay().expect(201).get("number");
+            String number = client.pay().expect(201).get("number");
             eventually(() -> assertThat(shop.alerts()).containsExactly(Alert.Kind.PAYOUT_STUCK));
-            assertThat(desk.payout().get("status")).isEqualTo("accepted");
+            assertThat(client.payout().get("status")).isEqualTo("accepted");
             shop.clearFaults(provider);
 
-            desk.await("succeeded");
+            client.await("succeeded");
             shop.awaitCleared(Alert.Kind.PAYOUT_STUCK);
-            assertThat(desk.books())
+            assertThat(client.books())
                     .map(each -> each.required("number").asString())
                     .containsExactly(number);
         }
@@ -82,15 +82,15 @@ class PayoutFaultsTest {
     @Test
     void aBounceIsRecordedOnceAndAlerts() {
         try (var shop = new Shop(ALIPAY)) {
-            var desk = new PayoutDesk(shop, ALIPAY);
-            desk.pay().expect(201);
-            String succeededAt = desk.await("succeeded").get("succeeded_at");
+            var client = new PayoutClient(shop, ALIPAY);
+            client.pay().expect(201);
+            String succeededAt = client.await("succeeded").get("succeeded_at");
 
-            desk.end("bounced");
+            client.end("bounced");
 
-            desk.awaitEvents("payout.succeeded", "payout.returned");
-            assertThat(desk.await("returned").get("succeeded_at")).isEqualTo(succeededAt);
-            assertThat(desk.paidOut()).isZero();
+            client.awaitEvents("payout.succeeded", "payout.returned");
+            assertThat(client.await("returned").get("succeeded_at")).isEqualTo(succeededAt);
+            assertThat(client.paidOut()).isZero();
             assertThat(shop.alerts()).containsExactly(Alert.Kind.PAYOUT_RETURNED);
         }
     }
@@ -98,31 +98,31 @@ class PayoutFaultsTest {
     @Test
     void theRecipientConfirmsWithTheActionAndACallbackAloneEndsIt() {
         try (var shop = new Shop(WECHAT)) {
-            var desk = new PayoutDesk(shop, WECHAT);
+            var client = new PayoutClient(shop, WECHAT);
             shop.fault(WECHAT, "payout", "never_confirms", 1);
             shop.fault(WECHAT, "payout_query", "error", -1);
-            desk.pay().expect(201);
-            eventually(() -> assertThat(desk.payout().get("/action/package")).isNotNull());
-            assertThat(desk.payout().get("/action/mchId")).isEqualTo(shop.payee(WECHAT));
+            client.pay().expect(201);
+            eventually(() -> assertThat(client.payout().get("/action/package")).isNotNull());
+            assertThat(client.payout().get("/action/mchId")).isEqualTo(shop.payee(WECHAT));
 
-            desk.end("succeeded");
+            client.end("succeeded");
 
-            assertThat(desk.await("succeeded").json().hasNonNull("action")).isFalse();
-            assertThat(desk.log().text()).contains("callback").doesNotContain(desk.account());
+            assertThat(client.await("succeeded").json().hasNonNull("action")).isFalse();
+            assertThat(client.log().text()).contains("callback").doesNotContain(client.account());
         }
     }
 
     @Test
     void anActionThatTheFirstAnswerLackedIsFetchedBySendingAgain() {
         try (var shop = new Shop(WECHAT)) {
-            var desk = new PayoutDesk(shop, WECHAT);
+            var client = new PayoutClient(shop, WECHAT);
             shop.fault(WECHAT, "payout", "processing", 1, "after_ms", 600_000);
             shop.fault(WECHAT, "payout_query", "never_confirms", 1);
 
-            desk.pay().expect(201);
+            client.pay().expect(201);
 
-            eventually(() -> assertThat(desk.payout().get("/action/package")).isNotNull());
-            assertThat(desk.books()).hasSize(1);
+            eventually(() -> assertThat(client.payout().get("/action/package")).isNotNull());
+            assertThat(client.books()).hasSize(1);
         }
     }
 }

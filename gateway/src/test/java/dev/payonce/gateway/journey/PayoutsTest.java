@@ -39,17 +39,17 @@ class PayoutsTest {
     @EveryProvider
     void repeatsOnTwoNodesAtOncePayOutOnce(Provider provider) {
         try (var shop = new Shop(provider)) {
-            var desk = new PayoutDesk(shop, provider);
-            List<Http> nodes =
-                    List.of(desk.api(), new Http(Stage.SECOND.url(), desk.api().key()));
+            var client = new PayoutClient(shop, provider);
+            List<Http> nodes = List.of(
+                    client.api(), new Http(Stage.SECOND.url(), client.api().key()));
 
-            List<Answer> answers = atOnce(10, i -> nodes.get(i % 2).post("/v1/payouts", desk.terms()));
+            List<Answer> answers = atOnce(10, i -> nodes.get(i % 2).post("/v1/payouts", client.terms()));
 
             assertThat(answers).map(Answer::status).containsOnlyOnce(201).containsOnly(200, 201);
             assertThat(nodes.getLast().get("/v1/payouts/leaves?wait=40").get("status"))
                     .isEqualTo("succeeded");
-            assertThat(desk.paidOut()).isEqualTo(5000);
-            desk.awaitEvents("payout.succeeded");
+            assertThat(client.paidOut()).isEqualTo(5000);
+            client.awaitEvents("payout.succeeded");
         }
     }
 
@@ -57,18 +57,18 @@ class PayoutsTest {
     void onlyTheProviderSeesTheRecipient(Provider provider) {
         try (var shop = new Shop()) {
             shop.open(provider, "certificate");
-            var desk = new PayoutDesk(shop, provider);
-            desk.pay().expect(201);
-            assertThat(desk.await("succeeded").get("/recipient/name")).isEqualTo("***锋");
+            var client = new PayoutClient(shop, provider);
+            client.pay().expect(201);
+            assertThat(client.await("succeeded").get("/recipient/name")).isEqualTo("***锋");
 
-            JsonNode theirs = desk.books().getFirst();
-            assertThat(theirs.required("recipient").asString()).isEqualTo(desk.account());
-            assertThat(theirs.required("recipient_name").asString()).isEqualTo(PayoutDesk.NAME);
-            Answer refusal = desk.pay("recipient", fields("account", desk.account(), "name", "黄药师"))
+            JsonNode theirs = client.books().getFirst();
+            assertThat(theirs.required("recipient").asString()).isEqualTo(client.account());
+            assertThat(theirs.required("recipient_name").asString()).isEqualTo(PayoutClient.NAME);
+            Answer refusal = client.pay("recipient", fields("account", client.account(), "name", "黄药师"))
                     .expect(422);
             var shown = new ArrayList<>(List.of(
                     refusal.text(),
-                    desk.log().text(),
+                    client.log().text(),
                     shop.api.get("/v1/payouts").expect(200).text(),
                     shop.api.get("/v1/events").expect(200).text()));
             for (String table : List.of("payout", "instruction", "evidence", "event")) {
@@ -78,17 +78,17 @@ class PayoutsTest {
                         .mapTo(String.class)
                         .one()));
             }
-            assertThat(shown).allSatisfy(text -> assertThat(text).doesNotContain(desk.account(), PayoutDesk.NAME));
+            assertThat(shown).allSatisfy(text -> assertThat(text).doesNotContain(client.account(), PayoutClient.NAME));
         }
     }
 
     @EveryProvider
     void reconciliationDoesNotTakeAPayoutForATrade(Provider provider) {
         try (var shop = new Shop(provider)) {
-            var desk = new PayoutDesk(shop, provider);
+            var client = new PayoutClient(shop, provider);
             shop.paid("tea", provider);
-            desk.pay().expect(201);
-            desk.await("succeeded");
+            client.pay().expect(201);
+            client.await("succeeded");
 
             for (int day = 0; day < 3; day++) {
                 String date = Stage.SANDBOX
@@ -106,31 +106,32 @@ class PayoutsTest {
     @Test
     void otherTermsAndBadTermsAreRefusedByField() {
         try (var shop = new Shop(WECHAT, ALIPAY)) {
-            var desk = new PayoutDesk(shop, WECHAT);
-            desk.pay().expect(201);
+            var client = new PayoutClient(shop, WECHAT);
+            client.pay().expect(201);
 
             Map.<String, Object>of("amount", 5001, "provider", "alipay", "remark", "other", "currency", "USD")
                     .forEach((field, value) -> assertThat(
-                                    desk.pay(field, value).expect(422).get("field"))
+                                    client.pay(field, value).expect(422).get("field"))
                             .isEqualTo(field));
             Map.of(
                             "amount", fields("amount", 9),
                             "recipient", fields("recipient", "me"),
                             "recipient.account", fields("provider", "unionpay"),
-                            "recipient.name", fields("amount", 200_000, "recipient", fields("account", desk.account())),
+                            "recipient.name",
+                                    fields("amount", 200_000, "recipient", fields("account", client.account())),
                             "recipient.bank", fields("recipient", fields("bank", "any")))
                     .forEach((field, changes) -> {
-                        Map<String, Object> terms = desk.terms("payout_no", "bad");
+                        Map<String, Object> terms = client.terms("payout_no", "bad");
                         terms.putAll(changes);
-                        assertThat(desk.api()
+                        assertThat(client.api()
                                         .post("/v1/payouts", terms)
                                         .expect(400)
                                         .get("field"))
                                 .isEqualTo(field);
                     });
-            shop.api.post("/v1/payouts", desk.terms("payout_no", "usual-key")).expect(403);
+            shop.api.post("/v1/payouts", client.terms("payout_no", "usual-key")).expect(403);
 
-            desk.pay("payout_no", "cups").expect(201);
+            client.pay("payout_no", "cups").expect(201);
             assertThat(shop.api.all("/v1/payouts?limit=1"))
                     .map(each -> each.required("payout_no").asString())
                     .containsExactly("cups", "leaves");
@@ -141,14 +142,14 @@ class PayoutsTest {
     void aPayoutAndAnOrderOfOneNumberStayApart() {
         try (var shop = new Shop(UNIONPAY);
                 var stranger = new Shop()) {
-            var desk = new PayoutDesk(shop, UNIONPAY);
+            var client = new PayoutClient(shop, UNIONPAY);
             String charge = shop.paid("leaves", UNIONPAY).get("/attempts/0/number");
-            String payout = desk.pay().expect(201).get("number");
-            desk.await("succeeded");
+            String payout = client.pay().expect(201).get("number");
+            client.await("succeeded");
 
             assertThat(shop.payment("leaves").list("attempts")).hasSize(1);
             assertThat(shop.log("leaves").text()).contains(charge).doesNotContain(payout);
-            assertThat(desk.log().text()).contains(payout).doesNotContain(charge);
+            assertThat(client.log().text()).contains(payout).doesNotContain(charge);
             assertThat(shop.api.all("/v1/events?order_no=leaves")).hasSize(1);
             assertThat(shop.api.all("/v1/refunds?limit=5")).isEmpty();
             stranger.api.get("/v1/payouts/leaves/log").expect(404);
@@ -162,9 +163,9 @@ class PayoutsTest {
             shop.put(
                     operator.areas.providers.channels.of(operator.id).getFirst().spec());
 
-            assertThat(new PayoutDesk(shop, ALIPAY).pay().expect(409).get("code"))
+            assertThat(new PayoutClient(shop, ALIPAY).pay().expect(409).get("code"))
                     .isEqualTo("not_own_account");
-            assertThat(new PayoutDesk(operator, ALIPAY).books()).isEmpty();
+            assertThat(new PayoutClient(operator, ALIPAY).books()).isEmpty();
         }
     }
 
@@ -172,20 +173,20 @@ class PayoutsTest {
     void payoutsOfABalanceAtOnceAreEachEndedByTheOperatorsCallback() {
         try (var operator = new Shop(WECHAT);
                 var shop = new Shop(UNIONPAY)) {
-            var desk = new PayoutDesk(operator, WECHAT);
+            var client = new PayoutClient(operator, WECHAT);
             shop.paid("tea", UNIONPAY);
             // Only the callback, which comes to the operator's channel, can end these.
             operator.fault(WECHAT, "payout_query", "error", -1);
 
             List<Payout.Status> results = atOnce(2, i -> {
                 Payouts payouts = (i % 2 == 0 ? Stage.FIRST : Stage.SECOND).areas().acquiring.payouts;
-                PayoutRequest request = request(shop, desk, "day-" + i, 900);
+                PayoutRequest request = request(shop, client, "day-" + i, 900);
                 payouts.payFromBalance(request, operator.id, _ -> {});
                 return payouts.get(request.id(), Duration.ofSeconds(40)).status();
             });
 
             assertThat(results).containsOnly(Payout.Status.SUCCEEDED);
-            assertThat(desk.paidOut()).isEqualTo(1800);
+            assertThat(client.paidOut()).isEqualTo(1800);
             assertThat(owed(shop)).isEqualTo(50);
         }
     }
@@ -193,17 +194,17 @@ class PayoutsTest {
     @Test
     void aFailedOrBouncedPayoutGoesBackToTheBalance() {
         inParallel(ALIPAY, List.of("bad_recipient", "bounces"), (shop, fault) -> {
-            var desk = new PayoutDesk(shop, ALIPAY);
+            var client = new PayoutClient(shop, ALIPAY);
             Payouts payouts = shop.areas.acquiring.payouts;
             shop.paid("tea", ALIPAY);
             shop.fault(ALIPAY, "payout", fault, 1, "after_ms", 1);
 
-            payouts.payFromBalance(request(shop, desk, "leaves", 1850), shop.id, _ -> {});
+            payouts.payFromBalance(request(shop, client, "leaves", 1850), shop.id, _ -> {});
 
-            eventually(() ->
-                    assertThat(desk.payout().get("status")).isEqualTo(fault.equals("bounces") ? "returned" : "failed"));
+            eventually(() -> assertThat(client.payout().get("status"))
+                    .isEqualTo(fault.equals("bounces") ? "returned" : "failed"));
             assertThat(owed(shop)).isEqualTo(1850);
-            assertThat(desk.paidOut()).isZero();
+            assertThat(client.paidOut()).isZero();
         });
     }
 
@@ -214,8 +215,8 @@ class PayoutsTest {
                 .sum();
     }
 
-    private static PayoutRequest request(Shop shop, PayoutDesk through, String number, long fen) {
-        var recipient = new Recipient(through.account(), PayoutDesk.NAME);
+    private static PayoutRequest request(Shop shop, PayoutClient through, String number, long fen) {
+        var recipient = new Recipient(through.account(), PayoutClient.NAME);
         return new PayoutRequest(new PayoutId(shop.id, number), Money.fen(fen), through.provider(), recipient, "结算");
     }
 }

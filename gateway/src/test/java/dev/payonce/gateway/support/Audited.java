@@ -13,13 +13,13 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Marks an integration test: after its cases, the audit must hold over the shared database. */
+/** Marks an integration test: once, after the last of its cases, the audit must hold over the shared database. */
 @Inherited
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
-@ExtendWith(Audited.AfterItsCases.class)
+@ExtendWith(Audited.Check.class)
 public @interface Audited {
-    final class AfterItsCases implements BeforeAllCallback, AfterAllCallback {
+    final class Check implements BeforeAllCallback, AfterAllCallback {
         /** Virtual threads that waited for the stage to be set would pin the carriers that setting it needs. */
         @Override
         public void beforeAll(ExtensionContext context) {
@@ -28,7 +28,11 @@ public @interface Audited {
 
         @Override
         public void afterAll(ExtensionContext context) {
-            assertThat(new Audit(Stage.FIRST.areas().infra.database).run())
+            over(Stage.FIRST);
+        }
+
+        static void over(Stage.Node node) {
+            assertThat(new Audit(node.areas().infra.database).run())
                     .isNotEmpty()
                     .filteredOn(finding -> !finding.holds())
                     .isEmpty();

@@ -1,10 +1,7 @@
 package dev.payonce.gateway.support;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.infra.value.Json;
-import dev.payonce.gateway.operations.audit.Audit;
 import dev.payonce.gateway.support.Http.Answer;
 import java.time.Instant;
 import java.util.Set;
@@ -36,16 +33,6 @@ public final class OnCall implements AutoCloseable {
         return api.send(method, path, Json.MAPPER.writeValueAsBytes(Http.fields(body)));
     }
 
-    /** Makes a change's expiry due now. */
-    public static void expire(Stage.Node node, String change) {
-        int jobs = node.areas()
-                .infra
-                .database
-                .with(handle -> handle.execute(
-                        "UPDATE due_work SET due_at = now() WHERE subject = ?", "rule_expiry/" + change));
-        assertThat(jobs).isOne();
-    }
-
     public static String inAnHour() {
         return Instant.now().plusSeconds(3600).toString();
     }
@@ -58,9 +45,7 @@ public final class OnCall implements AutoCloseable {
     public void close() {
         try (first;
                 second) {
-            assertThat(new Audit(first.areas().infra.database).run())
-                    .filteredOn(finding -> !finding.holds())
-                    .isEmpty();
+            Audited.Check.over(first);
         }
     }
 }

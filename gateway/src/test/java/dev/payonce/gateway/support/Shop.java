@@ -9,6 +9,7 @@ import dev.payonce.gateway.app.Areas;
 import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.alert.AlertView;
 import dev.payonce.gateway.core.alert.Alerts;
+import dev.payonce.gateway.core.alert.MonitorRun;
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.provider.Provider;
@@ -31,7 +32,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.Semaphore;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,9 +65,13 @@ public final class Shop implements AutoCloseable {
             Alert.Kind.OFFLINE_DEBT_AGEING,
             Alert.Kind.CERTIFICATE_EXPIRING);
 
+    /** The record of changes takes one at a time. On a busy machine, dozens of shops that queue for it would empty the pool. */
+    private static final Semaphore RULE_CHANGES = new Semaphore(2, true);
+
     public final Areas areas;
     public final MerchantId id;
     public final Http api;
+    public final Http sandbox;
     public final Receiver receiver = new Receiver();
     public final String webhookSecret;
 
@@ -76,29 +83,38 @@ public final class Shop implements AutoCloseable {
 
     public Shop(Stage.Node node, Provider... providers) {
         areas = node.areas();
-        id = areas.core.merchants.create(AUTHOR, "Shop " + Tokens.random(10)).id();
+        sandbox = node.sandbox();
+        id = inTurn(() -> areas.core.merchants.create(AUTHOR, "Shop " + Tokens.random(10)))
+                .id();
         api = new Http(
                 node.url(),
-                areas.core
-                        .keys
-                        .create(
+                inTurn(() -> areas.core.keys.create(
                                 AUTHOR,
                                 id,
                                 "test",
                                 EnumSet.of(Scope.PAY, Scope.REFUND, Scope.READ, Scope.MANAGE, Scope.STORED_VALUE),
-                                false)
+                                false))
                         .key());
         for (Provider provider : providers) {
             open(provider, "key");
         }
-        webhookSecret = api.post("/v1/webhook-endpoints", fields("url", receiver.url()))
+        webhookSecret = inTurn(() -> api.post("/v1/webhook-endpoints", fields("url", receiver.url())))
                 .expect(201)
                 .get("secret");
     }
 
+    private static <T> T inTurn(Supplier<T> ruleChange) {
+        RULE_CHANGES.acquireUninterruptibly();
+        try {
+            return ruleChange.get();
+        } finally {
+            RULE_CHANGES.release();
+        }
+    }
+
     /** Enrols an account of this shop's at the sandbox. It is no channel until it is {@link #put}. */
     public ChannelSpec account(Provider provider, String name, String mode) {
-        Answer account = SANDBOX.send(
+        Answer account = sandbox.send(
                         "PUT",
                         "/sandbox/accounts/" + provider.name() + "/" + name + "-" + Tokens.random(10),
                         Json.write(fields("mode", mode)).getBytes(UTF_8))
@@ -114,7 +130,7 @@ public final class Shop implements AutoCloseable {
     }
 
     public Channel put(ChannelSpec spec) {
-        return areas.providers.channels.put(AUTHOR, id, spec);
+        return inTurn(() -> areas.providers.channels.put(AUTHOR, id, spec));
     }
 
     /** Has the bills' fees checked against the sandbox's rate. */
@@ -148,7 +164,7 @@ public final class Shop implements AutoCloseable {
     /** Pays with a good code, and waits until that is known. */
     public Answer paid(String orderNo, Provider provider, Object... more) {
         Map<String, Object> sale = sale(orderNo, more);
-        sale.put("pay_code", payCode(provider, "pay"));
+        sale.put("pay_code", payersCode(provider, "pay"));
         api.post("/v1/payments", sale).expect(201);
         return await(orderNo, "paid");
     }
@@ -207,7 +223,7 @@ public final class Shop implements AutoCloseable {
         return receiver.taken(orderNo);
     }
 
-    /** Leaves out the kinds that are found by looking, which come and go with the time. */
+    /** Leaves out the kinds that the alert monitor finds, which come and go with the time. */
     public List<Alert.Kind> alerts() {
         return areas.core.alerts.list(new Alerts.Filter(null, null, id), null, 10_000).data().stream()
                 .map(AlertView::kind)
@@ -215,19 +231,21 @@ public final class Shop implements AutoCloseable {
                 .toList();
     }
 
-    /** Has the lookout look, until the shop's alerts of this kind have resolved by themselves. */
+    /** Has the alert monitor check, until the shop's alerts of this kind have resolved by themselves. */
     public void awaitCleared(Alert.Kind kind) {
         eventually(() -> {
-            areas.infra.database.with(
-                    handle -> handle.execute(
-                            "UPDATE due_work SET due_at = now() WHERE merchant_id = 0 AND subject = 'lookout/all' AND due_at - now() < '15 seconds'"));
-            assertThat(areas.core
-                            .alerts
-                            .list(new Alerts.Filter(null, kind, id), null, 100)
-                            .data())
-                    .isNotEmpty()
-                    .allMatch(alert -> alert.status() == AlertView.Status.RESOLVED);
+            MonitorRun.once(areas);
+            assertThat(isCleared(kind)).as("%s is cleared", kind).isTrue();
         });
+    }
+
+    /** Whether the shop has had alerts of this kind, and all of them are resolved. */
+    public boolean isCleared(Alert.Kind kind) {
+        List<AlertView> alerts = areas.core
+                .alerts
+                .list(new Alerts.Filter(null, kind, id), null, 100)
+                .data();
+        return !alerts.isEmpty() && alerts.stream().allMatch(alert -> alert.status() == AlertView.Status.RESOLVED);
     }
 
     /** Scripts a fault on this shop's account, for the next {@code times} such calls, or with -1 until cleared. */
@@ -235,17 +253,17 @@ public final class Shop implements AutoCloseable {
         Map<String, Object> script =
                 fields("payee", payee(provider), "operation", operation, "fault", fault, "times", times);
         script.putAll(fields(more));
-        SANDBOX.post("/sandbox/faults", script).expect(200);
+        sandbox.post("/sandbox/faults", script).expect(200);
     }
 
     public void clearFaults(Provider provider) {
-        SANDBOX.send("DELETE", "/sandbox/faults?payee=" + payee(provider), new byte[0])
+        sandbox.send("DELETE", "/sandbox/faults?payee=" + payee(provider), new byte[0])
                 .expect(200);
     }
 
     /** The provider's own books for this shop's account. */
     public List<JsonNode> trades(Provider provider) {
-        return SANDBOX.get("/sandbox/trades?payee=" + payee(provider))
+        return sandbox.get("/sandbox/trades?payee=" + payee(provider))
                 .expect(200)
                 .list("data");
     }
@@ -259,10 +277,20 @@ public final class Shop implements AutoCloseable {
                 .sum();
     }
 
+    /** A pay code at this shop's own sandbox. */
+    public String payersCode(Provider provider, String behaviour, Object... more) {
+        return payCode(sandbox, provider, behaviour, more);
+    }
+
+    /** A pay code at the shared sandbox. */
     public static String payCode(Provider provider, String behaviour, Object... more) {
+        return payCode(SANDBOX, provider, behaviour, more);
+    }
+
+    private static String payCode(Http sandbox, Provider provider, String behaviour, Object... more) {
         Map<String, Object> script = fields("provider", provider.name(), "behaviour", behaviour);
         script.putAll(fields(more));
-        return SANDBOX.post("/sandbox/pay-codes", script).expect(200).get("pay_code");
+        return sandbox.post("/sandbox/pay-codes", script).expect(200).get("pay_code");
     }
 
     /** The payer scans the payment's QR code. */
@@ -302,7 +330,10 @@ public final class Shop implements AutoCloseable {
     /** Removes the shop's endpoints, so that nothing is retried against a port that another test may get. */
     @Override
     public void close() {
-        areas.core.endpoints.of(id).forEach(endpoint -> areas.core.endpoints.remove(AUTHOR, id, endpoint.id()));
+        inTurn(() -> {
+            areas.core.endpoints.of(id).forEach(endpoint -> areas.core.endpoints.remove(AUTHOR, id, endpoint.id()));
+            return true;
+        });
         receiver.close();
     }
 }

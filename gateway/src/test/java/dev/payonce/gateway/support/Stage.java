@@ -29,10 +29,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Jdbi;
 
 /**
  * One real PostgreSQL, one sandbox and two gateway nodes, started once and shared by all the tests in the JVM. Tests
- * stay apart by each having a {@link Shop} of its own.
+ * stay apart by each having a {@link Shop} of its own. Its time is the real time. A test that moves time takes a
+ * {@link MovableStage}.
  */
 public final class Stage {
     public static final Targets LOOPBACK = new Targets(List.of(Network.parse("127.0.0.0/8")));
@@ -61,14 +63,22 @@ public final class Stage {
                 .set(Author.of("test", "The stage is shared."), DegradationSwitches.CONTROLLER, null, false);
     }
 
-    /** A gateway in this JVM. */
-    public record Node(Areas areas, Gateway gateway, URI url) implements AutoCloseable {
+    /** A gateway in this JVM, and the sandbox at which its shops have their accounts. */
+    public record Node(Areas areas, Gateway gateway, URI url, Http sandbox) implements AutoCloseable {
         public static Node start(
                 String jdbcUrl, Targets targets, Function<Areas, Consumer<HttpRouting.Builder>> extraRoutes) {
+            return start(jdbcUrl, SANDBOX, targets, extraRoutes);
+        }
+
+        static Node start(
+                String jdbcUrl,
+                Http sandbox,
+                Targets targets,
+                Function<Areas, Consumer<HttpRouting.Builder>> extraRoutes) {
             var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), freePort());
             URI url = URI.create("http://127.0.0.1:" + address.getPort());
             var areas = new Areas(jdbcUrl, MASTER_KEY, url, targets);
-            return new Node(areas, Gateway.start(areas, address, null, extraRoutes.apply(areas)), url);
+            return new Node(areas, Gateway.start(areas, address, null, extraRoutes.apply(areas)), url, sandbox);
         }
 
         @Override
@@ -91,7 +101,7 @@ public final class Stage {
         return DATABASES.onCitus();
     }
 
-    /** The URL of a new database, for a test that must damage one or have its due work to itself. */
+    /** The URL of a new database, for a test that must damage one or have its job queue to itself. */
     public static String newDatabase() {
         return DATABASES.createMigrated();
     }
@@ -125,6 +135,12 @@ public final class Stage {
             PrivatePostgres postgres = PrivatePostgres.start(folder);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(postgres, folder)));
             CheapHashing.forPassword(postgres.jdbcUrl());
+            // It would visit each of the tests' many databases every few seconds, and none lives long enough to need
+            // it.
+            Jdbi.create(postgres.jdbcUrl()).useHandle(handle -> {
+                handle.execute("ALTER SYSTEM SET autovacuum = off");
+                handle.execute("SELECT pg_reload_conf()");
+            });
             return postgres.jdbcUrl();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -133,6 +149,10 @@ public final class Stage {
 
     private static void stop(PrivatePostgres postgres, Path folder) {
         postgres.close();
+        delete(folder);
+    }
+
+    static void delete(Path folder) {
         try (Stream<Path> files = Files.walk(folder)) {
             files.sorted(Comparator.reverseOrder())
                     .forEach(file -> file.toFile().delete());

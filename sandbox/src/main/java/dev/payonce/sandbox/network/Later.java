@@ -78,6 +78,9 @@ public final class Later implements AutoCloseable {
      * pays an order that expires in a minute, when the clock moves by an hour.
      */
     public synchronized void moveClockTo(long offsetMs) throws InterruptedException {
+        if (offsetMs <= clock.offsetMs()) {
+            return;
+        }
         long deadlineNanos = System.nanoTime() + LONGEST_WAIT_FOR_ALL.toNanos();
         for (Optional<Task> next = firstDue(offsetMs);
                 next.isPresent() && System.nanoTime() - deadlineNanos < 0;

@@ -1,11 +1,11 @@
 package dev.payonce.gateway.app.cli;
 
 import dev.payonce.client.Bill.Upload;
-import dev.payonce.gateway.api.Text;
 import dev.payonce.gateway.clearing.reconciliation.Bill;
 import dev.payonce.gateway.clearing.reconciliation.IncomingBill;
 import dev.payonce.gateway.clearing.reconciliation.Reconciliation;
 import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.schema.Text;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;

@@ -2,6 +2,7 @@ package dev.payonce.gateway.app.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -57,7 +58,7 @@ record DatabaseUrl(String jdbc) {
             return ask(statement, "SELECT to_regclass('installation') IS NOT NULL")
                     && ask(statement, "SELECT EXISTS (SELECT FROM installation)");
         } catch (SQLException e) {
-            throw Refusal.conflict("no_database", "Cannot use the database: " + e.getMessage());
+            throw ProblemCode.conflict("no_database").refuse("Cannot use the database: " + e.getMessage());
         }
     }
 

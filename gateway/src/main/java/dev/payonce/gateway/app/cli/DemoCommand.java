@@ -7,15 +7,19 @@ import dev.payonce.gateway.app.Gateway;
 import dev.payonce.gateway.app.demo.DemoBank;
 import dev.payonce.gateway.app.demo.DemoBorder;
 import dev.payonce.gateway.app.demo.DemoMerchant;
-import dev.payonce.gateway.app.demo.DemoPhone;
+import dev.payonce.gateway.app.demo.DemoRoutes;
 import dev.payonce.gateway.app.demo.DemoState;
 import dev.payonce.gateway.app.demo.Enrolment;
+import dev.payonce.gateway.app.demo.MovableClock;
+import dev.payonce.gateway.app.demo.SandboxClient;
 import dev.payonce.gateway.app.demo.SandboxProcess;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.core.webhook.Network;
 import dev.payonce.gateway.core.webhook.Targets;
 import dev.payonce.gateway.infra.postgres.DataFolder;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.infra.value.WebUrl;
@@ -25,6 +29,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +55,7 @@ final class DemoCommand implements Callable<Integer> {
             String databaseUrl,
             long pid) {}
 
-    private record Running(Ready ready, Areas areas, MerchantId merchant) {}
+    private record Running(Ready ready, Areas areas, MerchantId merchant, MovableClock clock) {}
 
     @Option(names = "--data", paramLabel = "DIR", description = "The data folder. Default: ${DEFAULT-VALUE}.")
     private Path data = Path.of(Folder.DEMO);
@@ -73,13 +78,15 @@ final class DemoCommand implements Callable<Integer> {
         int wanted = Port.parse(port);
         URI given = sandbox == null ? null : WebUrl.parseRoot("--sandbox", sandbox);
         if (folder.isProduction()) {
-            throw Refusal.conflict("not_demo", data + " holds a real installation. Give the demo another --data.");
+            throw ProblemCode.conflict("not_demo")
+                    .refuse(data + " holds a real installation. Give the demo another --data.");
         }
         try (var lifetime = Lifetime.untilSignal()) {
             lifetime.own(DataFolder.lock(data), DataFolder::close);
             Path readyFile = folder.demoReady();
             Files.deleteIfExists(readyFile);
-            Running demo = start(lifetime, folder, lifetime.own(new Port(Port.LOOPBACK, wanted), Port::close), given);
+            Running demo =
+                    start(lifetime, folder, lifetime.own(new Port(Port.LOOPBACK, wanted), Port::close), given, null);
             String more = secondBank ? startSecondBank(lifetime, demo) : "";
             folder.write(readyFile, Json.write(demo.ready()));
             System.out.print(welcome(demo.ready(), recall(folder).tillKey()) + more);
@@ -89,7 +96,7 @@ final class DemoCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    /** A whole demo of its own, that shares only the sandbox. Returns what to tell of it. */
+    /** A whole demo of its own, that shares only the sandbox and the clock. Returns what to tell of it. */
     private String startSecondBank(Lifetime lifetime, Running first) throws IOException {
         var folder = new Folder(data.resolve(SECOND_BANK));
         lifetime.own(DataFolder.lock(folder.path()), DataFolder::close);
@@ -97,7 +104,8 @@ final class DemoCommand implements Callable<Integer> {
                 lifetime,
                 folder,
                 lifetime.own(new Port(Port.LOOPBACK, 0), Port::close),
-                first.ready().sandboxUrl());
+                first.ready().sandboxUrl(),
+                first.clock());
         var a = new DemoBank(first.areas(), first.merchant(), "bank-a", "alice");
         var b = new DemoBank(second.areas(), second.merchant(), "bank-b", "bob");
         a.linkTo(b);
@@ -118,7 +126,8 @@ final class DemoCommand implements Callable<Integer> {
                         Tokens.random(8));
     }
 
-    private static Running start(Lifetime lifetime, Folder folder, Port port, @Nullable URI givenSandbox)
+    private static Running start(
+            Lifetime lifetime, Folder folder, Port port, @Nullable URI givenSandbox, @Nullable MovableClock givenClock)
             throws IOException {
         DemoState state = recall(folder);
         SandboxProcess child = givenSandbox == null ? lifetime.own(spawn(folder, state), SandboxProcess::close) : null;
@@ -126,10 +135,14 @@ final class DemoCommand implements Callable<Integer> {
         URI url = URI.create("http://127.0.0.1:" + port.number());
         Areas areas = lifetime.own(MasterKey.of(folder, database).unlock(database, url, WEBHOOKS), Areas::close);
 
-        // A fresh sandbox has new keys, so the channels must have them before any due work is claimed.
+        // A fresh sandbox has new keys, so the channels must have them before any job is claimed.
         URI sandboxUrl = child == null ? requireNonNull(givenSandbox) : child.awaitUrl();
+        Map<Provider, Enrolment> enrolments = Enrolment.everywhere(sandboxUrl, state.account());
+        SandboxClient sandbox = lifetime.own(new SandboxClient(sandboxUrl), SandboxClient::close);
+        MovableClock clock = givenClock == null ? new MovableClock(sandbox) : givenClock;
+        clock.add(areas.infra);
         var merchant = new DemoMerchant(areas);
-        Enrolment.everywhere(sandboxUrl, state.account()).forEach(merchant::connect);
+        enrolments.forEach(merchant::connect);
         merchant.openStore();
         merchant.issueVouchers();
         String cardUrl = merchant.openCard();
@@ -138,8 +151,8 @@ final class DemoCommand implements Callable<Integer> {
         state = merchant.withKeys(child == null ? state : state.withSandboxPort(sandboxUrl.getPort()));
         folder.write(folder.demoState(), Json.write(state));
 
-        DemoPhone phone = lifetime.own(new DemoPhone(areas, sandboxUrl), DemoPhone::close);
-        lifetime.own(Gateway.start(areas, port.release(), null, phone::register), Gateway::close);
+        lifetime.own(
+                Gateway.start(areas, port.release(), null, DemoRoutes.addTo(areas, sandbox, clock)), Gateway::close);
         var ready = new Ready(
                 url,
                 state.apiKey(),
@@ -149,7 +162,7 @@ final class DemoCommand implements Callable<Integer> {
                 sandboxUrl,
                 database.jdbc(),
                 ProcessHandle.current().pid());
-        return new Running(ready, areas, merchant.id());
+        return new Running(ready, areas, merchant.id(), clock);
     }
 
     private static DemoState recall(Folder folder) throws IOException {

@@ -3,11 +3,11 @@ package dev.payonce.gateway.app.cli;
 import static dev.payonce.gateway.clearing.reconciliation.Resolution.MAX_NAME_CHARS;
 import static dev.payonce.gateway.clearing.reconciliation.Resolution.MAX_TEXT_CHARS;
 
-import dev.payonce.gateway.api.Text;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancies;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancy;
 import dev.payonce.gateway.clearing.reconciliation.Resolution;
 import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.schema.Text;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -11,6 +11,7 @@ import dev.payonce.gateway.infra.postgres.DataFolder;
 import dev.payonce.gateway.infra.postgres.DataFolderException;
 import dev.payonce.gateway.infra.postgres.PrivatePostgres;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.operations.backup.Backups;
 import dev.payonce.gateway.operations.backup.Manifest;
@@ -57,13 +58,14 @@ final class Installation {
     static Installation open(Lifetime lifetime, Settings settings) throws IOException {
         Folder folder = settings.folder();
         if (settings.database() == null && Files.notExists(folder.cluster())) {
-            throw Refusal.conflict(
-                    "no_installation",
-                    "There is no PayOnce database in " + folder.path() + ". Name one with --data or --database.");
+            throw ProblemCode.conflict("no_installation")
+                    .refuse("There is no PayOnce database in " + folder.path()
+                            + ". Name one with --data or --database.");
         }
         Installation installation = openOrCreate(lifetime, settings);
         if (!installation.url.installed()) {
-            throw Refusal.conflict("no_installation", "PayOnce has not been set up in " + installation.url + ".");
+            throw ProblemCode.conflict("no_installation")
+                    .refuse("PayOnce has not been set up in " + installation.url + ".");
         }
         return installation;
     }
@@ -110,9 +112,9 @@ final class Installation {
                                     each.name(),
                                     each.merchantNo() == null ? "no number" : "number " + each.merchantNo()))
                     .collect(Collectors.joining(", "));
-            throw Refusal.conflict(
-                    "ambiguous_merchant",
-                    "Several merchants are called " + text + ". Name one by its number or its id: " + choices + ".");
+            throw ProblemCode.conflict("ambiguous_merchant")
+                    .refuse("Several merchants are called " + text + ". Name one by its number or its id: " + choices
+                            + ".");
         }
         return found.stream().findFirst().orElseThrow(() -> Refusal.notFound("merchant called " + text));
     }
@@ -120,9 +122,8 @@ final class Installation {
     static DatabaseUrl startCluster(Lifetime lifetime, Folder folder) {
         // A private cluster is made before its key, so this key belongs to a database somewhere else.
         if (Files.exists(folder.masterKey()) && Files.notExists(folder.cluster())) {
-            throw Refusal.conflict(
-                    "database_elsewhere",
-                    folder.path() + " has a master key but no database of its own. Name the database with"
+            throw ProblemCode.conflict("database_elsewhere")
+                    .refuse(folder.path() + " has a master key but no database of its own. Name the database with"
                             + " --database, or move master.key away to start a new, empty one.");
         }
         return new DatabaseUrl(lifetime.own(PrivatePostgres.start(folder.path()), PrivatePostgres::close)

@@ -47,6 +47,7 @@ final class Menu {
             new Entry("example", "Runs the example shop against a demo (in a checkout)."),
             new Entry("test", "Runs every check that CI runs (in a checkout)."),
             new Entry("fuzz", "Runs Jazzer on the parsers (in a checkout)."),
+            new Entry("describe", "Writes openapi.json from the operations' declarations (in a checkout)."),
             new Entry("package", "Writes an archive that runs by itself (in a checkout)."));
 
     private Menu() {}

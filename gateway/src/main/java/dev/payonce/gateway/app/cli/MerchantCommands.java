@@ -1,7 +1,7 @@
 package dev.payonce.gateway.app.cli;
 
-import dev.payonce.gateway.api.Text;
 import dev.payonce.gateway.core.merchant.Merchants.Merchant;
+import dev.payonce.gateway.infra.schema.Text;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;

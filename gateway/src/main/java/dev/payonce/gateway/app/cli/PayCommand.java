@@ -7,7 +7,7 @@ import dev.payonce.client.Payment;
 import dev.payonce.client.Payments;
 import dev.payonce.client.Pending;
 import dev.payonce.client.Provider;
-import dev.payonce.gateway.api.Text;
+import dev.payonce.gateway.infra.schema.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;

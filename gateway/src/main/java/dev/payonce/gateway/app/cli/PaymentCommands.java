@@ -5,7 +5,7 @@ import static dev.payonce.gateway.app.cli.Answers.time;
 
 import dev.payonce.client.Payment;
 import dev.payonce.client.Provider;
-import dev.payonce.gateway.api.Text;
+import dev.payonce.gateway.infra.schema.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.app.cli;
 
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,9 +25,8 @@ final class Port implements AutoCloseable {
             socket.bind(new InetSocketAddress(host, number));
         } catch (IOException e) {
             close();
-            throw Refusal.conflict(
-                    "port_busy",
-                    "Cannot listen on port %d of %s: %s. Choose another with --port."
+            throw ProblemCode.conflict("port_busy")
+                    .refuse("Cannot listen on port %d of %s: %s. Choose another with --port."
                             .formatted(number, host.getHostAddress(), e.getMessage()));
         }
         address = new InetSocketAddress(host, socket.getLocalPort());

@@ -4,7 +4,7 @@ import dev.payonce.client.Outcome;
 import dev.payonce.client.Pending;
 import dev.payonce.client.Refund;
 import dev.payonce.client.Refunds;
-import dev.payonce.gateway.api.Text;
+import dev.payonce.gateway.infra.schema.Text;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;

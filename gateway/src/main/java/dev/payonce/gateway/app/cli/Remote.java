@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.client.PayOnce;
 import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -112,7 +113,7 @@ final class Remote {
             PayOnce client = new PayOnce(address, secrets.getFirst()).withPatience(retry);
             return secrets.size() == 1 ? client : client.withSigningSecret(secrets.getLast());
         } catch (IllegalArgumentException bad) {
-            throw new Refusal(Refusal.Kind.INVALID, "bad_connection", requireNonNull(bad.getMessage()));
+            throw new ProblemCode(Refusal.Kind.INVALID, "bad_connection").refuse(requireNonNull(bad.getMessage()));
         }
     }
 }

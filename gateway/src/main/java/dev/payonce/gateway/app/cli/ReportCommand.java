@@ -7,7 +7,7 @@ import dev.payonce.client.DailyReport;
 import dev.payonce.client.Provider;
 import dev.payonce.client.Reports;
 import dev.payonce.client.Spreadsheet;
-import dev.payonce.gateway.api.Text;
+import dev.payonce.gateway.infra.schema.Text;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.payonce.gateway.app.cli;
 import dev.payonce.gateway.infra.database.Schema;
 import dev.payonce.gateway.infra.postgres.DataFolder;
 import dev.payonce.gateway.infra.postgres.PrivatePostgres;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.operations.backup.BackupFile;
 import dev.payonce.gateway.operations.backup.Backups;
 import java.io.IOException;
@@ -19,9 +19,9 @@ final class Restoration {
         Folder folder = settings.folder();
         DatabaseUrl url = settings.database();
         if (Files.exists(folder.cluster()) || folder.isDemo()) {
-            throw Refusal.conflict(
-                    "not_empty",
-                    folder.path() + " already has a database, and a restore never overwrites. Name another --data.");
+            throw ProblemCode.conflict("not_empty")
+                    .refuse(folder.path()
+                            + " already has a database, and a restore never overwrites. Name another --data.");
         }
         MasterKey known = settings.masterKey() == null && Files.exists(folder.masterKey())
                 ? MasterKey.read(folder)

@@ -3,7 +3,7 @@ package dev.payonce.gateway.app.cli;
 import dev.payonce.gateway.app.Areas;
 import dev.payonce.gateway.app.Gateway;
 import dev.payonce.gateway.infra.postgres.DataFolder;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import io.helidon.common.tls.Tls;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -29,8 +29,8 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Folder folder = location.folder();
         if (folder.isDemo()) {
-            throw Refusal.conflict(
-                    "demo_folder", folder.path() + " holds the demo's merchant and keys. Give serve another --data.");
+            throw ProblemCode.conflict("demo_folder")
+                    .refuse(folder.path() + " holds the demo's merchant and keys. Give serve another --data.");
         }
         Sources sources = location.sources();
         sources.addFlag("port", port);

@@ -2,7 +2,7 @@ package dev.payonce.gateway.app.cli;
 
 import dev.payonce.client.Switch;
 import dev.payonce.client.Switches;
-import dev.payonce.gateway.api.Text;
+import dev.payonce.gateway.infra.schema.Text;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.io.IOException;

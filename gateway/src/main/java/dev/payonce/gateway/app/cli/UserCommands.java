@@ -4,7 +4,7 @@ import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.api.Role;
 import dev.payonce.gateway.core.api.User;
 import dev.payonce.gateway.infra.value.Created;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.operations.staff.Users;
 import java.io.IOException;
 import java.time.Instant;
@@ -52,7 +52,8 @@ final class UserCommands {
             return areas.operations.staff.users.create(Author.systemUser(null), name, new Users.Access(role, id, true));
         });
         if (created.replayed()) {
-            throw Refusal.conflict("name_taken", "There is already a user called " + name + ". See: user reset.");
+            throw ProblemCode.conflict("name_taken")
+                    .refuse("There is already a user called " + name + ". See: user reset.");
         }
         output.one(Invitation.of(created.resource()));
     }

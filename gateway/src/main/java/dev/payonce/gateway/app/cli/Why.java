@@ -1,7 +1,7 @@
 package dev.payonce.gateway.app.cli;
 
-import dev.payonce.gateway.api.Text;
 import dev.payonce.gateway.core.api.Author;
+import dev.payonce.gateway.infra.schema.Text;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -1,8 +1,8 @@
 package dev.payonce.gateway.app.demo;
 
-import dev.payonce.gateway.api.Call;
-import dev.payonce.gateway.api.Guard;
 import dev.payonce.gateway.app.Areas;
+import dev.payonce.gateway.core.api.Allow;
+import dev.payonce.gateway.core.api.Http;
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
@@ -10,8 +10,6 @@ import dev.payonce.gateway.storedvalue.account.Account;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import dev.payonce.gateway.storedvalue.account.Adjustment;
 import dev.payonce.gateway.storedvalue.wallet.PayCodes;
-import io.helidon.webserver.http.HttpRouting;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The demo's ready account, and the pretend phone's way to it. */
@@ -20,7 +18,7 @@ record DemoCard(Areas areas) {
     private static final long BALANCE_FEN = 20_000;
     private static final long CREDIT_FEN = 10_000;
 
-    private record Shown(@Nullable String url, String payCode) {}
+    record Shown(@Nullable String url, String payCode) {}
 
     /** Opens and fills the account the first time. Returns its page, or null if someone has revoked the link. */
     @Nullable
@@ -32,14 +30,11 @@ record DemoCard(Areas areas) {
                 .url();
     }
 
-    void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/demo/card", guard.allow(this::show, Scope.PAY));
-    }
-
-    private void show(Call call) {
-        call.body(Set.of());
-        PayCodes.Issued code = areas.storedValue.payCodes.issue(account(call.merchant()), areas.infra.clock.instant());
-        call.answer(new Shown(open(call.merchant()), code.payCode()));
+    @Http("POST /demo/card")
+    @Allow(Scope.PAY)
+    Shown show(MerchantId merchant) {
+        PayCodes.Issued code = areas.storedValue.payCodes.issue(account(merchant), areas.infra.clock.instant());
+        return new Shown(open(merchant), code.payCode());
     }
 
     private Account account(MerchantId merchant) {

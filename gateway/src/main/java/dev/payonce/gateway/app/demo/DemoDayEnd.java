@@ -1,54 +1,56 @@
 package dev.payonce.gateway.app.demo;
 
-import static dev.payonce.gateway.api.ApprovalRule.NO_APPROVAL;
 import static dev.payonce.gateway.core.api.Scope.PAY;
 import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
 
-import dev.payonce.gateway.api.Call;
-import dev.payonce.gateway.api.Guard;
 import dev.payonce.gateway.api.ReportRoutes;
 import dev.payonce.gateway.app.Areas;
 import dev.payonce.gateway.clearing.reconciliation.Reconciliation;
 import dev.payonce.gateway.clearing.settlement.Statement;
+import dev.payonce.gateway.core.api.Allow;
+import dev.payonce.gateway.core.api.Http;
+import dev.payonce.gateway.core.api.NoApproval;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
+import dev.payonce.gateway.storedvalue.account.DailyCreditJob;
 import io.helidon.webserver.http.HttpRouting;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Does in one call what takes a real night: the providers cut the day, and the gateway reconciles and settles it. */
-record DemoDayEnd(Areas areas, Function<String, LocalDate> cutDayOf) {
-    private record Ended(
+record DemoDayEnd(Areas areas, SandboxClient sandbox) {
+    private static final ProblemCode NO_CHANNEL = ProblemCode.conflict("no_channel");
+
+    record CreditDay(LocalDate date) {}
+
+    record Ended(
             List<LocalDate> daysWithTrades,
             List<Reconciliation.Outstanding> outstanding,
             List<Statement> settlements) {}
 
     /** The till's key can only pay, so the demo gives it a way to the report. */
-    void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post("/demo/day-ends", guard.allow(this::endDay, PAY))
-                .post("/demo/credit-days", guard.allow(this::runCredit, NO_APPROVAL, STORED_VALUE))
-                .get(
-                        "/demo/reports/daily",
-                        guard.allow(
-                                call -> ReportRoutes.answerDaily(call, areas.clearing.dailyReport, areas.infra.clock),
-                                PAY));
+    void register(HttpRouting.Builder routing) {
+        routing.get(
+                "/demo/reports/daily",
+                areas.operations.guard.allow(
+                        call -> ReportRoutes.answerDaily(call, areas.clearing.dailyReport, areas.infra.clock), PAY));
     }
 
     /** Runs the accounts' daily job for any date, so that nobody has to wait a month for a credit statement. */
-    private void runCredit(Call call) {
-        LocalDate date = call.body(Set.of("date")).date("date");
-        call.answer(areas.storedValue.dailyCreditJob.run(call.merchant(), date));
+    @Http("POST /demo/credit-days")
+    @Allow(STORED_VALUE)
+    @NoApproval
+    DailyCreditJob.Done runCredit(MerchantId merchant, CreditDay day) {
+        return areas.storedValue.dailyCreditJob.run(merchant, day.date());
     }
 
-    private void endDay(Call call) {
-        call.body(Set.of());
-        MerchantId merchant = call.merchant();
+    @Http("POST /demo/day-ends")
+    @Allow(PAY)
+    Ended endDay(MerchantId merchant) {
         List<LocalDate> days = cutDays(merchant);
         days.forEach(day -> areas.storedValue.walletBills.endEarly(merchant, day));
         List<Reconciliation.Outstanding> outstanding = days.stream()
@@ -62,7 +64,7 @@ record DemoDayEnd(Areas areas, Function<String, LocalDate> cutDayOf) {
                         .data()
                         .isEmpty())
                 .toList();
-        call.answer(new Ended(withTrades, outstanding, settlements));
+        return new Ended(withTrades, outstanding, settlements);
     }
 
     /** UnionPay's next day starts at 23:00. Then the others end one day more, so that all stand at the same date. */
@@ -71,14 +73,14 @@ record DemoDayEnd(Areas areas, Function<String, LocalDate> cutDayOf) {
                 .filter(channel -> channel.route().provider().isOutside())
                 .map(channel -> channel.route().payee())
                 .distinct()
-                .collect(Collectors.toMap(payee -> payee, cutDayOf));
+                .collect(Collectors.toMap(payee -> payee, sandbox::cutDay));
         if (cut.isEmpty()) {
-            throw Refusal.conflict("no_channel", "This merchant has no account whose day could end.");
+            throw NO_CHANNEL.refuse("This merchant has no account whose day could end.");
         }
         LocalDate last = Collections.max(cut.values());
         LocalDate first = Collections.min(cut.values());
         first.datesUntil(last)
-                .forEach(_ -> cut.replaceAll((payee, day) -> day.isBefore(last) ? cutDayOf.apply(payee) : day));
+                .forEach(_ -> cut.replaceAll((payee, day) -> day.isBefore(last) ? sandbox.cutDay(payee) : day));
         return firstUnreconciled(merchant, first).datesUntil(last.plusDays(1)).toList();
     }
 

@@ -79,7 +79,7 @@ public final class DemoMerchant {
     public void connect(Provider provider, Enrolment account) {
         ChannelSpec old = areas.providers.channels.of(id).stream()
                 .map(Channel::spec)
-                .filter(spec -> spec.provider() == provider && spec.name().equals(CHANNEL))
+                .filter(spec -> spec.provider().equals(provider) && spec.name().equals(CHANNEL))
                 .findFirst()
                 .orElse(new ChannelSpec(provider, CHANNEL, null, Map.of(), 0, true, TUNING));
         areas.providers.channels.put(

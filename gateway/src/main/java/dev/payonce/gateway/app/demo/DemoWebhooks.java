@@ -6,13 +6,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.standardwebhooks.Webhook;
 import com.standardwebhooks.exceptions.EmptyWebhookSecretException;
 import com.standardwebhooks.exceptions.WebhookVerificationException;
-import dev.payonce.gateway.api.Call;
-import dev.payonce.gateway.api.Guard;
+import dev.payonce.gateway.core.api.Allow;
+import dev.payonce.gateway.core.api.Call;
+import dev.payonce.gateway.core.api.Http;
 import dev.payonce.gateway.core.webhook.Endpoint;
 import dev.payonce.gateway.core.webhook.Endpoints;
+import dev.payonce.gateway.infra.http.RequestParts;
 import dev.payonce.gateway.infra.value.MerchantId;
 import io.helidon.http.Status;
-import io.helidon.webserver.http.HttpRouting;
 import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.IOException;
@@ -20,18 +21,14 @@ import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Plays the shop's own system: it takes well-signed events. It is added only on request, so a benchmark has none. */
 record DemoWebhooks(Endpoints endpoints, URI publicUrl) {
-    private static final String PATH = "/demo/webhooks";
+    record Subscription(URI url) {}
 
-    void register(HttpRouting.Builder routing, Guard guard) {
-        routing.post(PATH, guard.allow(this::subscribe, PAY)).post(PATH + "/{merchant:[0-9]+}", this::receive);
-    }
-
-    private void subscribe(Call call) {
-        call.body(Set.of());
+    @Http("POST /demo/webhooks")
+    @Allow(PAY)
+    Subscription subscribe(Call call) {
         MerchantId merchant = call.merchant();
         Endpoint current = endpoints
                 .add(call.author(), merchant, publicUrl + path(merchant))
@@ -40,11 +37,11 @@ record DemoWebhooks(Endpoints endpoints, URI publicUrl) {
         ours(merchant).stream()
                 .filter(endpoint -> !endpoint.id().equals(current.id()))
                 .forEach(stale -> endpoints.remove(call.author(), merchant, stale.id()));
-        call.answer(Map.of("url", current.url()));
+        return new Subscription(current.url());
     }
 
-    private void receive(ServerRequest request, ServerResponse response) throws IOException {
-        String body = new String(Call.read(request), UTF_8);
+    void receive(ServerRequest request, ServerResponse response) throws IOException {
+        String body = new String(RequestParts.body(request), UTF_8);
         var headers = new HashMap<String, List<String>>();
         request.headers().forEach(header -> headers.put(header.headerName().lowerCase(), header.allValues()));
         boolean signed;
@@ -74,6 +71,6 @@ record DemoWebhooks(Endpoints endpoints, URI publicUrl) {
     }
 
     private static String path(MerchantId merchant) {
-        return PATH + "/" + merchant;
+        return "/demo/webhooks/" + merchant;
     }
 }

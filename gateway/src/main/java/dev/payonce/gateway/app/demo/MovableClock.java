@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongUnaryOperator;
+import java.util.function.UnaryOperator;
 
 /**
  * Moves business time ahead: the sandbox's, the database's, and with it every node's and the job queue's. It is the only
@@ -20,6 +20,8 @@ public final class MovableClock {
     /** A job may wait for a provider that does not answer. After this, time moves on without it. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
+    private static final Duration USUAL_STEP = Duration.ofHours(1);
+    private static final Duration SHORTEST_STEP = Duration.ofMinutes(5);
     private static final Duration POLL = Duration.ofMillis(5);
 
     private static final String SET_OFFSET =
@@ -29,10 +31,9 @@ public final class MovableClock {
                 OR EXISTS (SELECT 1 FROM due_work WHERE NOT waiting AND due_at <= ?)""";
 
     private final List<Infra> nodes = new CopyOnWriteArrayList<>();
-    private final LongUnaryOperator sandbox;
+    private final SandboxClient sandbox;
 
-    /** {@code sandbox} moves the sandbox to an offset in milliseconds, unless it is further ahead, and returns its offset. */
-    public MovableClock(LongUnaryOperator sandbox) {
+    public MovableClock(SandboxClient sandbox) {
         this.sandbox = sandbox;
     }
 
@@ -58,15 +59,31 @@ public final class MovableClock {
     }
 
     /**
-     * Moves ahead in steps of at most {@code step}, and runs the jobs that fall due at each. False if jobs were still due or
-     * running when the wait for them ended. The clock has then moved all the same.
+     * Lets this much time pass, in steps, and runs the jobs that fall due at each. So a day's bills are fetched before it is
+     * settled. The steps get shorter towards the end, where a job that had to wait for another gets its next try.
+     *
+     * @return false if jobs were still due or running when the wait for them ended. The clock has moved all the same.
      */
-    public synchronized boolean advance(Duration by, Duration step) {
+    public boolean advance(Duration by) {
+        Duration longestStep = Collections.max(List.of(USUAL_STEP, by.dividedBy(24)));
+        return move(
+                by,
+                left -> Duration.ofMillis(
+                        Math.clamp(left.toMillis() / 2, SHORTEST_STEP.toMillis(), longestStep.toMillis())));
+    }
+
+    /** As {@link #advance}, but in one step, as if every node had been down for that long. */
+    public boolean jump(Duration by) {
+        return move(by, left -> left);
+    }
+
+    private synchronized boolean move(Duration by, UnaryOperator<Duration> stepWithLeft) {
         long deadlineNanos = System.nanoTime() + LONGEST_WAIT.toNanos();
-        Duration target = offset().plus(by);
+        Duration target = offset().plusMillis(by.toMillis());
         // A move ends the leases of running jobs, which would then run twice.
         boolean done = awaitJobs(deadlineNanos);
         while (offset().compareTo(target) < 0) {
+            Duration step = stepWithLeft.apply(target.minus(offset()));
             moveTo(Collections.min(List.of(offset().plus(step), target)));
             done = awaitJobs(deadlineNanos);
         }
@@ -75,7 +92,7 @@ public final class MovableClock {
 
     /** The sandbox goes first, because it takes requests that are signed with an earlier time and a gateway does not. */
     private void moveTo(Duration offset) {
-        long offsetMs = sandbox.applyAsLong(offset.toMillis());
+        long offsetMs = sandbox.moveClockTo(offset.toMillis());
         for (Infra node : nodes) {
             if (node.clock.offset().toMillis() < offsetMs) {
                 node.database.with(handle -> handle.execute(SET_OFFSET.formatted(offsetMs)));

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 public final class BatchRunner<I, O> {
     private static final Logger LOG = LoggerFactory.getLogger(BatchRunner.class);
 
-    /** {@code outputs} are those of the caller's whole convoy, or none if it failed. */
+    /** {@code outputs} are those of the caller's whole batch, or none if it failed. */
     private record Caller<I, O>(I input, CompletableFuture<Map<I, O>> outputs) {}
 
     private final BlockingQueue<Caller<I, O>> waiting = new LinkedBlockingQueue<>();
@@ -50,16 +50,16 @@ public final class BatchRunner<I, O> {
     }
 
     private boolean lead(Caller<I, O> leader) {
-        var convoy = new ArrayList<>(List.of(leader));
-        waiting.drainTo(convoy, largest - 1);
+        var batch = new ArrayList<>(List.of(leader));
+        waiting.drainTo(batch, largest - 1);
         try {
             Map<I, O> outputs =
-                    work.apply(convoy.stream().map(Caller::input).distinct().toList());
-            convoy.forEach(caller -> caller.outputs().complete(outputs));
+                    work.apply(batch.stream().map(Caller::input).distinct().toList());
+            batch.forEach(caller -> caller.outputs().complete(outputs));
         } catch (RuntimeException e) {
-            LOG.info("Work for {} at once failed, so each will try alone: {}", convoy.size(), e.getMessage());
+            LOG.info("Work for {} at once failed, so each will try alone: {}", batch.size(), e.getMessage());
         } finally {
-            convoy.forEach(caller -> caller.outputs().complete(Map.of()));
+            batch.forEach(caller -> caller.outputs().complete(Map.of()));
         }
         return true;
     }

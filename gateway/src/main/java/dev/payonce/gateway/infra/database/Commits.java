@@ -31,6 +31,8 @@ public final class Commits implements AutoCloseable {
     private final Batcher<Change, Boolean> afterthoughts;
     private final Batcher<Change, Boolean> batcher;
 
+    private volatile CompletableFuture<Boolean> lastSoon = CompletableFuture.completedFuture(true);
+
     public Commits(Database database) {
         this.database = database;
         batcher = database.batcher("commits", Duration.ZERO, this::commitAll);
@@ -62,7 +64,12 @@ public final class Commits implements AutoCloseable {
      * their own, so they neither cost a commit each nor lengthen one that a caller is waiting for.
      */
     public void soon(Change change) {
-        var _ = afterthoughts.submit(change);
+        lastSoon = afterthoughts.submit(change);
+    }
+
+    /** Whether what was last given to {@link #soon} has been committed, or has failed. */
+    public boolean isCaughtUp() {
+        return lastSoon.isDone();
     }
 
     private void commitAll(List<Call<Change, Boolean>> waiting) {

@@ -1,6 +1,6 @@
 package dev.payonce.gateway.infra.database;
 
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jdbi.v3.core.Handle;
@@ -35,7 +35,7 @@ public final class KeyFence {
     /** Keeps the master key as it is until the connection ends. The schema may be of any release. */
     public static void share(Handle handle) {
         if (!handle.select("SELECT " + SHARE).mapTo(Boolean.class).one()) {
-            throw Refusal.conflict("rotating", BUSY);
+            throw ProblemCode.conflict("rotating").refuse(BUSY);
         }
     }
 
@@ -49,8 +49,8 @@ public final class KeyFence {
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
-        throw Refusal.conflict(
-                "in_use",
-                "A gateway, a backup or another command is using this database. Stop every node first. Nothing was changed.");
+        throw ProblemCode.conflict("in_use")
+                .refuse(
+                        "A gateway, a backup or another command is using this database. Stop every node first. Nothing was changed.");
     }
 }

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.infra.database;
 
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -70,17 +71,17 @@ public final class Schema {
                 Arrays.stream(history.all()).filter(MigrationInfo::isVersioned).toList();
         MigrationInfo current = history.current();
         if (current != null && current.getState() == MigrationState.FUTURE_SUCCESS) {
-            throw Refusal.conflict(
-                    "schema_newer",
-                    "This database is at schema version " + current.getVersion() + ", which a newer PayOnce wrote."
+            throw ProblemCode.conflict("schema_newer")
+                    .refuse("This database is at schema version " + current.getVersion()
+                            + ", which a newer PayOnce wrote."
                             + " Run that release or a later one. To go back, restore a backup from before the upgrade."
                             + MANUAL);
         }
         for (MigrationInfo migration : all) {
             if (!isAsReleased(migration)) {
-                throw Refusal.conflict(
-                        "schema_altered",
-                        "Schema version " + migration.getVersion() + " in this database is not the one that PayOnce"
+                throw ProblemCode.conflict("schema_altered")
+                        .refuse("Schema version " + migration.getVersion()
+                                + " in this database is not the one that PayOnce"
                                 + " released: a development build made it, or its history was edited. Run the build"
                                 + " that made it, restore a backup that a release made, or start a new installation"
                                 + " with another --data or --database." + MANUAL);
@@ -98,17 +99,16 @@ public final class Schema {
 
     private static RuntimeException explained(FlywayException failure, String what) {
         if (failure.getErrorCode() == CoreErrorCode.NON_EMPTY_SCHEMA_WITHOUT_SCHEMA_HISTORY_TABLE) {
-            return Refusal.conflict(
-                    "schema_foreign", "This database has tables that PayOnce did not make. Name an empty database.");
+            return ProblemCode.conflict("schema_foreign")
+                    .refuse("This database has tables that PayOnce did not make. Name an empty database.");
         }
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof Refusal refusal) {
                 return refusal;
             }
             if (cause instanceof SQLException sql) {
-                return Refusal.conflict(
-                        "migration_failed",
-                        what + ". Put this right and try again: "
+                return ProblemCode.conflict("migration_failed")
+                        .refuse(what + ". Put this right and try again: "
                                 + String.valueOf(sql.getMessage()).strip() + "." + MANUAL);
             }
         }
@@ -136,11 +136,11 @@ public final class Schema {
                 try (ResultSet row = statement.executeQuery(OTHERS)) {
                     String addresses = row.next() ? row.getString(1) : null;
                     if (addresses != null) {
-                        throw Refusal.conflict(
-                                "earlier_release_running",
-                                "This release must upgrade the database, but an earlier PayOnce is using it from "
-                                        + addresses + ". Nothing was changed. Stop every node, then try again."
-                                        + MANUAL);
+                        throw ProblemCode.conflict("earlier_release_running")
+                                .refuse(
+                                        "This release must upgrade the database, but an earlier PayOnce is using it from "
+                                                + addresses + ". Nothing was changed. Stop every node, then try again."
+                                                + MANUAL);
                     }
                 }
             } catch (SQLException e) {

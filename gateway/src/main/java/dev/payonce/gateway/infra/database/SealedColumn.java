@@ -1,6 +1,6 @@
 package dev.payonce.gateway.infra.database;
 
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -95,10 +95,10 @@ record SealedColumn(String table, String column, String sealed, String owner) {
         try {
             return vault.unseal(value, sealedFor);
         } catch (IllegalStateException | IllegalArgumentException _) {
-            throw Refusal.conflict(
-                    "damaged_secret",
-                    "The value in %s.%s for %s is damaged: the master key does not open it. Nothing was changed."
-                            .formatted(table, column, sealedFor));
+            throw ProblemCode.conflict("damaged_secret")
+                    .refuse(
+                            "The value in %s.%s for %s is damaged: the master key does not open it. Nothing was changed."
+                                    .formatted(table, column, sealedFor));
         }
     }
 }

@@ -2,7 +2,7 @@ package dev.payonce.gateway.infra.database;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -16,9 +16,8 @@ public final class Unmigrated {
         try {
             return Jdbi.create(jdbcUrl).withHandle(question);
         } catch (JdbiException e) {
-            throw Refusal.conflict(
-                    "no_database",
-                    "Cannot use the database: "
+            throw ProblemCode.conflict("no_database")
+                    .refuse("Cannot use the database: "
                             + requireNonNullElse(e.getCause(), e).getMessage());
         }
     }

@@ -2,6 +2,7 @@ package dev.payonce.gateway.infra.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -69,10 +70,9 @@ public final class Vault {
             handle.execute(
                     "INSERT INTO installation (master_key_proof) VALUES (?) ON CONFLICT DO NOTHING", vault.proof());
             vault.retiredAt(handle).ifPresent(at -> {
-                throw Refusal.conflict(
-                        "master_key_replaced",
-                        "This master key was replaced at " + at.truncatedTo(ChronoUnit.SECONDS) + ". Give this node the"
-                                + " new one, as master.key or as the setting master_key.");
+                throw ProblemCode.conflict("master_key_replaced")
+                        .refuse("This master key was replaced at " + at.truncatedTo(ChronoUnit.SECONDS)
+                                + ". Give this node the" + " new one, as master.key or as the setting master_key.");
             });
             vault.requireOwns(handle);
             return new Vault(

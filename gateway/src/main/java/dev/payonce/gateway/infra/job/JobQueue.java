@@ -86,9 +86,9 @@ public final class JobQueue implements AutoCloseable {
         poller.start();
     }
 
-    /** Whether this node has no job that it has claimed and not yet ended. */
+    /** Whether this node has no job that it has claimed and not yet ended. A job may end with a delayed commit. */
     public boolean isIdle() {
-        return limit.isIdle();
+        return limit.isIdle() && commits.isCaughtUp();
     }
 
     /** Adds the job to the change, replacing its earlier due time if it had one. */

@@ -1,4 +1,4 @@
-/** The one queue of due work, shared by all nodes through PostgreSQL. */
+/** The one job queue, shared by all nodes through PostgreSQL. */
 @NullMarked
 package dev.payonce.gateway.infra.job;
 

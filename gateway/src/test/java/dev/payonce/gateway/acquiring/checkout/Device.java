@@ -11,6 +11,7 @@ import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Stage;
 import java.net.URI;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -47,7 +48,7 @@ enum Device {
     }
 
     static Device inside(Provider wallet) {
-        return valueOf("IN_" + wallet);
+        return valueOf("IN_" + wallet.name().toUpperCase(Locale.ROOT));
     }
 
     /** A new visitor at this address, whose wallet pays whatever it is handed. */

@@ -66,7 +66,7 @@ class PrintedCodeTest {
         page.fill("#note", "少冰 \"<i>\"");
         page.dblclick("#next");
         page.click("#choose button");
-        if (wallet == UNIONPAY) {
+        if (wallet.equals(UNIONPAY)) {
             page.click("#pay");
         } else {
             assertThat(page.locator("#paid")).isVisible();

@@ -149,7 +149,7 @@ class EveryOrderOfEvidenceTest {
             return "Money that went back can be refunded again";
         }
         if (is.state().isOpen() && is.progress().nextAction() == null) {
-            return "Open, with no look to come";
+            return "Open, with no next action";
         }
         if (is.request() instanceof InstructionRequest.Scan && step(is) == Step.SEND) {
             return "A pay code would be sent again";
@@ -217,12 +217,12 @@ class EveryOrderOfEvidenceTest {
         };
     }
 
-    /** Once the faults stop, following the looks must come to rest, whatever the provider turns out to hold. */
+    /** Once the faults stop, following the next actions must come to rest, whatever the provider turns out to hold. */
     private static void assertConverges(World from) {
         for (boolean charged : List.of(true, false)) {
             World world = from;
-            for (int looks = 0; step(world.instruction()) != null; looks++) {
-                if (looks > 200) {
+            for (int actions = 0; step(world.instruction()) != null; actions++) {
+                if (actions > 200) {
                     throw new AssertionError("Never comes to rest: " + from);
                 }
                 NextAction nextAction = world.instruction().progress().nextAction();

@@ -129,7 +129,7 @@ class EveryOrderOfRepaymentEvidenceTest {
             return "Money that went back can go back again";
         }
         if (all.stream().anyMatch(each -> each.state().isOpen() && after.step(each) == null)) {
-            return "Open, with no look to come";
+            return "Open, with no next action";
         }
         if (!all.getFirst().isReturn()) {
             return null;
@@ -147,12 +147,12 @@ class EveryOrderOfRepaymentEvidenceTest {
     private static void assertConverges(World from) {
         World world = from;
         for (Instruction open : from.repayments()) {
-            for (int looks = 0; ; looks++) {
+            for (int actions = 0; ; actions++) {
                 Step step = world.step(world.payment().instruction(open.no()).orElseThrow());
                 if (step == null) {
                     break;
                 }
-                if (looks > 2 || (step == Step.SEND && !world.paid().isEmpty())) {
+                if (actions > 2 || (step == Step.SEND && !world.paid().isEmpty())) {
                     throw new AssertionError("Never comes to rest, or pays twice: " + from);
                 }
                 world = step == Step.SEND

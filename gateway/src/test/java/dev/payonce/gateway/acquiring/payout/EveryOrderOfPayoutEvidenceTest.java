@@ -131,11 +131,11 @@ class EveryOrderOfPayoutEvidenceTest {
     }
 
     @Test
-    void aSuccessIsWatchedForAWeekInFewLooksAndThenLeft() {
+    void aSuccessIsWatchedForAWeekInFewPollsAndThenLeft() {
         Payout payout = after(accepted(), Source.QUERY, SUCCEEDED, START);
         assertThat(payout.instruction().progress().nextAction().at()).isEqualTo(START.plusSeconds(60));
         Instant last = START;
-        for (int looks = 0; looks < 40 && payout.instruction().progress().nextAction() != null; looks++) {
+        for (int actions = 0; actions < 40 && payout.instruction().progress().nextAction() != null; actions++) {
             last = payout.instruction().progress().nextAction().at();
             payout = after(payout, Source.QUERY, SUCCEEDED, last);
         }

@@ -371,7 +371,7 @@ class TillTest {
         patient.putAll(Map.of("reverse_after_ms", "60000", "give_up_after_ms", "61000"));
         ChannelSpec main = shop.areas.providers.channels.of(shop.id).stream()
                 .map(Channel::spec)
-                .filter(spec -> spec.provider() == WECHAT)
+                .filter(spec -> spec.provider().equals(WECHAT))
                 .findFirst()
                 .orElseThrow();
         shop.put(new ChannelSpec(WECHAT, main.name(), main.url(), main.credentials(), 1, true, patient));

@@ -26,30 +26,33 @@ class BatchesTest {
     @AutoClose
     private final Shop shop = new Shop();
 
-    private final Desk desk = new Desk(shop.api);
+    private final VoucherClient vouchers = new VoucherClient(shop.api);
 
     @Test
     void aBatchIsGeneratedOnceAndSharesItsLimitForEachPayer() {
-        List<Desk> nodes = List.of(desk, new Desk(shop.at(Stage.SECOND)));
-        assertThat(Desk.tally(Shop.atOnce(4, i -> nodes.get(i % 2).generate("b", 30, "max_uses_per_payer", 1))))
+        List<VoucherClient> nodes = List.of(vouchers, new VoucherClient(shop.at(Stage.SECOND)));
+        assertThat(VoucherClient.tally(
+                        Shop.atOnce(4, i -> nodes.get(i % 2).generate("b", 30, "max_uses_per_payer", 1))))
                 .isEqualTo(Map.of("201", 1L, "200", 3L));
-        assertThat(desk.generate("b", 31, "max_uses_per_payer", 1).expect(422).get("field"))
+        assertThat(vouchers.generate("b", 31, "max_uses_per_payer", 1)
+                        .expect(422)
+                        .get("field"))
                 .isEqualTo("count");
-        desk.generate("huge", 100_001).expect(400);
+        vouchers.generate("huge", 100_001).expect(400);
 
-        List<String> codes = desk.download("b")
+        List<String> codes = vouchers.download("b")
                 .lines()
                 .skip(1)
                 .map(line -> line.split(",", -1)[0])
                 .toList();
         assertThat(codes).hasSize(30).doesNotHaveDuplicates().allMatch(code -> code.matches("V[0-9A-Z]{15}"));
         assertThat(shop.api.all("/v1/vouchers?limit=20&batch_no=b")).hasSize(30);
-        desk.redeem("r0", codes.get(0), "payer_ref", "p").expect(201);
-        assertThat(desk.redeem("r1", codes.get(1), "payer_ref", "p").get("code"))
+        vouchers.redeem("r0", codes.get(0), "payer_ref", "p").expect(201);
+        assertThat(vouchers.redeem("r1", codes.get(1), "payer_ref", "p").get("code"))
                 .isEqualTo("voucher_payer_limit");
 
-        desk.disable("/v1/voucher-batches/b", true);
-        assertThat(desk.redeem("r1", codes.get(1), "payer_ref", "q").get("code"))
+        vouchers.disable("/v1/voucher-batches/b", true);
+        assertThat(vouchers.redeem("r1", codes.get(1), "payer_ref", "q").get("code"))
                 .isEqualTo("voucher_disabled");
         assertThat(Office.lines(shop.api.all("/v1/voucher-batches?limit=1"), "batch_no", "total", "disabled"))
                 .contains("b 15000 true");
@@ -62,12 +65,12 @@ class BatchesTest {
                 00123,5,,2999-03-31,
                 -A1,1200.50,2.00E+03,2999-03-31 18:00:00,3
                 """;
-        assertThat(desk.upload("list", csv.getBytes(UTF_8)).expect(201).get("total"))
+        assertThat(vouchers.upload("list", csv.getBytes(UTF_8)).expect(201).get("total"))
                 .isEqualTo("120550");
-        assertThat(desk.get("00123").get("expires_at")).isEqualTo("2999-03-31T16:00:00Z");
-        assertThat(desk.get("-a1").get("min_spend")).isEqualTo("200000");
+        assertThat(vouchers.get("00123").get("expires_at")).isEqualTo("2999-03-31T16:00:00Z");
+        assertThat(vouchers.get("-a1").get("min_spend")).isEqualTo("200000");
 
-        desk.upload("list", """
+        vouchers.upload("list", """
                 春季优惠券
 
                 序号;券码;面额（元）;使用门槛;有效期至;可用次数
@@ -75,10 +78,10 @@ class BatchesTest {
                 2;00123;5元;0;2999年3月31日;1
                 ;合计;1205,50
                 """.getBytes(Charset.forName("GB18030"))).expect(200);
-        String download = desk.download("list");
+        String download = vouchers.download("list");
         assertThat(download).contains("00123\t,5.00", "'-A1,1200.50");
-        desk.upload("list", download.getBytes(UTF_8)).expect(200);
-        assertThat(desk.upload("list", csv.replace(",3", ",4").getBytes(UTF_8))
+        vouchers.upload("list", download.getBytes(UTF_8)).expect(200);
+        assertThat(vouchers.upload("list", csv.replace(",3", ",4").getBytes(UTF_8))
                         .expect(422)
                         .get("field"))
                 .isEqualTo("file");
@@ -93,9 +96,9 @@ class BatchesTest {
             sheet.value(2, 2, 0.1 + 0.2);
             sheet.value(2, 3, LocalDate.of(2099, 3, 31));
         }
-        assertThat(desk.upload("sheet", xlsx.toByteArray()).expect(201).get("total"))
+        assertThat(vouchers.upload("sheet", xlsx.toByteArray()).expect(201).get("total"))
                 .isEqualTo("30");
-        assertThat(desk.get("778899").get("expires_at")).isEqualTo("2099-03-31T16:00:00Z");
+        assertThat(vouchers.get("778899").get("expires_at")).isEqualTo("2099-03-31T16:00:00Z");
     }
 
     @ParameterizedTest
@@ -117,8 +120,8 @@ class BatchesTest {
             OK,1                                           | Code or 券码
             """)
     void aBadFileIsRefusedWholeWithItsCause(String file, String cause) {
-        Answer refused =
-                desk.upload("bad", file.replace("\\n", "\n").getBytes(UTF_8)).expect(422);
+        Answer refused = vouchers.upload("bad", file.replace("\\n", "\n").getBytes(UTF_8))
+                .expect(422);
 
         assertThat(refused.get("detail")).contains(cause);
         shop.api.get("/v1/voucher-batches/bad").expect(404);
@@ -126,8 +129,8 @@ class BatchesTest {
 
     @Test
     void aCodeThatExistsUndoesTheWholeBatch() {
-        desk.issue("TAKEN");
-        Answer refused = desk.upload("clash", "code,amount\nFRESH,1\ntaken,1".getBytes(UTF_8))
+        vouchers.issue("TAKEN");
+        Answer refused = vouchers.upload("clash", "code,amount\nFRESH,1\ntaken,1".getBytes(UTF_8))
                 .expect(409);
 
         assertThat(refused.get("line")).isEqualTo("3");

@@ -1,6 +1,6 @@
 package dev.payonce.gateway.acquiring.voucher;
 
-import static dev.payonce.gateway.acquiring.voucher.Desk.tally;
+import static dev.payonce.gateway.acquiring.voucher.VoucherClient.tally;
 import static dev.payonce.gateway.support.Shop.atOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,64 +21,65 @@ class RedemptionsTest {
     @AutoClose
     private final Shop shop = new Shop();
 
-    private final Desk desk = new Desk(shop.api);
-    private final List<Desk> nodes = List.of(desk, new Desk(shop.at(Stage.SECOND)));
+    private final VoucherClient vouchers = new VoucherClient(shop.api);
+    private final List<VoucherClient> nodes = List.of(vouchers, new VoucherClient(shop.at(Stage.SECOND)));
 
     @Test
     void twoHundredRedemptionsOfOneVoucherOverTwoNodesGiveOneSuccess() {
-        desk.issue("ONCE").expect(201);
+        vouchers.issue("ONCE").expect(201);
 
         assertThat(tally(atOnce(200, i -> nodes.get(i % 2).redeem("r" + i, "ONCE"))))
                 .isEqualTo(Map.of("201", 1L, "409 voucher_used_up", 199L));
-        assertThat(desk.redemptions("ONCE")).containsExactly("- redeemed");
+        assertThat(vouchers.redemptions("ONCE")).containsExactly("- redeemed");
         Shop.eventually(() ->
                 assertThat(shop.receiver.all()).map(Receiver.Received::type).containsExactly("redemption.redeemed"));
     }
 
     @Test
     void twinsAreReplaysAndOtherTermsAreRefused() {
-        desk.issue("Spring-2027").expect(201);
-        desk.issue("SPRING-2027").expect(200);
-        assertThat(desk.issue("spring-2027", "max_uses", 2).expect(422).get("field"))
+        vouchers.issue("Spring-2027").expect(201);
+        vouchers.issue("SPRING-2027").expect(200);
+        assertThat(vouchers.issue("spring-2027", "max_uses", 2).expect(422).get("field"))
                 .isEqualTo("max_uses");
 
         assertThat(tally(atOnce(30, i -> nodes.get(i % 2).redeem("r", "ｓｐｒｉｎｇ - 2027"))))
                 .isEqualTo(Map.of("201", 1L, "200", 29L));
-        Answer other = desk.redeem("r", "AUTUMN").expect(422);
+        Answer other = vouchers.redeem("r", "AUTUMN").expect(422);
         assertThat(other.get("field")).isEqualTo("code");
         assertThat(other.text()).doesNotContainIgnoringCase("spring");
-        assertThat(desk.redeem("r", "spring-2027", "spend", 900).expect(422).get("field"))
+        assertThat(vouchers.redeem("r", "spring-2027", "spend", 900).expect(422).get("field"))
                 .isEqualTo("spend");
         assertThat(shop.api.get("/v1/redemptions/r").get("amount")).isEqualTo("500");
     }
 
     @Test
     void concurrencyPassesNeitherTheTotalNorAPayersLimit() {
-        desk.issue("FEW", "max_uses", 7).expect(201);
-        desk.issue("EACH", "max_uses", 1000, "max_uses_per_payer", 2).expect(201);
+        vouchers.issue("FEW", "max_uses", 7).expect(201);
+        vouchers.issue("EACH", "max_uses", 1000, "max_uses_per_payer", 2).expect(201);
 
         assertThat(tally(atOnce(30, i -> nodes.get(i % 2).redeem("f" + i, "FEW"))))
                 .isEqualTo(Map.of("201", 7L, "409 voucher_used_up", 23L));
         assertThat(tally(atOnce(30, i -> nodes.get(i % 2).redeem("e" + i, "EACH", "payer_ref", "p" + i % 3))))
                 .isEqualTo(Map.of("201", 6L, "409 voucher_payer_limit", 24L));
-        assertThat(desk.redeem("anonymous", "EACH").expect(422).get("field")).isEqualTo("payer_ref");
-        assertThat(desk.redemptions("FEW")).hasSize(7);
+        assertThat(vouchers.redeem("anonymous", "EACH").expect(422).get("field"))
+                .isEqualTo("payer_ref");
+        assertThat(vouchers.redemptions("FEW")).hasSize(7);
     }
 
     @Test
     void everyTermIsKept() {
-        desk.issue("OLD", "expires_at", "2001-01-01T00:00:00Z");
-        desk.issue("NEW", "valid_from", "2999-01-01T00:00:00Z");
-        desk.issue("BIG", "min_spend", 300, "max_uses", 2);
-        desk.issue("BAD", "valid_from", "2002-01-01T00:00:00Z", "expires_at", "2001-01-01T00:00:00Z")
+        vouchers.issue("OLD", "expires_at", "2001-01-01T00:00:00Z");
+        vouchers.issue("NEW", "valid_from", "2999-01-01T00:00:00Z");
+        vouchers.issue("BIG", "min_spend", 300, "max_uses", 2);
+        vouchers.issue("BAD", "valid_from", "2002-01-01T00:00:00Z", "expires_at", "2001-01-01T00:00:00Z")
                 .expect(400);
 
         assertThat(List.of(
-                        desk.redeem("r", "OLD"),
-                        desk.redeem("r", "NEW"),
-                        desk.redeem("r", "BIG"),
-                        desk.redeem("r", "BIG", "spend", 299),
-                        desk.redeem("r", "BIG", "spend", 300, "currency", "USD")))
+                        vouchers.redeem("r", "OLD"),
+                        vouchers.redeem("r", "NEW"),
+                        vouchers.redeem("r", "BIG"),
+                        vouchers.redeem("r", "BIG", "spend", 299),
+                        vouchers.redeem("r", "BIG", "spend", 300, "currency", "USD")))
                 .map(answer -> answer.get("code"))
                 .containsExactly(
                         "voucher_expired",
@@ -86,15 +87,15 @@ class RedemptionsTest {
                         "voucher_min_spend",
                         "voucher_min_spend",
                         "voucher_currency");
-        assertThat(desk.redeem("r", "BIG", "spend", 300).expect(201).get("amount"))
+        assertThat(vouchers.redeem("r", "BIG", "spend", 300).expect(201).get("amount"))
                 .isEqualTo("300");
 
-        desk.disable("/v1/vouchers/" + desk.get("BIG").get("id"), true);
+        vouchers.disable("/v1/vouchers/" + vouchers.get("BIG").get("id"), true);
         assertThat(nodes.getLast().redeem("r2", "BIG", "spend", 900).get("code"))
                 .isEqualTo("voucher_disabled");
-        desk.redeem("r", "BIG", "spend", 300).expect(200);
-        desk.disable("/v1/vouchers/BIG", false);
-        assertThat(desk.redeem("r2", "BIG", "spend", 900).expect(201).get("amount"))
+        vouchers.redeem("r", "BIG", "spend", 300).expect(200);
+        vouchers.disable("/v1/vouchers/BIG", false);
+        assertThat(vouchers.redeem("r2", "BIG", "spend", 900).expect(201).get("amount"))
                 .isEqualTo("500");
         assertThat(Office.lines(shop.api.all("/v1/vouchers?limit=2"), "code", "hint", "status"))
                 .containsExactly("- …G used_up", "- …W not_started", "- …D expired");
@@ -102,25 +103,25 @@ class RedemptionsTest {
 
     @Test
     void aGuessingPayerIsStoppedOnEveryNodeAndLearnsNothing() {
-        desk.issue("REAL", "max_uses", 9);
-        desk.redeem("before", "REAL", "payer_ref", "guesser").expect(201);
+        vouchers.issue("REAL", "max_uses", 9);
+        vouchers.redeem("before", "REAL", "payer_ref", "guesser").expect(201);
         for (int i = 0; i < 10; i++) {
             nodes.get(i % 2).redeem("g", "WRONG" + i, "payer_ref", "guesser").expect(404);
         }
 
-        for (Desk node : nodes) {
+        for (VoucherClient node : nodes) {
             Answer stopped = node.redeem("g", "REAL", "payer_ref", "guesser").expect(429);
             assertThat(stopped.headers().firstValueAsLong("Retry-After").orElseThrow())
                     .isBetween(1L, 60L);
         }
         shop.pay("tea", "voucher_code", "REAL", "payer_ref", "guesser").expect(429);
-        desk.redeem("before", "REAL", "payer_ref", "guesser").expect(200);
-        desk.redeem("honest", "REAL", "payer_ref", "regular").expect(201);
+        vouchers.redeem("before", "REAL", "payer_ref", "guesser").expect(200);
+        vouchers.redeem("honest", "REAL", "payer_ref", "regular").expect(201);
 
         shop.areas.infra.database.with(handle -> handle.execute(
                 "UPDATE voucher_guess SET restored_at = (restored_at AT TIME ZONE 'UTC' - interval '1 minute') AT TIME ZONE 'UTC' WHERE merchant_id = ?",
                 shop.id.value()));
-        desk.redeem("g", "REAL", "payer_ref", "guesser").expect(201);
+        vouchers.redeem("g", "REAL", "payer_ref", "guesser").expect(201);
     }
 
     @Test
@@ -136,26 +137,26 @@ class RedemptionsTest {
 
     @Test
     void aGuesserCannotKeepTheHolderOfAGeneratedCodeWaiting() {
-        desk.issue("CHOSEN");
-        desk.generate("cards", 1).expect(201);
-        String generated = desk.download("cards").lines().toList().getLast().split(",", -1)[0];
-        desk.redeem("guess", "WRONG").expect(404);
+        vouchers.issue("CHOSEN");
+        vouchers.generate("cards", 1).expect(201);
+        String generated = vouchers.download("cards").lines().toList().getLast().split(",", -1)[0];
+        vouchers.redeem("guess", "WRONG").expect(404);
         shop.areas.infra.database.with(handle -> handle.execute(
                 "UPDATE voucher_guess SET restored_at = now() + interval '1 day' WHERE merchant_id = ?",
                 shop.id.value()));
 
-        desk.redeem("guess", "WRONG").expect(429);
-        desk.redeem("chosen", "CHOSEN").expect(429);
-        desk.redeem("generated", generated).expect(201);
+        vouchers.redeem("guess", "WRONG").expect(429);
+        vouchers.redeem("chosen", "CHOSEN").expect(429);
+        vouchers.redeem("generated", generated).expect(201);
     }
 
     @Test
     void anotherMerchantsCodeIsUnknown() {
-        desk.issue("OURS");
+        vouchers.issue("OURS");
         try (var other = new Shop()) {
-            new Desk(other.api).redeem("r", "OURS").expect(404);
-            other.api.get("/v1/vouchers/" + desk.get("OURS").get("id")).expect(404);
-            new Desk(other.api).issue("OURS", "amount", 1).expect(201);
+            new VoucherClient(other.api).redeem("r", "OURS").expect(404);
+            other.api.get("/v1/vouchers/" + vouchers.get("OURS").get("id")).expect(404);
+            new VoucherClient(other.api).issue("OURS", "amount", 1).expect(201);
         }
     }
 }

@@ -27,11 +27,11 @@ class VoucherPaymentsTest {
     private final Office office = new Office(ALIPAY);
 
     private final Shop shop = office.shop;
-    private final Desk desk = new Desk(shop.api);
+    private final VoucherClient vouchers = new VoucherClient(shop.api);
 
     @BeforeEach
     void issue() {
-        desk.issue(CODE).expect(201);
+        vouchers.issue(CODE).expect(201);
     }
 
     @Test
@@ -44,14 +44,14 @@ class VoucherPaymentsTest {
         assertThat(shop.pay("tea").expect(422).get("field")).isEqualTo("voucher_code");
 
         office.refund("half", "tea", 925);
-        assertThat(desk.redemptions(CODE)).containsExactly("tea redeemed");
+        assertThat(vouchers.redemptions(CODE)).containsExactly("tea redeemed");
         assertThat(office.items(office.endDay("settled")))
                 .containsExactly("payment tea 1350 8 1342", "refund tea -675 -4 -671");
         assertThat(shop.api.all("/v1/discrepancies?limit=9")).isEmpty();
 
         office.refund("rest", "tea", 925);
         assertThat(shop.kept()).isZero();
-        assertThat(desk.redemptions(CODE)).containsExactly("tea returned");
+        assertThat(vouchers.redemptions(CODE)).containsExactly("tea returned");
         assertThat(shop.awaitEvents(
                         "tea",
                         "payment.paid",
@@ -60,7 +60,7 @@ class VoucherPaymentsTest {
                         "refund.succeeded",
                         "redemption.returned"))
                 .noneMatch(event -> event.body().contains(CODE));
-        desk.redeem("again", CODE).expect(201);
+        vouchers.redeem("again", CODE).expect(201);
         String stored = shop.areas.infra.database.with(handle -> handle.createQuery("""
                         SELECT concat((SELECT array_agg(p) FROM payment p WHERE merchant_id = :id),
                             (SELECT array_agg(v) FROM voucher v WHERE merchant_id = :id),
@@ -78,13 +78,13 @@ class VoucherPaymentsTest {
         shop.qr("tea", ALIPAY, "voucher_code", CODE);
         shop.api.post("/v1/payments/tea/close", "");
 
-        assertThat(desk.redemptions(CODE)).containsExactly("tea reserved");
-        desk.redeem("r", CODE).expect(409);
+        assertThat(vouchers.redemptions(CODE)).containsExactly("tea reserved");
+        vouchers.redeem("r", CODE).expect(409);
 
         shop.clearFaults(ALIPAY);
         shop.await("tea", "closed");
-        assertThat(desk.redemptions(CODE)).containsExactly("tea released");
-        desk.redeem("r", CODE).expect(201);
+        assertThat(vouchers.redemptions(CODE)).containsExactly("tea released");
+        vouchers.redeem("r", CODE).expect(201);
     }
 
     @Test
@@ -98,7 +98,7 @@ class VoucherPaymentsTest {
 
         Answer late = shop.pay("second", "voucher_code", CODE, "pay_code", payCode(ALIPAY, "pay"));
         assertThat(late.expect(409).get("code")).isEqualTo("voucher_used_up");
-        assertThat(desk.redemptions(CODE)).containsExactly("second released", "first redeemed");
+        assertThat(vouchers.redemptions(CODE)).containsExactly("second released", "first redeemed");
         assertThat(shop.kept()).isEqualTo(1350);
     }
 
@@ -115,7 +115,7 @@ class VoucherPaymentsTest {
                                 "/v1/payments",
                                 Shop.sale("o" + i / 2, "voucher_code", CODE, "pay_code", payCodes.get(i / 2))));
 
-        assertThat(Desk.tally(answers)).isEqualTo(Map.of("201", 1L, "200", 1L, "409 voucher_used_up", 18L));
+        assertThat(VoucherClient.tally(answers)).isEqualTo(Map.of("201", 1L, "200", 1L, "409 voucher_used_up", 18L));
         Shop.eventually(() -> assertThat(shop.kept()).isEqualTo(1350));
         assertThat(shop.api.all("/v1/payments?limit=9")).hasSize(1);
     }
@@ -123,11 +123,11 @@ class VoucherPaymentsTest {
     @Test
     void whatIsReservedIsHonouredThoughTheVoucherIsThenDisabled() {
         Answer shown = shop.qr("tea", ALIPAY, "voucher_code", CODE);
-        desk.disable("/v1/vouchers/" + CODE, true);
+        vouchers.disable("/v1/vouchers/" + CODE, true);
         Shop.scan(shown).expect(200);
 
         shop.await("tea", "paid");
-        assertThat(desk.redemptions(CODE)).containsExactly("tea redeemed");
+        assertThat(vouchers.redemptions(CODE)).containsExactly("tea redeemed");
     }
 
     @Test
@@ -137,10 +137,10 @@ class VoucherPaymentsTest {
                         .get("")
                         .text())
                 .contains("13.50");
-        assertThat(desk.get(CODE).get("status")).isEqualTo("used_up");
+        assertThat(vouchers.get(CODE).get("status")).isEqualTo("used_up");
 
         shop.api.post("/v1/payments/tea/close", "").expect(200);
-        assertThat(desk.get(CODE).get("status")).isEqualTo("active");
+        assertThat(vouchers.get(CODE).get("status")).isEqualTo("active");
     }
 
     @Test
@@ -149,13 +149,13 @@ class VoucherPaymentsTest {
 
         assertThat(refused.get("detail")).contains("/v1/redemptions");
         shop.api.get("/v1/payments/tea").expect(404);
-        assertThat(desk.get(CODE).get("used")).isEqualTo("0");
+        assertThat(vouchers.get(CODE).get("used")).isEqualTo("0");
     }
 
     @Test
     void theAuditFindsDamage() {
-        desk.generate("b", 2).expect(201);
-        desk.issue("EACH", "max_uses_per_payer", 1, "min_spend", 1000);
+        vouchers.generate("b", 2).expect(201);
+        vouchers.issue("EACH", "max_uses_per_payer", 1, "min_spend", 1000);
         shop.paid("tea", ALIPAY, "voucher_code", "EACH", "payer_ref", "regular");
         Map.of(
                         "UPDATE voucher SET used = 0", "as often as it counts",

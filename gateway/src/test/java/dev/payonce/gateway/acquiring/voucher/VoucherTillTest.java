@@ -23,13 +23,13 @@ class VoucherTillTest {
     @AutoClose
     private final Shop shop = new Shop(WECHAT, ALIPAY);
 
-    private final Desk desk = new Desk(shop.api);
+    private final VoucherClient vouchers = new VoucherClient(shop.api);
     private final Till till = new Till(BROWSER, shop, "en-US");
 
     @Test
     void theTillTakesAVoucherWithAPaymentOrAlone() {
         BROWSER.tolerate("status of 404", "ERR_FAILED");
-        desk.issue("TEA5OFF", "max_uses", 3).expect(201);
+        vouchers.issue("TEA5OFF", "max_uses", 3).expect(201);
 
         till.type("18.5").press("voucher").scan("NOPE").mentions("voucher-worth", "no such voucher");
         till.scan("tea5off").mentions("voucher-worth", "customer pays ¥13.50");
@@ -46,13 +46,13 @@ class VoucherTillTest {
         till.press("redeem").mentions("voucher-worth", "No answer yet").page.unrouteAll();
         till.page.reload();
         till.press("redeem").mentions("notice", "redeemed for ¥4.00").shows("Ready");
-        assertThat(desk.redemptions("TEA5OFF")).hasSize(2);
+        assertThat(vouchers.redemptions("TEA5OFF")).hasSize(2);
         assertThat(till.stored()).doesNotContainIgnoringCase("tea5off");
     }
 
     @Test
     void aVoucherScannedAnywhereComesOffTheAmountAsItWasTyped() {
-        desk.issue("TEA5", "max_uses", 3).expect(201);
+        vouchers.issue("TEA5", "max_uses", 3).expect(201);
         till.type("38").scan("TEA5").scan(payCode(WECHAT, "pay")).shows("Paid").reads("sum", "¥33.00");
 
         till.type("20").press("subject").scanThroughIme("TEA5").holds("voucher", "TEA5");
@@ -66,7 +66,7 @@ class VoucherTillTest {
 
     @Test
     void theTermsOutliveALostRequestADeclineAndReloads() {
-        desk.issue("TEA5").expect(201);
+        vouchers.issue("TEA5").expect(201);
         till.page.selectOption("#credit", "Alipay, no credit");
         till.type("42").scan("TEA5").mentions("voucher-worth", "customer pays ¥37.00");
         till.reloadWhileSending(it -> it.scan(payCode(ALIPAY, "pay")));
@@ -81,7 +81,7 @@ class VoucherTillTest {
     @Test
     void aForeignSaleKeepsItsPayerUntilTheGatewayHasIt() {
         Border.setMargin(shop, 0);
-        desk.issue("YEN200", "amount", 200, "currency", "JPY").expect(201);
+        vouchers.issue("YEN200", "amount", 200, "currency", "JPY").expect(201);
         till.set("currency", "jpy");
         till.page.fill("#payer-name", "Testa Payerson");
         till.page.fill("#payer-country", "cn");
@@ -99,7 +99,7 @@ class VoucherTillTest {
 
     @Test
     void everyPlaceShowsWhatWasReceivedWithTheDiscountApart() {
-        desk.issue("TEN", "amount", 1000).expect(201);
+        vouchers.issue("TEN", "amount", 1000).expect(201);
         shop.api.post("/v1/stores", fields("store_no", "s1", "name", "Tea")).expect(201);
         till.set("store", "s1");
         till.reads("feed", "Store s1: live");
@@ -120,7 +120,7 @@ class VoucherTillTest {
     @Test
     void whatRelease010LeftInTheBrowserIsNeitherOverchargedNorOverstated() {
         BROWSER.tolerate("status of 404");
-        desk.issue("TEA5", "max_uses", 2).expect(201);
+        vouchers.issue("TEA5", "max_uses", 2).expect(201);
         shop.paid("paid", WECHAT, "voucher_code", "TEA5");
         shop.pay("failed", "voucher_code", "TEA5", "pay_code", payCode(WECHAT, "decline"));
         shop.await("failed", "failed");

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.app.cli.Operator.Run;
 import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.support.BankClient;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.support.Teller;
 import dev.payonce.sandbox.Sandbox;
 import java.net.URI;
 import java.nio.file.Files;
@@ -23,11 +23,12 @@ import tools.jackson.databind.JsonNode;
 
 class DemoTest {
     @Test
-    void thePrintedLinePaysAndAUsedFolderKeepsItsKeysOnAFreshSandbox(@TempDir Path home) throws Exception {
+    void thePrintedLinePaysAndAUsedFolderKeepsItsKeysAndItsTimeOnAFreshSandbox(@TempDir Path home) throws Exception {
         Path readyFile = home.resolve("demo-data/demo.json");
-        try (var fresh = Sandbox.start(0, null);
+        try (var earlier = Sandbox.start(0, null);
+                var fresh = Sandbox.start(0, null);
                 var operator = new Operator(home)) {
-            Run first = operator.start("demo --port 0 --sandbox", SANDBOX.base());
+            Run first = operator.start("demo --port 0 --sandbox", earlier.url());
             var url = first.awaitUrl();
             JsonNode before = Json.MAPPER.readTree(readyFile);
             assertThat(Files.getPosixFilePermissions(readyFile)).isEqualTo(fromString("rw-------"));
@@ -42,6 +43,9 @@ class DemoTest {
                     .expect(201)
                     .get("order_no");
             assertPaid(new Http(url, curl.group(2)), order);
+            new Http(url, curl.group(2))
+                    .post("/demo/clock", Map.of("seconds", 7200))
+                    .expect(200);
             first.kill();
 
             Run second = operator.start("demo --port 0 --sandbox", fresh.url());
@@ -50,6 +54,7 @@ class DemoTest {
             assertThat(after.required("api_key")).isEqualTo(before.required("api_key"));
             assertThat(after.required("admin_key")).isEqualTo(before.required("admin_key"));
             assertPaid(api, order);
+            assertThat(api.get("/demo/clock").get("offset_seconds")).isEqualTo("7200");
             Person.stranger(api.base())
                     .post(
                             "/console/session",
@@ -75,13 +80,13 @@ class DemoTest {
                     "/v1/transfers -H 'Authorization: Bearer (\\w+)'.* -d '(.*)'\\s+curl (\\S+)/v1/accounts/bob -H 'Authorization: Bearer (\\w+)'");
             Shop.eventually(() -> assertThat(demo.out()).containsPattern(lines));
             var curl = lines.matcher(demo.out()).results().findFirst().orElseThrow();
-            var a = new Teller(new Http(url, curl.group(1)));
+            var a = new BankClient(new Http(url, curl.group(1)));
 
             String number =
                     a.api().post("/v1/transfers", curl.group(2)).expect(201).get("transfer_no");
 
             assertThat(a.ending(number)).isEqualTo("succeeded");
-            assertThat(new Teller(new Http(URI.create(curl.group(3)), curl.group(4))).funds("bob"))
+            assertThat(new BankClient(new Http(URI.create(curl.group(3)), curl.group(4))).funds("bob"))
                     .containsExactly(105_000L, 0L);
             demo.terminate();
         }

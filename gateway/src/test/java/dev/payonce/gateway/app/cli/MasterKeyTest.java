@@ -313,7 +313,7 @@ class MasterKeyTest {
         URI url = URI.create("http://127.0.0.1:" + port);
         var areas = new Areas(database, masterKey, url, Stage.LOOPBACK);
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-        return new Stage.Node(areas, Gateway.start(areas, address, null, _ -> {}), url);
+        return new Stage.Node(areas, Gateway.start(areas, address, null, _ -> {}), url, Stage.SANDBOX);
     }
 
     private Printed command(int status, String line) {

@@ -237,15 +237,16 @@ class ServeTest {
 
     /** Every path that the demo's sources name, so that a new one is covered too, and the sandbox's own. */
     private static void assertNoPretendControls(Http api) throws Exception {
-        var paths = new TreeSet<>(List.of("/sandbox/pay-codes", "/sandbox/trades", "/assets/../demo/phone.js"));
+        var paths = new TreeSet<>(
+                List.of("/sandbox/clock", "/sandbox/pay-codes", "/sandbox/trades", "/assets/../demo/phone.js"));
         try (Stream<Path> sources = Files.list(Path.of("src/main/java/dev/payonce/gateway/app/demo"))) {
             sources.map(Operator::read)
-                    .flatMap(source -> Pattern.compile("\"(/demo/[^\"]+)\"")
-                            .matcher(source)
-                            .results())
-                    .forEach(path -> paths.add(path.group(1).replaceAll("[{}]", "")));
+                    .flatMap(source ->
+                            Pattern.compile("(/demo/[^\"]+)\"").matcher(source).results())
+                    .forEach(path -> paths.add(path.group(1).replaceAll("\\{.*}", "1")));
         }
-        assertThat(paths).contains("/demo/pay-codes", "/demo/day-ends", "/demo/credit-days", "/demo/phone.js");
+        assertThat(paths)
+                .contains("/demo/clock", "/demo/pay-codes", "/demo/day-ends", "/demo/credit-days", "/demo/phone.js");
         for (String path : paths) {
             api.get(path).expect(404);
             api.post(path, fields()).expect(404);

@@ -14,13 +14,13 @@ import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.infra.postgres.PrivatePostgres;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.operations.audit.Audit;
+import dev.payonce.gateway.support.BankClient;
 import dev.payonce.gateway.support.FaultyLine;
 import dev.payonce.gateway.support.FaultyLine.Fate;
 import dev.payonce.gateway.support.FaultyLine.Sent;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.support.Teller;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -97,7 +97,7 @@ class TransferKillTest {
         final Operator operator;
         final Folder data;
         Run gateway;
-        Teller teller;
+        BankClient bank;
         FaultyLine line;
 
         Side(Path home) {
@@ -113,7 +113,7 @@ class TransferKillTest {
             try (Areas areas = beside()) {
                 MerchantId merchant =
                         areas.core.merchants.create(Shop.AUTHOR, "bank").id();
-                teller = new Teller(new Http(
+                bank = new BankClient(new Http(
                         url,
                         areas.core
                                 .keys
@@ -125,9 +125,9 @@ class TransferKillTest {
                                         false)
                                 .key()));
             }
-            teller.open("payee", 0);
-            STEPS.forEach(step -> teller.open(step.name(), BALANCE));
-            IntStream.range(0, FLOWS).forEach(flow -> teller.open("flow" + flow, BALANCE));
+            bank.open("payee", 0);
+            STEPS.forEach(step -> bank.open(step.name(), BALANCE));
+            IntStream.range(0, FLOWS).forEach(flow -> bank.open("flow" + flow, BALANCE));
         }
 
         /** What a command beside the gateway would open, without the cost of one more JVM. It claims no work. */
@@ -146,7 +146,7 @@ class TransferKillTest {
         void send(String number, String from, String to) {
             amounts.put(number, lastAmount.incrementAndGet());
             eventually(() -> assertThat(
-                            teller.send(number, from, to, amounts.get(number)).status())
+                            bank.send(number, from, to, amounts.get(number)).status())
                     .isIn(200, 201));
         }
 
@@ -164,11 +164,11 @@ class TransferKillTest {
         }
 
         List<JsonNode> incoming() {
-            return teller.api().all("/v1/incoming-transfers?limit=200");
+            return bank.api().all("/v1/incoming-transfers?limit=200");
         }
 
         long total(String field) {
-            return teller.api().all("/v1/accounts?limit=200").stream()
+            return bank.api().all("/v1/accounts?limit=200").stream()
                     .mapToLong(account -> account.required(field).asLong())
                     .sum();
         }
@@ -188,8 +188,8 @@ class TransferKillTest {
         try (var a = new Side(homeA);
                 var b = new Side(homeB)) {
             bothWays(a, b, (side, _) -> side.open());
-            a.line = a.teller.lineTo(b.teller, BALANCE);
-            b.line = b.teller.lineTo(a.teller, BALANCE);
+            a.line = a.bank.lineTo(b.bank, BALANCE);
+            b.line = b.bank.lineTo(a.bank, BALANCE);
             long total = a.total("balance") + b.total("balance");
             bothWays(a, b, this::park);
 
@@ -205,7 +205,7 @@ class TransferKillTest {
                     b,
                     (side, _) -> side.amounts
                             .keySet()
-                            .forEach(number -> assertThat(side.teller.ending(number))
+                            .forEach(number -> assertThat(side.bank.ending(number))
                                     .as(number)
                                     .isEqualTo(
                                             parked(number).map(Parked::ending).orElse("succeeded"))));
@@ -214,7 +214,7 @@ class TransferKillTest {
             bothWays(a, b, TransferKillTest::assertCreditedOnce);
             assertThat(a.total("balance") + b.total("balance")).isEqualTo(total);
             assertThat(a.total("held") + b.total("held")).isZero();
-            assertThat(a.teller.position()).containsExactly(-b.teller.position().getFirst(), 0L, 0L);
+            assertThat(a.bank.position()).containsExactly(-b.bank.position().getFirst(), 0L, 0L);
             bothWays(a, b, (side, _) -> side.assertAuditHolds());
         }
     }
@@ -228,9 +228,9 @@ class TransferKillTest {
             from.send("after-" + step.name(), step.name(), "payee");
         }
         for (Parked step : STEPS) {
-            from.teller.awaitMessage(step.name(), step.awaited() + " unknown");
+            from.bank.awaitMessage(step.name(), step.awaited() + " unknown");
             if (step.cancelled()) {
-                from.teller.cancel(step.name()).expect(200);
+                from.bank.cancel(step.name()).expect(200);
             }
         }
         eventually(() -> assertStillParked(from, to));
@@ -243,10 +243,8 @@ class TransferKillTest {
                         transfer.required("remark").asString(),
                         transfer.required("state").asString()));
         for (Parked step : STEPS) {
-            assertThat(from.teller.get(step.name()).get("status"))
-                    .as(step.name())
-                    .isEqualTo("accepted");
-            assertThat(from.teller.get("after-" + step.name()).get("stage"))
+            assertThat(from.bank.get(step.name()).get("status")).as(step.name()).isEqualTo("accepted");
+            assertThat(from.bank.get("after-" + step.name()).get("stage"))
                     .as(step.name())
                     .isEqualTo("queued");
             assertThat(states.get(step.name())).as(step.name()).isEqualTo(step.there());
@@ -275,7 +273,7 @@ class TransferKillTest {
                 .removeIf(number -> parked(number)
                         .filter(step -> !step.ending().equals("succeeded"))
                         .isPresent());
-        assertThat(to.teller.api().all("/v1/accounts/payee/statement?limit=200"))
+        assertThat(to.bank.api().all("/v1/accounts/payee/statement?limit=200"))
                 .map(line -> line.required("amount").asLong())
                 .containsExactlyInAnyOrderElementsOf(succeeded.values());
         assertThat(to.incoming()).hasSameSizeAs(from.amounts.keySet());

@@ -13,47 +13,34 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.core.webhook.Endpoints;
-import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.support.Browser;
 import dev.payonce.gateway.support.Http;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
 import dev.payonce.gateway.support.Till;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@Audited
 class DemoPhoneTest {
     @RegisterExtension
     static final Browser BROWSER = new Browser();
 
-    private static DemoPhone phone;
-    private static Stage.Node demo;
+    @AutoClose
+    private static final MovableStage STAGE = new MovableStage();
+
+    private static final Stage.Node DEMO = STAGE.addDemoNode();
 
     @AutoClose
-    private final Shop shop = new Shop(demo, WECHAT, ALIPAY);
-
-    @BeforeAll
-    static void start() {
-        demo = Stage.Node.start(Stage.jdbcUrl(), Stage.LOOPBACK, areas -> {
-            phone = new DemoPhone(areas, Stage.SANDBOX.base());
-            return phone::register;
-        });
-    }
-
-    @AfterAll
-    static void stop() {
-        demo.close();
-        phone.close();
-    }
+    private final Shop shop = new Shop(DEMO, WECHAT, ALIPAY);
 
     @Test
     void aPaymentThatGoesWrongIsDrawnAcrossEveryLane() {
@@ -111,9 +98,28 @@ class DemoPhoneTest {
     }
 
     @Test
+    void theClocksButtonsExpireAnOrderAndBringTheNextDaysSettlement() {
+        var till = new Till(BROWSER, shop, "zh-CN");
+        till.type("6").page.click("#providers [data-provider=alipay]");
+        assertThat(till.the("sale")).hasAttribute("data-phase", "qr");
+        till.press("advance-hour");
+        assertThat(till.the("sale")).hasAttribute("data-phase", "closed");
+
+        till.press("next").type("18.5").press("present");
+        assertThat(till.the("fact-paid")).hasAttribute("data-status", "paid");
+        LocalDate tomorrow = Beijing.date(STAGE.now()).plusDays(1);
+        till.press("advance-morning");
+
+        assertThat(till.the("fact-settled")).hasAttribute("data-status", "paid");
+        till.mentions("demo-time", tomorrow.getDayOfMonth() + "日")
+                .mentions("demo-time", "10:3")
+                .mentions("clock-standing", "比真实时间快");
+    }
+
+    @Test
     void accountsThatStandAtDifferentDatesAreAllSettledAtEachPress() {
         shop.open(UNIONPAY, "key");
-        Stage.SANDBOX
+        shop.sandbox
                 .post("/sandbox/day-ends", fields("payee", shop.payee(UNIONPAY)))
                 .expect(200);
         for (int day = 0; day < 2; day++) {
@@ -131,7 +137,7 @@ class DemoPhoneTest {
     void aDayThatWasCutAndNeverReconciledIsSettledAtTheNextPress() {
         shop.paid("tea", WECHAT);
         for (Provider provider : List.of(WECHAT, ALIPAY)) {
-            Stage.SANDBOX
+            shop.sandbox
                     .post("/sandbox/day-ends", fields("payee", shop.payee(provider)))
                     .expect(200);
         }
@@ -181,8 +187,9 @@ class DemoPhoneTest {
 
     @Test
     void itsRoutesNeedAKeyAndItsEndpointNeedsASignature() {
-        var stranger = new Http(demo.url(), null);
-        for (String path : List.of("/demo/pay-codes", "/demo/scans", "/demo/webhooks", "/demo/day-ends")) {
+        var stranger = new Http(DEMO.url(), null);
+        for (String path :
+                List.of("/demo/pay-codes", "/demo/scans", "/demo/webhooks", "/demo/day-ends", "/demo/clock")) {
             stranger.post(path, fields()).expect(401);
         }
         stranger.get("/demo/trades/1").expect(401);
@@ -193,7 +200,7 @@ class DemoPhoneTest {
         String[] forged = {
             "webhook-id", "1", "webhook-timestamp", "" + Instant.now().getEpochSecond(), "webhook-signature", "v1,AAAA"
         };
-        stranger.send("POST", url.replace(demo.url().toString(), ""), "{}".getBytes(UTF_8), forged)
+        stranger.send("POST", url.replace(DEMO.url().toString(), ""), "{}".getBytes(UTF_8), forged)
                 .expect(400);
     }
 

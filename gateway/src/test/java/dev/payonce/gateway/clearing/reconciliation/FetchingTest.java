@@ -1,6 +1,5 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
-import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,14 +7,18 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.providers.channel.ChannelSpec;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.EveryProvider;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Stage;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,37 +91,25 @@ class FetchingTest {
 
     @Test
     void theScheduleCatchesUpOnMissedDaysAndRetriesAMissingBillUntilAPersonIsAlerted() {
-        try (var office = new Office(WECHAT)) {
+        try (var stage = new MovableStage();
+                var office = new Office(stage.first, WECHAT)) {
             office.shop.fault(WECHAT, "bill", "not_ready", -1);
-            LocalDate last = ProviderAccount.lastBilledDay(Instant.now());
-            office.shop.areas.infra.database.with(handle -> handle.execute(
-                    "UPDATE channel SET next_bill_date = ? WHERE merchant_id = ?",
-                    last.minusDays(2),
-                    office.shop.id.value()));
+            LocalDate first = Beijing.date(stage.now());
 
-            eventually(() -> {
-                hurry(office);
-                assertThat(office.shop.alerts())
-                        .filteredOn(Alert.Kind.BILL_MISSING::equals)
-                        .hasSizeGreaterThanOrEqualTo(3);
-            });
+            stage.jump(Duration.ofDays(3));
+            assertThat(office.shop.alerts()).isEmpty();
+            IntStream.of(5, 10, 20, 40).forEach(minutes -> stage.jump(Duration.ofMinutes(minutes)));
+            assertThat(office.shop.alerts()).hasSize(3).containsOnly(Alert.Kind.BILL_MISSING);
+
             office.shop.clearFaults(WECHAT);
-
-            eventually(() -> {
-                hurry(office);
-                assertThat(office.select("SELECT date FROM bill WHERE merchant_id = ? AND kind = 'funds'"))
-                        .contains(
-                                last.minusDays(2).toString(), last.minusDays(1).toString(), last.toString());
-            });
-            office.shop.awaitCleared(Alert.Kind.BILL_MISSING);
+            stage.advance(Duration.ofHours(2));
+            assertThat(office.select("SELECT date FROM bill WHERE merchant_id = ? AND kind = 'funds'"))
+                    .containsExactlyInAnyOrder(
+                            first.toString(),
+                            first.plusDays(1).toString(),
+                            first.plusDays(2).toString());
+            assertThat(office.shop.isCleared(Alert.Kind.BILL_MISSING)).isTrue();
         }
-    }
-
-    /** Makes the plan and the shop's retries due, but not a fetch that is running. */
-    private static void hurry(Office office) {
-        office.shop.areas.infra.database.with(handle -> handle.execute("""
-                UPDATE due_work SET due_at = now() WHERE merchant_id IN (0, ?) AND subject LIKE 'bill%'
-                    AND due_at - now() NOT BETWEEN '0' AND '1 minute' AND due_at - now() NOT BETWEEN '14 minutes' AND '15 minutes'""", office.shop.id.value()));
     }
 
     @ParameterizedTest

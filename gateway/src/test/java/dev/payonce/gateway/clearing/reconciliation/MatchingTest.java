@@ -312,7 +312,7 @@ class MatchingTest {
             office.shop.fault(WECHAT, "callback", "lost", -1);
             office.shop.fault(WECHAT, "refund_query", "drop", -1);
             office.shop.fault(WECHAT, "refund", "junk", -1);
-            var verdict = fields(
+            var resolution = fields(
                     "number",
                     office.shop.refund("r1", "tea", 1850).get("number"),
                     "amount",
@@ -322,7 +322,7 @@ class MatchingTest {
                     "reason",
                     "Not seen");
             Http admin = OnCall.adminAt(Stage.FIRST);
-            eventually(() -> admin.post("/v1/admin/verdicts", verdict).expect(201));
+            eventually(() -> admin.post("/v1/admin/verdicts", resolution).expect(201));
 
             office.reconcileDay(WECHAT);
 

@@ -1,7 +1,6 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
 import static dev.payonce.gateway.support.Http.fields;
-import static dev.payonce.gateway.support.Stage.SANDBOX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.api.Scope;
@@ -36,7 +35,7 @@ final class Office implements AutoCloseable {
     }
 
     Office(Stage.Node node, Provider... providers) {
-        Cuts.keepClear();
+        Cuts.keepClear(node.areas().infra.clock);
         shop = new Shop(node, providers);
         api = new Http(
                 node.url(),
@@ -69,7 +68,8 @@ final class Office implements AutoCloseable {
     }
 
     LocalDate endDay(Provider provider, Object... plants) {
-        return LocalDate.parse(SANDBOX.post("/sandbox/day-ends", fields("payee", shop.payee(provider), "plant", plants))
+        return LocalDate.parse(shop.sandbox
+                .post("/sandbox/day-ends", fields("payee", shop.payee(provider), "plant", plants))
                 .expect(200)
                 .get("date"));
     }
@@ -149,8 +149,9 @@ final class Office implements AutoCloseable {
     }
 
     void assertBooksAgree(Provider provider) {
-        Answer theirs =
-                SANDBOX.get("/sandbox/balances?payee=" + shop.payee(provider)).expect(200);
+        Answer theirs = shop.sandbox
+                .get("/sandbox/balances?payee=" + shop.payee(provider))
+                .expect(200);
         assertThat(balance(Entry.providerAccount(provider, shop.payee(provider))))
                 .as("%s: %s", provider, theirs.text())
                 .isEqualTo(Long.parseLong(theirs.get("net")));

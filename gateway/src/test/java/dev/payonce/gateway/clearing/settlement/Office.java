@@ -2,7 +2,6 @@ package dev.payonce.gateway.clearing.settlement;
 
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.eventually;
-import static dev.payonce.gateway.support.Stage.SANDBOX;
 import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,7 +34,7 @@ public final class Office implements AutoCloseable {
     }
 
     public Office(Stage.Node node, Provider... providers) {
-        Cuts.keepClear();
+        Cuts.keepClear(node.areas().infra.clock);
         this.providers = List.of(providers);
         shop = new Shop(node, providers);
         admin = new Http(
@@ -104,7 +103,8 @@ public final class Office implements AutoCloseable {
     }
 
     private LocalDate cut(Provider provider, Object... plants) {
-        return LocalDate.parse(SANDBOX.post("/sandbox/day-ends", fields("payee", shop.payee(provider), "plant", plants))
+        return LocalDate.parse(shop.sandbox
+                .post("/sandbox/day-ends", fields("payee", shop.payee(provider), "plant", plants))
                 .expect(200)
                 .get("date"));
     }
@@ -177,7 +177,8 @@ public final class Office implements AutoCloseable {
 
     /** Each of the sandbox's payouts as its state and amount. */
     public List<String> payouts() {
-        return lines(SANDBOX.get("/sandbox/payouts?payee=" + shop.payee(ALIPAY)).list("data"), "state", "amount");
+        return lines(
+                shop.sandbox.get("/sandbox/payouts?payee=" + shop.payee(ALIPAY)).list("data"), "state", "amount");
     }
 
     public static List<String> lines(List<JsonNode> rows, String... names) {

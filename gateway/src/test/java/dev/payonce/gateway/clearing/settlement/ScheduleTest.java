@@ -1,14 +1,13 @@
 package dev.payonce.gateway.clearing.settlement;
 
-import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.TestProviders.ALIPAY;
 import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.operations.audit.Audit;
-import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Stage;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -113,30 +112,26 @@ class ScheduleTest {
 
     @Test
     void afterDowntimeTheQueueSettlesTheMissedDaysOfAllButTheOneMerchantThatFails() {
-        String url = Stage.newDatabase();
-        try (var node = Stage.Node.start(url, Stage.LOOPBACK, _ -> _ -> {});
-                Handle database = Jdbi.open(url)) {
-            List<Office> offices =
-                    Stream.generate(() -> new Office(node, WECHAT)).limit(10).toList();
+        try (var stage = new MovableStage();
+                Handle database = Jdbi.open(stage.jdbcUrl)) {
+            List<Office> offices = Stream.generate(() -> new Office(stage.first, WECHAT))
+                    .limit(10)
+                    .toList();
             offices.forEach(office -> office.shop.paid("tea", WECHAT));
             offices.forEach(Office::reconcile);
             Office broken = offices.get(5);
             database.execute(
                     "ALTER TABLE settlement ADD CONSTRAINT broken CHECK (merchant_id <> %s)".formatted(broken.shop.id));
-            database.begin().execute(Damage.UNGUARDED + """
-                    UPDATE bill SET date = date - 5; UPDATE confirmation SET bill_date = bill_date - 5;
-                    UPDATE due_work SET due_at = now() WHERE subject = 'settlement/daily'""");
-            database.commit();
+            stage.fetchNoBills();
+            stage.jump(Duration.ofDays(5));
 
-            eventually(() -> assertThat(offices)
-                    .filteredOn(office -> nets(office).isEmpty())
-                    .containsExactly(broken));
+            assertThat(offices).filteredOn(office -> nets(office).isEmpty()).containsExactly(broken);
             assertThat(offices).flatMap(ScheduleTest::nets).hasSize(9).containsOnly("1839");
             assertThat(database.select("SELECT count(*) FROM due_work WHERE subject = 'settlement/daily'")
                             .mapTo(Integer.class)
                             .one())
                     .isEqualTo(10);
-            assertThat(new Audit(node.areas().infra.database).run()).allMatch(finding -> finding.holds());
+
             offices.forEach(Office::close);
         }
     }

@@ -18,8 +18,10 @@ import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.providers.channel.TestAuthority;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Shop;
+import dev.payonce.gateway.support.Stage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -30,17 +32,22 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** The cases move the time that the lookout is given. Each of their looks is later than the one before. */
+/** The cases give the monitor a time that is days ahead of the clock. Each of their checks is later than the one before. */
 class AlertMonitorTest {
-    @AutoClose
-    private static final OnCall DESK = new OnCall();
+    private static final Duration HOUR = Duration.ofHours(1);
 
-    private static final Http ADMIN = DESK.admin;
-    private static final AlertMonitor LOOKOUT = DESK.first.areas().core.alertMonitor;
+    @AutoClose
+    private static final MovableStage STAGE = new MovableStage();
+
+    private static final Stage.Node SECOND = STAGE.addNode();
+
+    private static final Http ADMIN = OnCall.adminAt(STAGE.first);
+    private static final Http COLLEAGUE = OnCall.adminAt(SECOND);
+    private static final AlertMonitor MONITOR = STAGE.first.areas().core.alertMonitor;
     private static Duration ahead = Duration.ofDays(3);
 
     @AutoClose
-    private final Shop shop = new Shop(DESK.first, WECHAT);
+    private final Shop shop = new Shop(STAGE.first, WECHAT);
 
     @Test
     void outcomesThatStayUnknownRaiseOneAlertForTheirAccountUntilTheyAreKnown() {
@@ -49,13 +56,13 @@ class AlertMonitorTest {
         shop.fault(WECHAT, "query", "drop", -1);
         shop.fault(WECHAT, "reverse", "drop", -1);
         List<String> orders = List.of("first", "second");
-        orders.forEach(order -> shop.pay(order, "pay_code", Shop.payCode(WECHAT, "charge_then_error"))
+        orders.forEach(order -> shop.pay(order, "pay_code", shop.payersCode(WECHAT, "charge_then_error"))
                 .expect(201));
-        LOOKOUT.lookAtData(Instant.now().minusSeconds(1));
+        MONITOR.lookAtData(STAGE.now().minusSeconds(1));
         assertThat(alerts(Kind.UNKNOWN_TOO_LONG, "unresolved")).isEmpty();
 
-        nextAction();
-        nextAction();
+        check();
+        check();
 
         assertThat(alerts(Kind.UNKNOWN_TOO_LONG, "open")).singleElement().satisfies(alert -> {
             assertThat(alert.get("subject").asString()).isEqualTo("wechat/" + shop.payee(WECHAT));
@@ -72,14 +79,14 @@ class AlertMonitorTest {
         IntStream.range(0, 5)
                 .forEach(i -> shop.pay("qr" + i, "provider", "wechat").expect(201));
         eventually(() -> {
-            LOOKOUT.lookAtNode(later());
+            MONITOR.lookAtNode(later());
             assertThat(alerts(Kind.CHANNEL_UNHEALTHY, "open")).hasSize(1);
         });
-        DESK.second.areas().core.alertMonitor.lookAtData(later());
+        SECOND.areas().core.alertMonitor.lookAtData(later());
         assertThat(alerts(Kind.CHANNEL_UNHEALTHY, "open")).hasSize(1);
 
         shop.clearFaults(WECHAT);
-        eventually(() -> assertThat(DESK.first
+        eventually(() -> assertThat(STAGE.first
                         .areas()
                         .providers
                         .channels
@@ -96,27 +103,25 @@ class AlertMonitorTest {
     void aBacklogIsAcknowledgedResolvedRaisedAgainAndClearsWhenTheEndpointCatchesUp() {
         shop.receiver.answerWith(500);
         shop.paid("tea", WECHAT);
-        nextAction();
+        check();
         String alert = "/v1/admin/alerts/"
                 + alerts(Kind.WEBHOOK_BACKLOG, "open").getFirst().get("id").asString();
 
         ADMIN.post(alert + "/acknowledge", fields("note", "calling the shop")).expect(200);
-        assertThat(DESK.colleague.post(alert + "/acknowledge", "").get("acknowledged_by"))
+        assertThat(COLLEAGUE.post(alert + "/acknowledge", "").get("acknowledged_by"))
                 .isEqualTo(OnCall.actor(ADMIN));
-        nextAction();
+        check();
         assertThat(alerts(Kind.WEBHOOK_BACKLOG, "open")).isEmpty();
         assertThat(alerts(Kind.WEBHOOK_BACKLOG, "acknowledged")).hasSize(1);
 
-        Answer resolved = DESK.colleague.post(alert + "/resolve", "").expect(200);
-        assertThat(resolved.get("resolved_by")).isEqualTo(OnCall.actor(DESK.colleague));
+        Answer resolved = COLLEAGUE.post(alert + "/resolve", "").expect(200);
+        assertThat(resolved.get("resolved_by")).isEqualTo(OnCall.actor(COLLEAGUE));
         assertThat(resolved.get("note")).isEqualTo("calling the shop");
-        nextAction();
+        check();
         String again = alerts(Kind.WEBHOOK_BACKLOG, "open").getFirst().get("id").asString();
 
         shop.receiver.answerWith(204);
-        DESK.execute(
-                "UPDATE due_work SET due_at = now() WHERE merchant_id = ? AND subject LIKE 'webhook/%'",
-                shop.id.value());
+        STAGE.jump(HOUR);
         assertCleared(Kind.WEBHOOK_BACKLOG);
         assertThat(ADMIN.post("/v1/admin/alerts/" + again + "/acknowledge", "")
                         .expect(409)
@@ -131,14 +136,14 @@ class AlertMonitorTest {
                 Kind.DISCREPANCY,
                 "tea/NOBODYS",
                 "another amount",
-                DESK.first.areas().infra.clock.instant());
+                STAGE.first.areas().infra.clock.instant());
         raise(disagreement);
-        nextAction();
+        check();
         assertThat(alerts(Kind.DISCREPANCY_AGEING, "open")).hasSize(1);
         assertThat(alerts(Kind.DISCREPANCY, "open")).hasSize(1);
 
         var finance = new Http(
-                DESK.first.url(),
+                STAGE.first.url(),
                 shop.areas
                         .core
                         .keys
@@ -175,11 +180,11 @@ class AlertMonitorTest {
                                 "serial_no",
                                 ours.certificate().getSerialNumber().toString(16)))
                 .expect(200);
-        LOOKOUT.watchCertificate("tls_certificate", ours.certificate());
+        MONITOR.watchCertificate("tls_certificate", ours.certificate());
 
         Instant near = TestAuthority.END.minus(Duration.ofDays(29));
-        LOOKOUT.lookAtData(near);
-        LOOKOUT.lookAtNode(near);
+        MONITOR.lookAtData(near);
+        MONITOR.lookAtNode(near);
 
         assertThat(ADMIN.all("/v1/admin/alerts?kind=certificate_expiring"))
                 .map(alert -> alert.get("subject").asString())
@@ -194,11 +199,11 @@ class AlertMonitorTest {
         shop.open(ALIPAY, "certificate");
         shop.open(UNIONPAY, "certificate");
 
-        assertThat(DESK.execute(
-                        "UPDATE channel SET certificate_expires_at = now() WHERE merchant_id = ? AND certificate_expires_at > now()",
+        assertThat(STAGE.execute(
+                        "UPDATE channel SET certificate_expires_at = business_now() WHERE merchant_id = ? AND certificate_expires_at > business_now()",
                         shop.id.value()))
                 .isEqualTo(2);
-        nextAction();
+        check();
 
         assertThat(alerts(Kind.CERTIFICATE_EXPIRING, "open"))
                 .hasSize(2)
@@ -209,22 +214,20 @@ class AlertMonitorTest {
     void anExpiryThatIsRefusedCallsAPerson() {
         String endpoint =
                 "/v1/webhook-endpoints/" + shop.api.get("/v1/webhook-endpoints").get("/data/0/id");
-        send(shop.api, "DELETE", endpoint, "revert_at", OnCall.inAnHour()).expect(204);
-        String removal = ADMIN.get("/v1/admin/changes?limit=1").get("/data/0/id");
+        send(shop.api, "DELETE", endpoint, "revert_at", STAGE.in(HOUR)).expect(204);
+
         String rival = shop.api
                 .post("/v1/webhook-endpoints", fields("url", shop.receiver.url()))
                 .expect(201)
                 .get("id");
-        OnCall.expire(DESK.first, removal);
-        nextAction();
+        STAGE.jump(HOUR);
+        check();
         assertThat(alerts(Kind.EXPIRY_STUCK, "open")).hasSize(1);
 
         send(shop.api, "DELETE", "/v1/webhook-endpoints/" + rival).expect(204);
 
-        eventually(() -> {
-            DESK.execute("UPDATE due_work SET due_at = now() WHERE subject = ?", "rule_expiry/" + removal);
-            assertThat(shop.areas.core.endpoints.of(shop.id)).hasSize(1);
-        });
+        STAGE.jump(HOUR);
+        assertThat(shop.areas.core.endpoints.of(shop.id)).hasSize(1);
         assertCleared(Kind.EXPIRY_STUCK);
     }
 
@@ -233,7 +236,7 @@ class AlertMonitorTest {
         var id = new PayoutId(shop.id, "leaves");
         shop.fault(WECHAT, "payout", "fails_later", 1, "after_ms", 1);
         new Http(
-                        DESK.first.url(),
+                        STAGE.first.url(),
                         shop.areas
                                 .core
                                 .keys
@@ -258,22 +261,22 @@ class AlertMonitorTest {
 
         assertThat(shop.areas.acquiring.payouts.get(id, Duration.ofSeconds(40)).status())
                 .isEqualTo(Payout.Status.FAILED);
-        nextAction();
+        check();
 
         assertThat(alerts(Kind.PAYOUT_FAILED, "open")).hasSize(1);
     }
 
     private static Instant later() {
         ahead = ahead.plusSeconds(1);
-        return DESK.first.areas().infra.clock.instant().plus(ahead);
+        return STAGE.first.areas().infra.clock.instant().plus(ahead);
     }
 
-    private static void nextAction() {
-        LOOKOUT.lookAtData(later());
+    private static void check() {
+        MONITOR.lookAtData(later());
     }
 
     private static void raise(Alert alert) {
-        try (var commits = new Commits(DESK.first.areas().infra.database)) {
+        try (var commits = new Commits(STAGE.first.areas().infra.database)) {
             var change = new Change();
             Alerts.raise(change, alert);
             commits.commit(change);
@@ -282,7 +285,7 @@ class AlertMonitorTest {
 
     private void assertCleared(Kind kind) {
         eventually(() -> {
-            nextAction();
+            check();
             assertThat(alerts(kind, "unresolved")).isEmpty();
         });
         assertThat(alerts(kind, "resolved"))

@@ -34,11 +34,11 @@ class NotificationsTest {
     private static final String DESTINATIONS = "/v1/admin/alert-destinations";
 
     @AutoClose
-    private static OnCall desk;
+    private static OnCall onCall;
 
     @BeforeAll
     static void open() {
-        desk = new OnCall();
+        onCall = new OnCall();
     }
 
     @Test
@@ -55,10 +55,10 @@ class NotificationsTest {
             add("hook", "standard", receiver.url() + "/other", null, Kind.RETURN_FAILED)
                     .expect(422);
 
-            Shop.atOnce(4, i -> raise(i % 2 == 0 ? desk.first : desk.second, Kind.RETURN_FAILED, 1, "closed card"));
+            Shop.atOnce(4, i -> raise(i % 2 == 0 ? onCall.first : onCall.second, Kind.RETURN_FAILED, 1, "closed card"));
             eventually(() -> assertThat(status("hook").get("last_error")).isEqualTo("HTTP 503"));
-            String id = desk.admin.get("/v1/admin/alerts?kind=return_failed").get("/data/0/id");
-            desk.admin.post("/v1/admin/alerts/" + id + "/resolve", "").expect(200);
+            String id = onCall.admin.get("/v1/admin/alerts?kind=return_failed").get("/data/0/id");
+            onCall.admin.post("/v1/admin/alerts/" + id + "/resolve", "").expect(200);
             receiver.answerWith(204);
 
             eventually(() -> assertThat(status("hook").get("waiting")).isEqualTo("0"));
@@ -77,10 +77,10 @@ class NotificationsTest {
         try (var room = new ChatRoom(format)) {
             add(format, format, room.url(), format.equals("wecom") ? null : ChatRoom.SECRET, kind)
                     .expect(201);
-            raise(desk.first, kind, 1, "余额不足 <at user_id=\"all\">\nPayOnce");
+            raise(onCall.first, kind, 1, "余额不足 <at user_id=\"all\">\nPayOnce");
             eventually(() -> assertThat(room.messages).hasSize(1));
 
-            raise(desk.second, kind, 300, "很长".repeat(500));
+            raise(onCall.second, kind, 300, "很长".repeat(500));
 
             eventually(() -> assertThat(status(format).get("waiting")).isEqualTo("0"));
             assertThat(room.messages).hasSize(2);
@@ -94,7 +94,7 @@ class NotificationsTest {
                     .as("twenty a minute at most")
                     .isGreaterThan(Duration.ofSeconds(3));
             assertThat(status(format).text()
-                            + desk.admin
+                            + onCall.admin
                                     .get("/v1/admin/changes?rule=alert_destination/" + format)
                                     .text())
                     .doesNotContain(ChatRoom.TOKEN, ChatRoom.SECRET);
@@ -108,10 +108,10 @@ class NotificationsTest {
         try (var room = new ChatRoom(format)) {
             String name = "wrong-" + format;
             add(name, format, room.url(), "SECwrong", Kind.OVERDUE).expect(201);
-            desk.admin.post(DESTINATIONS + "/" + name + "/test", "").expect(202);
+            onCall.admin.post(DESTINATIONS + "/" + name + "/test", "").expect(202);
             eventually(() -> assertThat(status(name).get("last_error")).isEqualTo(code + " refused"));
 
-            send(desk.admin, "PATCH", DESTINATIONS + "/" + name, "secret", ChatRoom.SECRET)
+            send(onCall.admin, "PATCH", DESTINATIONS + "/" + name, "secret", ChatRoom.SECRET)
                     .expect(200);
 
             eventually(() -> assertThat(room.messages)
@@ -126,21 +126,21 @@ class NotificationsTest {
             room.refusals.add(410_100);
             add("throttled", "dingtalk", room.url(), ChatRoom.SECRET, Kind.REFUND_STUCK)
                     .expect(201);
-            raise(desk.first, Kind.REFUND_STUCK, 1, "NOT_ENOUGH");
+            raise(onCall.first, Kind.REFUND_STUCK, 1, "NOT_ENOUGH");
             eventually(() -> assertThat(status("throttled").get("failures")).isEqualTo("1"));
 
             assertThat(
-                            desk.execute(
+                            onCall.execute(
                                     "UPDATE alert_destination SET failures = 1 WHERE name = 'throttled' AND next_try_at > now() + '8 minutes'"))
                     .isOne();
-            desk.first.areas().core.alertMonitor.lookAtData(Instant.now().plusSeconds(3600));
-            assertThat(desk.admin
+            onCall.first.areas().core.alertMonitor.lookAtData(Instant.now().plusSeconds(3600));
+            assertThat(onCall.admin
                             .get("/v1/admin/alerts?kind=destination_failing")
                             .text())
                     .contains("throttled");
 
-            send(desk.admin, "DELETE", DESTINATIONS + "/throttled").expect(204);
-            desk.admin.get(DESTINATIONS + "/throttled").expect(404);
+            send(onCall.admin, "DELETE", DESTINATIONS + "/throttled").expect(204);
+            onCall.admin.get(DESTINATIONS + "/throttled").expect(404);
         }
     }
 
@@ -148,9 +148,10 @@ class NotificationsTest {
     void aDisabledDestinationIsOwedNothing() {
         try (var receiver = new Receiver()) {
             add("muted", "standard", receiver.url(), null, Kind.PAYOUT_STUCK).expect(201);
-            send(desk.admin, "PATCH", DESTINATIONS + "/muted", "enabled", false).expect(200);
+            send(onCall.admin, "PATCH", DESTINATIONS + "/muted", "enabled", false)
+                    .expect(200);
 
-            raise(desk.first, Kind.PAYOUT_STUCK, 1, "NOT_ENOUGH");
+            raise(onCall.first, Kind.PAYOUT_STUCK, 1, "NOT_ENOUGH");
 
             assertThat(status("muted").get("waiting")).isEqualTo("0");
             assertThat(receiver.all()).isEmpty();
@@ -158,13 +159,13 @@ class NotificationsTest {
     }
 
     private static Answer add(String name, String format, String url, String secret, Kind kind) {
-        return desk.admin.post(
+        return onCall.admin.post(
                 DESTINATIONS,
                 fields("name", name, "format", format, "url", url, "secret", secret, "kinds", List.of(kind)));
     }
 
     private static Answer status(String name) {
-        return desk.colleague.get(DESTINATIONS + "/" + name).expect(200);
+        return onCall.colleague.get(DESTINATIONS + "/" + name).expect(200);
     }
 
     /** Raises so many in one commit, with subjects that count from 0. */

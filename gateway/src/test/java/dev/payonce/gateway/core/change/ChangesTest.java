@@ -16,8 +16,11 @@ import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Shop;
+import dev.payonce.gateway.support.Stage;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -32,10 +35,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ChangesTest {
-    @AutoClose
-    private static final OnCall DESK = new OnCall();
+    private static final Duration HOUR = Duration.ofHours(1);
 
-    private static final Http ADMIN = DESK.admin;
+    @AutoClose
+    private static final MovableStage STAGE = new MovableStage();
+
+    private static final Stage.Node SECOND = STAGE.addNode();
+
+    private static final Http ADMIN = OnCall.adminAt(STAGE.first);
+    private static final Http COLLEAGUE = OnCall.adminAt(SECOND);
 
     record Band(int low, int high) {
         Band {
@@ -49,26 +57,25 @@ class ChangesTest {
     static void makeAHistory() {
         set(define(Switch.of("band", Band.class, new Band(1, 2), "")), "value", new Band(1, 3))
                 .expect(200);
-        set(define(Switch.whole("history", 0, 0, 9, "")), "value", 1, "alert", "A", "revert_at", OnCall.inAnHour())
+        set(define(Switch.whole("history", 0, 0, 9, "")), "value", 1, "alert", "A", "revert_at", STAGE.in(HOUR))
                 .expect(200);
-        new Shop(DESK.first, WECHAT).close();
+        new Shop(STAGE.first, WECHAT).close();
     }
 
     @Test
     void aChangeSaysWhoWhenWhyAndOnWhichAlertAndEveryNodeFollows() {
         Switch<Long> limit = define(Switch.whole("limit", 10, 0, 99, ""));
-        Instant before = Instant.now().minusMillis(1);
+        Instant before = STAGE.now().minusMillis(1);
 
         Answer set = set(limit, "value", 20, "reason", "周五高峰 \"peak\"", "alert", "PD-7")
                 .expect(200);
 
-        assertThat(DESK.first.areas().core.switches.get(limit)).isEqualTo(20);
-        eventually(
-                () -> assertThat(DESK.second.areas().core.switches.get(limit)).isEqualTo(20));
-        Answer entry = DESK.colleague.get("/v1/admin/changes/" + set.get("version"));
+        assertThat(STAGE.first.areas().core.switches.get(limit)).isEqualTo(20);
+        eventually(() -> assertThat(SECOND.areas().core.switches.get(limit)).isEqualTo(20));
+        Answer entry = COLLEAGUE.get("/v1/admin/changes/" + set.get("version"));
         assertThat(Stream.of("actor", "alert", "rule", "from", "to", "reason").map(entry::get))
                 .containsExactly(OnCall.actor(ADMIN), "PD-7", "limit", "10", "20", "周五高峰 \"peak\"");
-        assertThat(Instant.parse(entry.get("at"))).isBetween(before, Instant.now());
+        assertThat(Instant.parse(entry.get("at"))).isBetween(before, STAGE.now());
         assertThat(ADMIN.all("/v1/admin/changes?alert=PD-7")).containsExactly(entry.json());
 
         set(limit, "value", 20).expect(200);
@@ -96,7 +103,7 @@ class ChangesTest {
         List<Answer> answers = Shop.atOnce(
                 8,
                 i -> send(
-                        i % 2 == 0 ? ADMIN : DESK.colleague,
+                        i % 2 == 0 ? ADMIN : COLLEAGUE,
                         "PUT",
                         path(raced),
                         "value",
@@ -117,7 +124,7 @@ class ChangesTest {
     void changesToManyRulesAtOnceMakeOneUnbrokenChain() {
         Shop.atOnce(
                 8,
-                i -> (i % 2 == 0 ? ADMIN : DESK.colleague)
+                i -> (i % 2 == 0 ? ADMIN : COLLEAGUE)
                         .post("/v1/admin/merchants", fields("name", "At once " + i))
                         .expect(201));
 
@@ -134,7 +141,7 @@ class ChangesTest {
 
     @Test
     void aChangeAndItsEntryCommitTogetherOrNotAtAll() {
-        Changes changes = DESK.first.areas().core.changes;
+        Changes changes = STAGE.first.areas().core.changes;
         Rule rule = Rule.of(null, "calendar", "2031-01-01");
 
         // PostgreSQL cannot store this reason, so the entry fails after the change has been made.
@@ -145,7 +152,7 @@ class ChangesTest {
                 .isInstanceOf(DatabaseFailure.class);
 
         assertThat(changes.version(rule)).isZero();
-        assertThat(DESK.execute("DELETE FROM calendar_day WHERE date = '2031-01-01'"))
+        assertThat(STAGE.execute("DELETE FROM calendar_day WHERE date = '2031-01-01'"))
                 .isZero();
     }
 
@@ -168,16 +175,12 @@ class ChangesTest {
         Switch<Long> brief = define(Switch.whole("brief", 0, 0, 99, ""));
         set(brief, "value", 5, "revert_at", "2020-01-01T00:00:00Z").expect(400);
 
-        // On a busy machine the time may pass before the request is read.
-        eventually(() -> set(
-                        brief,
-                        "value",
-                        5,
-                        "revert_at",
-                        Instant.now().plusSeconds(1).toString())
-                .expect(200));
+        set(brief, "value", 5, "revert_at", STAGE.in(HOUR)).expect(200);
+        STAGE.jump(HOUR.minusMinutes(5));
+        assertThat(steps(brief)).containsExactly("0>5");
 
-        eventually(() -> assertThat(steps(brief)).containsExactly("0>5", "5>0"));
+        STAGE.jump(Duration.ofMinutes(5));
+        assertThat(steps(brief)).containsExactly("0>5", "5>0");
         assertThat(ADMIN.get(path(brief)).get("set_by")).isEqualTo(Changes.EXPIRY);
     }
 
@@ -187,12 +190,10 @@ class ChangesTest {
                 define(Switch.whole("ladder", 0, 0, 4, "").stepwise((at, goal) -> at + Long.signum(goal - at)));
 
         assertThat(set(ladder, "value", 2).expect(422).get("code")).isEqualTo("step_skipped");
-        set(ladder, "value", 1, "revert_at", OnCall.inAnHour()).expect(200);
-        String top = set(ladder, "value", 2, "revert_at", OnCall.inAnHour())
-                .expect(200)
-                .get("version");
+        set(ladder, "value", 1, "revert_at", STAGE.in(HOUR)).expect(200);
+        set(ladder, "value", 2, "revert_at", STAGE.in(HOUR)).expect(200);
         send(ADMIN, "DELETE", path(ladder), "reason", "over").expect(422);
-        OnCall.expire(DESK.first, top);
+        STAGE.jump(HOUR);
 
         eventually(() -> assertThat(steps(ladder)).containsExactly("0>1", "1>2", "2>1", "1>0"));
     }
@@ -200,13 +201,13 @@ class ChangesTest {
     @Test
     void aLaterChangeReplacesTheExpiry() {
         Switch<Long> kept = define(Switch.whole("kept", 0, 0, 99, ""));
-        String temporary = set(kept, "value", 5, "revert_at", OnCall.inAnHour()).get("version");
+        String temporary = set(kept, "value", 5, "revert_at", STAGE.in(HOUR)).get("version");
 
         assertThat(set(kept, "value", 5).get("revert_at")).isNull();
-        OnCall.expire(DESK.first, temporary);
+        STAGE.jump(HOUR);
 
         eventually(() -> assertThat(
-                        DESK.execute("UPDATE due_work SET lane = lane WHERE subject = ?", "rule_expiry/" + temporary))
+                        STAGE.execute("UPDATE due_work SET lane = lane WHERE subject = ?", "rule_expiry/" + temporary))
                 .isZero());
         assertThat(steps(kept)).containsExactly("0>5", "5>5");
     }
@@ -215,9 +216,8 @@ class ChangesTest {
     @CsvSource({"lasting,", "temporary, 7200"})
     void aRevertBringsATemporaryValueBackWithItsExpiry(String name, @Nullable Long seconds) {
         Switch<Long> limit = define(Switch.whole("under_" + name, 1000, 0, 9000, ""));
-        String until = set(limit, "value", 2000, "revert_at", OnCall.inAnHour()).get("revert_at");
-        String later =
-                seconds == null ? null : Instant.now().plusSeconds(seconds).toString();
+        String until = set(limit, "value", 2000, "revert_at", STAGE.in(HOUR)).get("revert_at");
+        String later = seconds == null ? null : STAGE.now().plusSeconds(seconds).toString();
         Answer top = set(limit, "value", 9000, "revert_at", later).expect(200);
 
         Answer undo = revert(top.get("version")).expect(201);
@@ -225,26 +225,26 @@ class ChangesTest {
         Answer redo = revert(undo.get("id")).expect(201);
         assertThat(redo.get("revert_at")).isEqualTo(top.get("revert_at"));
         String last = revert(redo.get("id")).expect(201).get("id");
-        OnCall.expire(DESK.first, last);
+        STAGE.jump(HOUR);
 
         eventually(() -> assertThat(steps(limit))
                 .containsExactly("1000>2000", "2000>9000", "9000>2000", "2000>9000", "9000>2000", "2000>1000"));
         assertThat(revert(ADMIN.get(path(limit)).get("version")).expect(422).get("code"))
                 .isEqualTo("irreversible");
         Damage.isFound(
-                DESK.jdbcUrl, "brings back its expiry", "UPDATE rule_change SET revert_at = NULL WHERE id = " + last);
+                STAGE.jdbcUrl, "brings back its expiry", "UPDATE rule_change SET revert_at = NULL WHERE id = " + last);
     }
 
     @Test
     void aRevertSkipsATemporaryValueWhoseTimeIsOverAndCanItselfBeRevertedWhole() {
         Switch<Long> stairs =
                 define(Switch.whole("stairs", 0, 0, 4, "").stepwise((at, goal) -> at + Long.signum(goal - at)));
-        Areas areas = DESK.first.areas();
-        Instant until = areas.infra.clock.instant().plusSeconds(2);
+        Areas areas = STAGE.first.areas();
+        Instant until = STAGE.now().plus(HOUR);
         areas.core.switches.set(Shop.AUTHOR.until(until), stairs, null, 1L);
         String top = Long.toString(
                 areas.core.switches.set(Shop.AUTHOR, stairs, null, 2L).version());
-        eventually(() -> assertThat(areas.infra.clock.instant()).isAfter(until));
+        STAGE.jump(HOUR);
 
         Answer undo = revert(top).expect(201);
         assertThat(revert(undo.get("id")).expect(201).get("revert_at")).isNull();
@@ -255,8 +255,8 @@ class ChangesTest {
     @Test
     void aMerchantFollowsTheInstallationUnlessItHasAValueOfItsOwn() {
         Switch<Long> rate = define(Switch.whole("rate", 10, 0, 99, "").forEachMerchant());
-        Switches switches = DESK.first.areas().core.switches;
-        MerchantId merchant = DESK.first
+        Switches switches = STAGE.first.areas().core.switches;
+        MerchantId merchant = STAGE.first
                 .areas()
                 .core
                 .merchants
@@ -323,20 +323,20 @@ class ChangesTest {
             last left it      | DELETE FROM rule_state WHERE rule LIKE 'key/%'
             """)
     void tamperingIsFound(String check, String damage) {
-        Damage.isFound(DESK.jdbcUrl, check, damage);
+        Damage.isFound(STAGE.jdbcUrl, check, damage);
     }
 
     @ParameterizedTest
     @CsvSource({"UPDATE rule_change SET reason = ''", "DELETE FROM rule_change", "TRUNCATE rule_change"})
     void theRecordIsAppendOnly(String change) {
-        try (Handle handle = Jdbi.open(DESK.jdbcUrl)) {
+        try (Handle handle = Jdbi.open(STAGE.jdbcUrl)) {
             assertThatThrownBy(() -> handle.execute(change)).hasMessageContaining("append-only");
         }
     }
 
     private static <V> Switch<V> define(Switch<V> which) {
-        DESK.first.areas().core.switches.define(which);
-        DESK.second.areas().core.switches.define(which);
+        STAGE.first.areas().core.switches.define(which);
+        SECOND.areas().core.switches.define(which);
         return which;
     }
 

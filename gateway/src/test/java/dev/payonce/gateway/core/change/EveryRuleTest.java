@@ -9,12 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.providers.channel.ChannelSpec;
-import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,12 +23,18 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-@Audited
 class EveryRuleTest {
-    private final Http admin = OnCall.adminAt(Stage.FIRST);
+    private static final Duration HOUR = Duration.ofHours(1);
 
     @AutoClose
-    private final Shop shop = new Shop(WECHAT);
+    private static final MovableStage STAGE = new MovableStage();
+
+    private static final Stage.Node SECOND = STAGE.addNode();
+
+    private final Http admin = OnCall.adminAt(STAGE.first);
+
+    @AutoClose
+    private final Shop shop = new Shop(STAGE.first, WECHAT);
 
     private final String merchant = "/v1/admin/merchants/" + shop.id;
     private final String channel = merchant + "/channels/wechat/main";
@@ -66,7 +73,7 @@ class EveryRuleTest {
 
         Answer key = admin.post("/v1/admin/keys", fields("key_no", "till", "merchant", Long.valueOf(id)))
                 .expect(201);
-        var till = new Http(Stage.SECOND.url(), key.get("key"));
+        var till = new Http(SECOND.url(), key.get("key"));
         till.post("/v1/payments", Shop.sale("tea", "pay_code", Shop.payCode(WECHAT, "pay")))
                 .expect(201);
         assertThat(till.get("/v1/payments/tea?wait=40").get("status")).isEqualTo("paid");
@@ -99,7 +106,7 @@ class EveryRuleTest {
         Map<String, Object> rotation = fields("key_no", "books-2", "overlap_seconds", 0);
         String next = admin.post(key + "/rotate", rotation).expect(201).get("id");
         assertThat(admin.post(key + "/rotate", rotation).expect(200).get("id")).isEqualTo(next);
-        admin.post("/v1/admin/keys/" + next + "/revoke", fields("revert_at", OnCall.inAnHour()))
+        admin.post("/v1/admin/keys/" + next + "/revoke", fields("revert_at", STAGE.in(HOUR)))
                 .expect(422);
         admin.post("/v1/admin/keys/" + next + "/revoke", fields("reason", "leaked"))
                 .expect(200);
@@ -122,16 +129,15 @@ class EveryRuleTest {
                         "if_version",
                         Long.valueOf(version),
                         "revert_at",
-                        OnCall.inAnHour())
+                        STAGE.in(HOUR))
                 .expect(200);
         send(admin, "PATCH", channel, "priority", 9, "if_version", Long.valueOf(version))
                 .expect(409);
         eventually(() -> assertThat(enabledAtSecondNode()).isFalse());
 
-        Answer edited = send(
-                        admin, "PATCH", channel, "priority", 7, "if_version", Long.valueOf(disabled.get("version")))
+        send(admin, "PATCH", channel, "priority", 7, "if_version", Long.valueOf(disabled.get("version")))
                 .expect(200);
-        OnCall.expire(Stage.FIRST, edited.get("version"));
+        STAGE.jump(HOUR);
 
         eventually(() -> assertThat(enabledAtSecondNode()).isTrue());
         assertThat(admin.get(channel).get("priority")).isEqualTo("7");
@@ -143,13 +149,13 @@ class EveryRuleTest {
         shop.api
                 .post("/v1/accounts", fields("account_no", "a", "currency", "CNY"))
                 .expect(201);
-        send(shop.api, "PUT", limits, "credit_limit", 500, "revert_at", OnCall.inAnHour())
+        send(shop.api, "PUT", limits, "credit_limit", 500, "revert_at", STAGE.in(HOUR))
                 .expect(200);
         Long version = Long.valueOf(latest().get("id"));
 
         send(shop.api, "PUT", limits, "credit_limit", 500, "daily_limit", 90, "if_version", version)
                 .expect(200);
-        OnCall.expire(Stage.FIRST, latest().get("id"));
+        STAGE.jump(HOUR);
 
         eventually(() -> assertThat(Stream.of("credit_limit", "daily_limit").map(shop.api.get(limits)::get))
                 .containsExactly("0", "90"));
@@ -159,7 +165,7 @@ class EveryRuleTest {
     void aPartialChangeLastsAndLeavesTheOtherPartsTemporary() {
         String store = "/v1/stores/s";
         shop.api.post("/v1/stores", fields("store_no", "s", "name", "West")).expect(201);
-        send(shop.api, "PATCH", store, "enabled", false, "revert_at", OnCall.inAnHour())
+        send(shop.api, "PATCH", store, "enabled", false, "revert_at", STAGE.in(HOUR))
                 .expect(200);
         String until = latest().get("revert_at");
 
@@ -169,11 +175,11 @@ class EveryRuleTest {
                 .isEqualTo(version);
         Answer replaced = shop.api.post(store + "/replace-code", "").expect(200);
         assertThat(latest().get("revert_at")).isEqualTo(until);
-        OnCall.expire(Stage.FIRST, replaced.get("version"));
+        STAGE.jump(HOUR);
 
         eventually(() -> assertThat(Stream.of("enabled", "name", "code_url").map(shop.api.get(store)::get))
                 .containsExactly("true", "East", replaced.get("code_url")));
-        send(shop.api, "PATCH", store, "enabled", false, "revert_at", OnCall.inAnHour())
+        send(shop.api, "PATCH", store, "enabled", false, "revert_at", STAGE.in(HOUR))
                 .expect(200);
         send(shop.api, "PATCH", store, "enabled", false).expect(200);
         assertThat(latest().get("revert_at"))
@@ -183,8 +189,7 @@ class EveryRuleTest {
 
     @Test
     void aRotatedKeyHasTheExpiryThatTheOldOneWasIssuedWith() {
-        Map<String, Object> terms =
-                fields("key_no", "temp", "merchant", shop.id.value(), "expires_at", OnCall.inAnHour());
+        Map<String, Object> terms = fields("key_no", "temp", "merchant", shop.id.value(), "expires_at", STAGE.in(HOUR));
         Answer old = admin.post("/v1/admin/keys", terms).expect(201);
         String rotate = "/v1/admin/keys/" + old.get("id") + "/rotate";
 
@@ -204,20 +209,13 @@ class EveryRuleTest {
         terms.remove("expires_at");
         assertThat(admin.post("/v1/admin/keys", terms).expect(422).get("field")).isEqualTo("expires_at");
         Damage.isFound(
-                Stage.jdbcUrl(),
+                STAGE.jdbcUrl,
                 "No key outlasts",
                 "UPDATE api_key SET expires_at = NULL, issued_until = NULL WHERE replaces = '" + old.get("id") + "'");
     }
 
     private boolean enabledAtSecondNode() {
-        return Stage.SECOND
-                .areas()
-                .providers
-                .channels
-                .of(shop.id)
-                .getFirst()
-                .spec()
-                .enabled();
+        return SECOND.areas().providers.channels.of(shop.id).getFirst().spec().enabled();
     }
 
     @Test

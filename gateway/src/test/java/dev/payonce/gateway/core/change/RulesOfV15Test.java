@@ -10,6 +10,7 @@ import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.operations.audit.Audit;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.support.Http;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
@@ -32,7 +33,7 @@ class RulesOfV15Test {
 
     private final String jdbcUrl = Stage.emptyDatabase();
     private final Vault vault = Vault.of(Stage.masterKey());
-    private final Instant until = Instant.now().plusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
+    private final Instant until = Instant.now().plus(Duration.ofDays(30)).truncatedTo(ChronoUnit.SECONDS);
 
     @Test
     void urlsAreSealedAndMaskedAndEveryChangeCanStillBeReverted() {
@@ -44,9 +45,9 @@ class RulesOfV15Test {
                 .migrate();
         List<ChangeEntry> before = Jdbi.create(jdbcUrl).inTransaction(this::fill);
 
-        try (var node = Stage.Node.start(jdbcUrl, Stage.LOOPBACK, _ -> _ -> {})) {
-            Areas areas = node.areas();
-            Http admin = OnCall.adminAt(node);
+        try (var stage = new MovableStage(jdbcUrl)) {
+            Areas areas = stage.first.areas();
+            Http admin = OnCall.adminAt(stage.first);
             assertThat(admin.get("/v1/admin/changes").text())
                     .contains("https://shop.example/****", "redaction")
                     .doesNotContain("-7Q");
@@ -61,7 +62,7 @@ class RulesOfV15Test {
                     .revert(Shop.AUTHOR, before.getLast().id())
                     .resource();
             assertThat(undo.revertAt()).isEqualTo(until);
-            OnCall.expire(node, Long.toString(undo.id()));
+            stage.jump(Duration.between(stage.now(), until).plusSeconds(1));
             eventually(() -> assertThat(
                             admin.get("/v1/admin/switches/quote_seconds").get("value"))
                     .isEqualTo("100"));

@@ -26,7 +26,7 @@ class InstructionNoTest {
         assertThat(returns).allSatisfy(number -> {
             assertThat(InstructionNo.parse(number.value())).contains(number);
             assertThat(number.merchant()).isEqualTo(merchant);
-            // The audit and the bill's sweep know a return by these letters.
+            // The audit and the missing-from-bill check know a return by these letters.
             assertThat(number.value()).matches("[B-H]" + charge.value().substring(1));
         });
     }

@@ -84,7 +84,7 @@ class WebhooksTest {
 
     @Test
     void anEndpointThatNeverAnswersHoldsUpNoOtherEndpointOrMerchant() {
-        // Each of the two nodes has a lane of 64 for the endpoint, and a try lasts 10 s: this is 70 s of backlog.
+        // Each of the two nodes runs at most 64 jobs for the endpoint, and a try lasts 10 s: this is 70 s of backlog.
         int backlog = 1000;
         try (var silent = new Receiver();
                 var neighbour = new Shop(WECHAT)) {

@@ -117,13 +117,13 @@ class OutboundTest {
 
     @Test
     void aLookUpThatHangsIsGivenUp() throws IOException {
-        var verdict = new CompletableFuture<Boolean>();
+        var allowed = new CompletableFuture<Boolean>();
         try (var server = new RawServer(OK);
-                var slow = new Outbound(_ -> verdict.join())) {
+                var slow = new Outbound(_ -> allowed.join())) {
             assertThatThrownBy(() -> pay(slow, server.url(), AMPLE))
                     .isInstanceOf(NeverSentException.class)
                     .hasMessageContaining("not resolved");
-            verdict.complete(true);
+            allowed.complete(true);
             assertThat(pay(slow, server.url(), AMPLE).successful()).isTrue();
             assertThat(server.requests()).isOne();
         }

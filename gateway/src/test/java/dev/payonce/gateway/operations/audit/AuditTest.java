@@ -92,6 +92,8 @@ class AuditTest {
             at most one attempt  | UPDATE instruction SET state = 'open' WHERE reference = 'paid'
             status agrees        | UPDATE payment SET status = 'failed' WHERE order_no = 'open'
             their own time       | UPDATE payment SET paid_at = now() WHERE order_no = 'open'
+            kind agrees          | UPDATE instruction SET kind = 'payout'
+            with its extras      | UPDATE payment SET top_up = true
             is for its amount    | UPDATE payment SET due = 1 WHERE order_no = 'open'
             Only evidence        | UPDATE instruction SET state = 'failed' WHERE reference = 'open'
             after its reversal   | UPDATE instruction SET state = 'succeeded' WHERE state = 'stray'

@@ -11,12 +11,12 @@ import dev.payonce.gateway.core.api.Role;
 import dev.payonce.gateway.core.degradation.RestoreHold;
 import dev.payonce.gateway.operations.audit.Audit;
 import dev.payonce.gateway.storedvalue.wallet.Holder;
+import dev.payonce.gateway.support.BankClient;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.support.Teller;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -110,8 +110,8 @@ class OlderBackupTest {
     void aHeldTransferDoesNotReachThePeerUntilItIsReleased() {
         try (var here = new Shop();
                 var there = new Shop()) {
-            Teller a = Teller.of(here);
-            Teller b = Teller.of(there);
+            BankClient a = BankClient.of(here);
+            BankClient b = BankClient.of(there);
             try (var _ = a.lineTo(b, 100_000);
                     var _ = b.lineTo(a, 100_000)) {
                 a.open("alice", 10_000);

@@ -44,7 +44,7 @@ class ConsoleTest {
     private final Shop shop = office.shop;
 
     @Test
-    void aNewUserSetsUpFindsAPaymentAndRefundsItOnceWithASecondPerson() {
+    void aNewUserSetsUpFindsAPaymentAndRefundsItOnceWithDualApproval() {
         String providerRef = shop.paid("sofa", WECHAT, "amount", 500_000, "subject", "<b>Sofa</b>")
                 .get("/attempts/0/provider_ref");
         String name = "shop-" + shop.id;

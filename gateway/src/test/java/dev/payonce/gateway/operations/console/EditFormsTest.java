@@ -10,17 +10,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
 import dev.payonce.gateway.core.api.Role;
-import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Browser;
-import dev.payonce.gateway.support.OnCall;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.support.Stage;
+import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-@Audited
 class EditFormsTest {
     private static final String PASSWORD = "a random one, 4F7QZ";
 
@@ -28,7 +26,10 @@ class EditFormsTest {
     static final Browser BROWSER = new Browser();
 
     @AutoClose
-    private final Shop shop = new Shop();
+    private static final MovableStage STAGE = new MovableStage();
+
+    @AutoClose
+    private final Shop shop = new Shop(STAGE.first);
 
     @Test
     void aFormChangesOnlyWhatWasTypedAndNothingFromAStalePage() {
@@ -37,7 +38,7 @@ class EditFormsTest {
         BROWSER.tolerate("status of 409");
         Page page = open("stores/s");
         press(page, "编辑");
-        send(shop.api, "PATCH", store, "enabled", false, "revert_at", OnCall.inAnHour())
+        send(shop.api, "PATCH", store, "enabled", false, "revert_at", STAGE.in(Duration.ofHours(1)))
                 .expect(200);
 
         submit(page, "name", "东湖店");
@@ -49,7 +50,7 @@ class EditFormsTest {
         assertThat(page.locator("#view h1")).hasText("东湖店");
 
         assertThat(shop.api.get(store).get("enabled")).isEqualTo("false");
-        OnCall.expire(Stage.FIRST, shop.api.get(store).get("version"));
+        STAGE.jump(Duration.ofHours(1));
         eventually(() -> assertThat(shop.api.get(store).get("enabled")).isEqualTo("true"));
     }
 

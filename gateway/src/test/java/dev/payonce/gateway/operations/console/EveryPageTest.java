@@ -38,15 +38,15 @@ class EveryPageTest {
     static final Browser BROWSER = new Browser();
 
     @AutoClose
-    private final OnCall desk = new OnCall();
+    private final OnCall onCall = new OnCall();
 
     @AutoClose
-    private final Office office = new Office(desk.first, WECHAT);
+    private final Office office = new Office(onCall.first, WECHAT);
 
     private final Shop shop = office.shop;
 
     @AutoClose
-    private final Shop otherBank = new Shop(desk.first);
+    private final Shop otherBank = new Shop(onCall.first);
 
     @Test
     void twoPeopleWorkAShiftAndThenEveryPageOpensWithItsRecords() {
@@ -226,7 +226,7 @@ class EveryPageTest {
         page.selectOption("[name=lasts]", "60 min");
         submit(page, "value", "2500", "reason", "Furniture sale");
         assertThat(page.locator(".off-normal")).hasText("¥2,500.00");
-        assertThat(desk.admin
+        assertThat(onCall.admin
                         .get("/v1/admin/switches/large_amount")
                         .json()
                         .get("revert_at")
@@ -236,7 +236,7 @@ class EveryPageTest {
         page.navigate(alert);
         page.getByText("Lightening the load").click();
         act(page, "Revert", "reason", "No need");
-        assertThat(desk.admin.get("/v1/admin/switches/degradation").get("value"))
+        assertThat(onCall.admin.get("/v1/admin/switches/degradation").get("value"))
                 .isEqualTo("0");
         assertThat(page.locator(".facts")).containsText("Takes back");
         page.navigate(alert);

@@ -25,14 +25,14 @@ class HandoverTest {
     private static final String HANDOVERS = "/v1/admin/handovers";
 
     @AutoClose
-    private static final OnCall DESK = new OnCall();
+    private static final OnCall ON_CALL = new OnCall();
 
-    private static final Http LEAVING = DESK.admin;
-    private static final Http ARRIVING = DESK.colleague;
+    private static final Http LEAVING = ON_CALL.admin;
+    private static final Http ARRIVING = ON_CALL.colleague;
 
     @Test
     void theNextPersonSignsWhatTheySawAndTheNextHandoverStartsFromThere() {
-        try (var shop = new Shop(DESK.first, WECHAT)) {
+        try (var shop = new Shop(ON_CALL.first, WECHAT)) {
             sign(prepare("noon")).expect(201);
             shop.paid("tea", WECHAT);
             shop.paid("cake", WECHAT, "amount", 3000);
@@ -117,7 +117,7 @@ class HandoverTest {
         LEAVING.post(path, fields("digest", once.get("digest"))).expect(403);
         sign(once).expect(201);
         sign(once).expect(200);
-        assertThat(OnCall.adminAt(DESK.first)
+        assertThat(OnCall.adminAt(ON_CALL.first)
                         .post(path, fields("digest", once.get("digest")))
                         .expect(409)
                         .get("code"))
@@ -133,7 +133,7 @@ class HandoverTest {
     void aChangedHandoverOrARecordCutBackBehindItIsFound(String damage) {
         prepare(Tokens.random(8));
 
-        Damage.isFound(DESK.jdbcUrl, "Every handover", damage);
+        Damage.isFound(ON_CALL.jdbcUrl, "Every handover", damage);
     }
 
     private static Answer prepare(String number) {

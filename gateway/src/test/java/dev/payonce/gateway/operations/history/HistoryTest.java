@@ -4,11 +4,9 @@ import static dev.payonce.gateway.support.Shop.eventually;
 import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.payonce.gateway.core.webhook.Event;
-import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.support.Stage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,26 +14,26 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-@Audited
 class HistoryTest {
     @Test
     void oldPayloadsTriesAndTracesGoWhileNumbersEvidenceAndEntriesStay() {
-        try (var shop = new Shop(WECHAT)) {
-            String payCode = Shop.payCode(WECHAT, "pay");
+        try (var stage = new MovableStage();
+                var shop = new Shop(stage.first, WECHAT)) {
+            stage.fetchNoBills();
+            String payCode = shop.payersCode(WECHAT, "pay");
             shop.pay("old", "pay_code", payCode).expect(201);
             shop.await("old", "paid");
             for (String refundNo : List.of("r1", "r2")) {
                 shop.refund(refundNo, "old", 100).expect(201);
                 shop.awaitRefund(refundNo, "succeeded");
             }
+            stage.jump(Duration.ofDays(2));
             shop.paid("new", WECHAT);
             eventually(() -> assertThat(counts(shop, "delivery WHERE delivered AND", "request_trace WHERE"))
                     .containsExactly(4, 2));
             List<Integer> kept = counts(shop, "evidence WHERE", "ledger_entry WHERE", "event WHERE");
-            age(shop, "old", 91);
-            age(shop, "new", 89);
 
-            prune(shop);
+            stage.jump(Duration.ofDays(89));
 
             assertThat(counts(
                             shop,
@@ -60,8 +58,7 @@ class HistoryTest {
                     .isEqualTo("event_pruned");
 
             shop.areas.core.switches.set(Shop.AUTHOR, History.DAYS, shop.id, 35L);
-            Stage.SECOND.areas().core.switches.refresh();
-            prune(shop);
+            stage.jump(Duration.ofDays(1));
             assertThat(counts(shop, "event WHERE payload > '' AND", "request_trace WHERE"))
                     .containsExactly(0, 0);
         }
@@ -69,16 +66,17 @@ class HistoryTest {
 
     @Test
     void anEventThatAnEndpointHasYetToTakeIsKeptAndHoldsUpNoOther() {
-        try (var shop = new Shop()) {
+        try (var stage = new MovableStage();
+                var shop = new Shop(stage.first)) {
             sql(shop, """
                     INSERT INTO event SELECT %1$s, 'evt_0' || lpad(n::text, 4, '0'), 'test', 'test#' || n, '{}', '2020-01-01'
                     FROM generate_series(1, 450) n;
-                    INSERT INTO due_work VALUES (%1$s, 'webhook/evt_00007/ep/9999999999999', 'ep', now() + interval '1 hour');
+                    INSERT INTO due_work VALUES (%1$s, 'webhook/evt_00007/ep/9999999999999', 'ep', business_now() + interval '1 year');
                     INSERT INTO alert (merchant_id, kind, subject, id, detail, raised_at, resolved_at) VALUES
                         (%1$s, 'webhook_abandoned', 'evt_00008/ep', 'alt_%1$s_8', '', now(), NULL),
                         (%1$s, 'webhook_abandoned', 'evt_00009/ep', 'alt_%1$s_9', '', now(), now())""");
 
-            prune(shop);
+            stage.jump(Duration.ofDays(1));
 
             assertThat(counts(
                             shop,
@@ -95,31 +93,6 @@ class HistoryTest {
     void itRunsNextAtFourInBeijing() {
         assertThat(History.nextRun(Instant.parse("2027-03-01T19:59:59Z"))).isEqualTo("2027-03-01T20:00:00Z");
         assertThat(History.nextRun(Instant.parse("2027-03-01T20:00:00Z"))).isEqualTo("2027-03-02T20:00:00Z");
-    }
-
-    /** Gives the order's events the ids, and its traces the time, of so many days ago. */
-    private static void age(Shop shop, String orderNo, int days) {
-        eventually(() -> assertThat(counts(shop, "due_work WHERE subject LIKE 'webhook/%' AND"))
-                .containsExactly(0));
-        String time = Event.idAt(Instant.now().minus(Duration.ofDays(days))).substring(0, 13);
-        sql(shop, """
-                UPDATE delivery SET event_id = '%2$s' || substr(event_id, 14) WHERE merchant_id = %1$s
-                    AND event_id IN (SELECT id FROM event WHERE merchant_id = %1$s AND reference = '%3$s');
-                UPDATE event SET id = '%2$s' || substr(id, 14) WHERE merchant_id = %1$s AND reference = '%3$s';
-                UPDATE request_trace SET received_at = now() - interval '%4$s days'
-                WHERE merchant_id = %1$s AND order_no = '%3$s'""".formatted(shop.id, time, orderNo, days));
-    }
-
-    /** Makes the daily job due, until it has passed all of this shop's old events. */
-    private static void prune(Shop shop) {
-        long days = shop.areas.core.switches.get(History.DAYS, shop.id);
-        String left =
-                "event e WHERE id < '%s' AND id > ALL (SELECT event_id FROM pruned WHERE merchant_id = e.merchant_id) AND"
-                        .formatted(Event.idAt(Instant.now().minus(Duration.ofDays(days))));
-        eventually(() -> {
-            sql(shop, "UPDATE due_work SET due_at = now() WHERE merchant_id = 0 AND subject = 'history/daily'");
-            assertThat(counts(shop, left)).containsExactly(0);
-        });
     }
 
     private static void sql(Shop shop, String statements) {

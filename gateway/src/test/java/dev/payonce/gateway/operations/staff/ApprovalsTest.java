@@ -10,12 +10,12 @@ import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.storedvalue.wallet.Holder;
 import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.BankClient;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Person;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.support.Teller;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -186,11 +186,11 @@ class ApprovalsTest {
 
     @Test
     void onePersonCanDisableAPeerOrLowerItsLimitButNotWidenOrRepointIt() {
-        Teller teller = Teller.of(shop);
-        Answer peer = teller.addPeer();
+        BankClient bank = BankClient.of(shop);
+        Answer peer = bank.addPeer();
         String url = peer.get("our_url");
         String key = peer.get("our_public_key");
-        teller.link("url", url, "public_key", key, "exposure_limit", 3 * LARGE).expect(200);
+        bank.link("url", url, "public_key", key, "exposure_limit", 3 * LARGE).expect(200);
 
         link(url, key, 2 * LARGE, true).expect(200);
         link(url, key, 3 * LARGE, true).expect(403);
@@ -201,22 +201,23 @@ class ApprovalsTest {
 
     @ParameterizedTest
     @ValueSource(longs = {0, 1})
-    void aPeersAddressOrKeyNeedsASecondPersonWhateverItsLimit(long limit) {
-        Teller teller = Teller.of(shop);
-        Answer peer = teller.addPeer();
+    void aPeersAddressOrKeyNeedsDualApprovalWhateverItsLimit(long limit) {
+        BankClient bank = BankClient.of(shop);
+        Answer peer = bank.addPeer();
         String url = peer.get("our_url");
         String key = peer.get("our_public_key");
-        teller.link("url", url, "public_key", key, "exposure_limit", LARGE).expect(200);
+        bank.link("url", url, "public_key", key, "exposure_limit", LARGE).expect(200);
         String otherKey = shop.api
                 .post("/v1/peers", fields("peer_no", "third", "currency", "CNY"))
                 .get("our_public_key");
 
         link(url + "/other", key, limit, true).expect(403);
         String id = link(url, otherKey, 1 - limit, false).expect(403).get("approval");
-        assertThat(shop.api.get("/v1/peers/" + Teller.PEER).get("public_key")).isEqualTo(key);
+        assertThat(shop.api.get("/v1/peers/" + BankClient.PEER).get("public_key"))
+                .isEqualTo(key);
 
         String body = approver.get("/v1/approvals/" + id).get("body");
-        assertThat(approver.send("PUT", "/v1/peers/" + Teller.PEER + "/link", body, "PayOnce-Approval", id)
+        assertThat(approver.send("PUT", "/v1/peers/" + BankClient.PEER + "/link", body, "PayOnce-Approval", id)
                         .expect(200)
                         .get("public_key"))
                 .isEqualTo(otherKey);
@@ -225,12 +226,12 @@ class ApprovalsTest {
 
     @Test
     void onePersonCannotMakeATemporaryLinkLast() {
-        Teller teller = Teller.of(shop);
-        Answer peer = teller.addPeer();
+        BankClient bank = BankClient.of(shop);
+        Answer peer = bank.addPeer();
         String url = peer.get("our_url");
         String key = peer.get("our_public_key");
-        teller.link("url", url, "public_key", key, "exposure_limit", 1).expect(200);
-        teller.link("url", url, "public_key", key, "exposure_limit", LARGE, "revert_at", OnCall.inAnHour())
+        bank.link("url", url, "public_key", key, "exposure_limit", 1).expect(200);
+        bank.link("url", url, "public_key", key, "exposure_limit", LARGE, "revert_at", OnCall.inAnHour())
                 .expect(200);
 
         approver.post(
@@ -238,10 +239,10 @@ class ApprovalsTest {
                                 + link(url, key, LARGE - 1, true).expect(403).get("approval") + "/rejection",
                         fields("reason", "no"))
                 .expect(200);
-        long version = Long.parseLong(asker.get("/v1/peers/" + Teller.PEER).get("version"));
+        long version = Long.parseLong(asker.get("/v1/peers/" + BankClient.PEER).get("version"));
         asker.send(
                         "PUT",
-                        "/v1/peers/" + Teller.PEER + "/link",
+                        "/v1/peers/" + BankClient.PEER + "/link",
                         fields(
                                 "url",
                                 url,
@@ -277,7 +278,7 @@ class ApprovalsTest {
     private Answer link(String url, String key, long limit, boolean enabled) {
         return asker.send(
                 "PUT",
-                "/v1/peers/" + Teller.PEER + "/link",
+                "/v1/peers/" + BankClient.PEER + "/link",
                 fields("url", url, "public_key", key, "exposure_limit", limit, "enabled", enabled));
     }
 

@@ -19,17 +19,17 @@ class SensitiveChangesTest {
     private static final String THRESHOLD = "/v1/admin/switches/approval_threshold";
 
     @AutoClose
-    private static final OnCall DESK = new OnCall();
+    private static final OnCall ON_CALL = new OnCall();
 
     @AutoClose
-    private final Shop shop = new Shop(DESK.first);
+    private final Shop shop = new Shop(ON_CALL.first);
 
     private final Person admin = Person.at(shop, Role.ADMIN);
-    private final Person other = Person.at(shop, Role.ADMIN).through(DESK.second);
+    private final Person other = Person.at(shop, Role.ADMIN).through(ON_CALL.second);
 
     @AfterEach
     void leaveNoAdmin() {
-        DESK.execute("UPDATE staff_user SET enabled = false");
+        ON_CALL.execute("UPDATE staff_user SET enabled = false");
     }
 
     @Test
@@ -80,7 +80,7 @@ class SensitiveChangesTest {
         String again = waits(admin.post(reset, fields()));
 
         // While the approver's send is under way, or its answer is lost, whoever asked cannot send it too.
-        DESK.execute(
+        ON_CALL.execute(
                 "UPDATE approval SET state = 'approved', decided_by = ?, decided_at = now() WHERE id = ?",
                 "user " + other.name(),
                 again);
@@ -91,7 +91,9 @@ class SensitiveChangesTest {
         Person third = Person.at(shop, Role.ADMIN);
         waits(edit(third, "enabled", false));
         approve(third, waits(edit(other, "enabled", false))).expect(200);
-        DESK.admin.post("/v1/admin/users/" + third.name() + "/reset", fields()).expect(200);
+        ON_CALL.admin
+                .post("/v1/admin/users/" + third.name() + "/reset", fields())
+                .expect(200);
         waits(admin.post("/v1/admin/keys", key("meanwhile", "payout")));
     }
 
@@ -130,7 +132,7 @@ class SensitiveChangesTest {
 
     @Test
     void aLoneAdminNeedsNobodyUntilAnotherHasSignedIn() {
-        OnCall.send(DESK.admin, "PATCH", "/v1/admin/users/" + other.name(), "enabled", false)
+        OnCall.send(ON_CALL.admin, "PATCH", "/v1/admin/users/" + other.name(), "enabled", false)
                 .expect(200);
         Person.at(shop, Role.FINANCE);
 

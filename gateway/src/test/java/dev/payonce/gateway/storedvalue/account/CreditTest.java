@@ -12,8 +12,10 @@ import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.storedvalue.wallet.Holder;
 import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -105,23 +107,26 @@ class CreditTest {
 
     @Test
     void theDailyJobIssuesMoreStatementsThanOneBatch() {
-        atOnce(130, i -> {
-            shop.areas.storedValue.accounts.open(cards.id("A" + i), Money.CNY, new Account.Limits(100, null, null));
-            move("A" + i, -100, "2024-01-15T12:00:00");
-            return i;
-        });
-        shop.close();
+        try (var stage = new MovableStage()) {
+            var club = new Shop(stage.first);
+            // Nobody listens for the 130 events.
+            club.close();
+            Instant lastMonth = stage.now().minus(Duration.ofDays(40));
+            atOnce(130, i -> {
+                AccountId id = new Cards(club).id("A" + i);
+                club.areas.storedValue.accounts.open(id, Money.CNY, new Account.Limits(100, null, null));
+                return club.areas.infra.commits.commit(
+                        Moves.take(id, DebitKind.PAYMENT, 100, lastMonth).addTo(new Change()));
+            });
 
-        shop.areas.infra.database.with(handle -> handle.execute(
-                "UPDATE due_work SET due_at = now() WHERE merchant_id = ? AND subject = 'accounts/daily'",
-                shop.id.value()));
+            stage.jump(Duration.ofDays(1));
 
-        Shop.eventually(() -> assertThat(shop.areas.infra.database.<Integer>with(handle -> handle.select(
-                                "SELECT count(DISTINCT account_no) FROM credit_statement WHERE merchant_id = ?",
-                                shop.id.value())
-                        .mapTo(Integer.class)
-                        .one()))
-                .isEqualTo(130));
+            assertThat(club.areas.infra.database.<Integer>with(
+                            handle -> handle.select("SELECT count(DISTINCT account_no) FROM credit_statement")
+                                    .mapTo(Integer.class)
+                                    .one()))
+                    .isEqualTo(130);
+        }
     }
 
     @Test

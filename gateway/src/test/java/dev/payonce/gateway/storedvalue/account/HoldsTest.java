@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Shop;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,17 +85,33 @@ class HoldsTest {
     }
 
     @Test
-    void aHoldExpiresByItselfAndCannotBeCapturedEvenBeforeThatHasRun() {
+    void aHoldExpiresByItself() {
+        try (var stage = new MovableStage();
+                var hotel = new Shop(stage.first)) {
+            var guests = new Cards(hotel);
+            guests.funded("A", 100);
+            guests.hold("left", "A", 60, "expires_at", stage.in(Duration.ofHours(2)))
+                    .expect(201);
+            stage.advance(Duration.ofHours(1));
+            assertThat(guests.standing("A")).isEqualTo("active 100 60 0");
+
+            stage.advance(Duration.ofHours(1));
+
+            assertThat(guests.standing("A")).isEqualTo("active 100 0 0");
+            guests.awaitEvents("A", "top_up.succeeded", "hold.expired");
+            assertThat(guests.end("left", "release").expect(200).get("status")).isEqualTo("expired");
+        }
+    }
+
+    @Test
+    void aHoldWhoseTimeIsOverCannotBeCapturedEvenBeforeItsExpiryHasRun() {
         cards.funded("A", 100);
-        cards.hold("left", "A", 60).expect(201);
         cards.hold("late", "A", 40).expect(201);
         sql("UPDATE account_hold SET expires_at = created_at WHERE merchant_id = ?");
-        sql("UPDATE due_work SET due_at = now() WHERE merchant_id = ? AND subject = 'hold-expiry/left'");
 
         refused(cards.end("late", "capture"), 409, "hold_ended");
 
-        cards.awaitEvents("A", "top_up.succeeded", "hold.expired", "hold.expired");
-        assertThat(cards.end("left", "release").expect(200).get("status")).isEqualTo("expired");
+        cards.awaitEvents("A", "top_up.succeeded", "hold.expired");
         assertThat(cards.standing("A")).isEqualTo("active 100 0 0");
     }
 

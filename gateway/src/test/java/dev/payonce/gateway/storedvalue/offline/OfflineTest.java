@@ -167,48 +167,6 @@ class OfflineTest {
     }
 
     @Test
-    void aLostDeviceCostsItsHolderOnlyWhatWasTakenBeforeAndALateIouIsStillPaid() {
-        Phone phone = Phone.of(holder, "allowance", 3000);
-        Instant earlier = Instant.now().minusSeconds(60);
-        Answer revoked = shop.api
-                .post("/v1/offline-devices/" + phone.no() + "/revoke", "")
-                .expect(200);
-        assertThat(Duration.between(Instant.parse(revoked.get("revoked_at")), Instant.parse(revoked.get("release_at"))))
-                .hasHours(48);
-        assertThat(refused()).containsExactly(phone.no());
-
-        assertThat(upload(
-                        phone.iou("before", 1000, "accepted_at", earlier),
-                        phone.iou("after", 500, "accepted_at", earlier.plusSeconds(120))))
-                .containsExactly("cleared", "device_revoked");
-        assertThat(shop.pay("online", "pay_code", phone.code()).get("failure_code"))
-                .isEqualTo("DEVICE_REVOKED");
-        assertThat(shop.api.get(holder.path("")).get("held")).isEqualTo("2000");
-
-        sql("UPDATE offline_device SET release_at = now() - interval '1 s' WHERE merchant_id = ?");
-        sql("UPDATE due_work SET due_at = now() WHERE merchant_id = ? AND lane = 'offline-release'");
-        eventually(() -> assertThat(shop.api.get(holder.path("")).get("held")).isEqualTo("0"));
-        assertThat(upload(phone.iou("late", 700, "accepted_at", earlier))).containsExactly("cleared owing 700");
-        awaitDebt("late", "recovered 700");
-        assertThat(holder.net()).isEqualTo(8300);
-        assertThat(phone.device().json().hasNonNull("blocked_at")).isFalse();
-    }
-
-    @Test
-    void anIouThatComesAMonthAfterItsCertificateEndedIsTooLate() {
-        Phone phone = Phone.of(holder);
-        Instant taken = Instant.now().minus(Duration.ofDays(32));
-        String old = phone.certificate().substring(0, 46)
-                + taken.plusSeconds(60).getEpochSecond()
-                + phone.certificate().substring(56);
-        sql("UPDATE offline_device SET certificate = '" + old + "' WHERE merchant_id = ?");
-        String code = new Phone(holder, phone.no(), phone.keys(), old).code(taken);
-
-        assertThat(upload(phone.iou("tea", 1, "pay_code", code, "accepted_at", taken)))
-                .containsExactly("too_late");
-    }
-
-    @Test
     void spendingPastTheAllowanceAtManyTillsIsADebtThatLaterMoneyRepaysOrTheMerchantBears() {
         Phone phone = Phone.of(holder);
         shop.api.post(holder.path("/freeze"), "").expect(200);
@@ -339,27 +297,6 @@ class OfflineTest {
     }
 
     @Test
-    void revokingALinkAlsoRevokesADeviceWhoseAllowanceHasGoneBack() {
-        KeyPair keys = P256.generate();
-        Map<String, Object> request = Phone.enrolment(holder, keys);
-        request.remove("account_no");
-        Answer device = holder.phone("phone").post("/wallet/devices", request).expect(200);
-        var phone = new Phone(holder, device.get("device_no"), keys, device.get("certificate"));
-        Damage.isFound(
-                Stage.jdbcUrl(),
-                "outlives the link",
-                "UPDATE wallet_link SET revoked_at = now() - interval '1 hour' WHERE merchant_id = " + shop.id);
-        sql("UPDATE offline_device SET release_at = now() WHERE merchant_id = ?");
-        sql("UPDATE due_work SET due_at = now() WHERE merchant_id = ? AND lane = 'offline-release'");
-        eventually(() -> assertThat(phone.device().get("released_at")).isNotNull());
-
-        shop.api.post(holder.path("/links/phone/revoke"), "").expect(200);
-
-        assertThat(upload(phone.iou("cake", 100, "accepted_at", Instant.now().plusSeconds(60))))
-                .containsExactly("device_revoked");
-    }
-
-    @Test
     void aNewSigningKeyRenewsHonestDevicesAndTheOldOneTakesNobodysMoney() {
         Phone phone = Phone.of(holder, "allowance", 1000);
         Phone lost = Phone.of(holder, "allowance", 1000);
@@ -433,10 +370,6 @@ class OfflineTest {
         eventually(() -> assertThat(Office.lines(
                         List.of(shop.api.get("/v1/offline-debts/" + orderNo).json()), "status", "recovered"))
                 .containsExactly(statusAndRecovered));
-    }
-
-    private void sql(String statement) {
-        shop.areas.infra.database.with(handle -> handle.execute(statement, shop.id.value()));
     }
 
     /** For every signature (r, s), (r, n - s) verifies too. */

@@ -41,7 +41,7 @@ record Phone(Holder holder, String no, KeyPair keys, String certificate) {
     }
 
     String code() {
-        return code(Instant.now());
+        return code(holder.shop().areas.infra.clock.instant());
     }
 
     String code(Instant at) {
@@ -58,8 +58,14 @@ record Phone(Holder holder, String no, KeyPair keys, String certificate) {
 
     /** Taken just now on a fresh code, with the given fields added or replaced. */
     Map<String, Object> iou(String orderNo, long amount, Object... more) {
-        Map<String, Object> iou =
-                Shop.sale(orderNo, "amount", amount, "pay_code", code(), "accepted_at", Instant.now());
+        Map<String, Object> iou = Shop.sale(
+                orderNo,
+                "amount",
+                amount,
+                "pay_code",
+                code(),
+                "accepted_at",
+                holder.shop().areas.infra.clock.instant());
         iou.putAll(fields(more));
         return iou;
     }

@@ -6,10 +6,10 @@ import static dev.payonce.gateway.support.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.BankClient;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.support.Teller;
 import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.AutoClose;
@@ -21,13 +21,13 @@ class LocalTransfersTest {
     @AutoClose
     private final Shop shop = new Shop();
 
-    private final Teller teller = Teller.of(shop);
-    private final List<Teller> nodes = List.of(teller, teller.at(Stage.SECOND));
+    private final BankClient bank = BankClient.of(shop);
+    private final List<BankClient> nodes = List.of(bank, bank.at(Stage.SECOND));
 
     @BeforeEach
     void openAccounts() {
-        teller.open("alice", 1000);
-        teller.open("bob", 0);
+        bank.open("alice", 1000);
+        bank.open("bob", 0);
     }
 
     @Test
@@ -36,8 +36,8 @@ class LocalTransfersTest {
 
         assertThat(answers).filteredOn(answer -> answer.status() == 201).hasSize(1);
         assertThat(answers).allMatch(answer -> "succeeded".equals(answer.get("status")));
-        assertThat(teller.funds("alice")).containsExactly(0L, 0L);
-        assertThat(teller.funds("bob")).containsExactly(1000L, 0L);
+        assertThat(bank.funds("alice")).containsExactly(0L, 0L);
+        assertThat(bank.funds("bob")).containsExactly(1000L, 0L);
         eventually(() ->
                 assertThat(shop.receiver.all()).anyMatch(event -> event.type().equals("transfer.succeeded")));
         fields(
@@ -54,20 +54,20 @@ class LocalTransfersTest {
                         "to_peer",
                         "other")
                 .forEach((field, value) -> assertThat(
-                                teller.transfer("rent", "alice", "bob", 1000, "remark", "房租", field, value)
+                                bank.transfer("rent", "alice", "bob", 1000, "remark", "房租", field, value)
                                         .expect(422)
                                         .get("field"))
                         .isEqualTo(field));
-        assertThat(teller.cancel("rent").expect(409).get("code")).isEqualTo("already_succeeded");
-        assertThat(teller.messages("rent")).isEmpty();
+        assertThat(bank.cancel("rent").expect(409).get("code")).isEqualTo("already_succeeded");
+        assertThat(bank.messages("rent")).isEmpty();
     }
 
     @Test
     void racingTransfersSpendTheBalanceAndNoCredit() {
-        teller.api()
+        bank.api()
                 .post("/v1/accounts", fields("account_no", "carol", "currency", "CNY", "credit_limit", 5000))
                 .expect(201);
-        teller.transfer("fill", "alice", "carol", 1000).expect(201);
+        bank.transfer("fill", "alice", "carol", 1000).expect(201);
 
         List<String> codes = atOnce(
                 30,
@@ -77,9 +77,9 @@ class LocalTransfersTest {
                         .get("failure_code"));
 
         assertThat(codes).filteredOn(Objects::nonNull).hasSize(20).containsOnly("insufficient_funds");
-        assertThat(teller.funds("bob")).containsExactly(1000L, 0L);
-        assertThat(teller.api().all("/v1/transfers?limit=7&status=failed")).hasSize(20);
-        assertThat(teller.api().all("/v1/transfers?limit=7"))
+        assertThat(bank.funds("bob")).containsExactly(1000L, 0L);
+        assertThat(bank.api().all("/v1/transfers?limit=7&status=failed")).hasSize(20);
+        assertThat(bank.api().all("/v1/transfers?limit=7"))
                 .hasSize(31)
                 .last()
                 .matches(first -> first.get("transfer_no").asString().equals("fill"));
@@ -87,7 +87,7 @@ class LocalTransfersTest {
 
     @Test
     void transfersInOppositeDirectionsAllSucceed() {
-        teller.transfer("half", "alice", "bob", 500).expect(201);
+        bank.transfer("half", "alice", "bob", 500).expect(201);
         List<String> names = List.of("alice", "bob");
 
         assertThat(atOnce(
@@ -96,36 +96,36 @@ class LocalTransfersTest {
                                 .transfer("t" + i, names.get(i % 2), names.get(1 - i % 2), 10)
                                 .get("status")))
                 .containsOnly("succeeded");
-        assertThat(teller.funds("alice")).containsExactly(500L, 0L);
+        assertThat(bank.funds("alice")).containsExactly(500L, 0L);
     }
 
     @Test
     void aDeclineIsRecordedForGoodAndAMistakeIsNot() {
-        teller.api()
+        bank.api()
                 .post("/v1/accounts", fields("account_no", "dollars", "currency", "USD"))
                 .expect(201);
-        assertThat(teller.transfer("t", "nobody", "bob", 1).expect(404).get("field"))
+        assertThat(bank.transfer("t", "nobody", "bob", 1).expect(404).get("field"))
                 .isEqualTo("from_account");
-        assertThat(teller.transfer("t", "alice", "nobody", 1).expect(404).get("field"))
+        assertThat(bank.transfer("t", "alice", "nobody", 1).expect(404).get("field"))
                 .isEqualTo("to_account");
-        assertThat(teller.transfer("t", "alice", "alice", 1).expect(400).get("field"))
+        assertThat(bank.transfer("t", "alice", "alice", 1).expect(400).get("field"))
                 .isEqualTo("to_account");
-        assertThat(teller.transfer("t", "alice", "dollars", 1).expect(422).get("code"))
+        assertThat(bank.transfer("t", "alice", "dollars", 1).expect(422).get("code"))
                 .isEqualTo("currency_mismatch");
-        teller.send("t", "alice", "bob", 1).expect(404);
-        teller.addPeer().expect(201);
-        assertThat(teller.send("t", "alice", "bob", 1).expect(409).get("code")).isEqualTo("peer_disabled");
-        teller.api().get("/v1/transfers/t").expect(404);
+        bank.send("t", "alice", "bob", 1).expect(404);
+        bank.addPeer().expect(201);
+        assertThat(bank.send("t", "alice", "bob", 1).expect(409).get("code")).isEqualTo("peer_disabled");
+        bank.api().get("/v1/transfers/t").expect(404);
 
-        teller.api().post("/v1/accounts/alice/freeze", "").expect(200);
-        assertThat(teller.transfer("frozen", "alice", "bob", 1).expect(201).get("failure_code"))
+        bank.api().post("/v1/accounts/alice/freeze", "").expect(200);
+        assertThat(bank.transfer("frozen", "alice", "bob", 1).expect(201).get("failure_code"))
                 .isEqualTo("account_frozen");
-        teller.api().post("/v1/accounts/alice/unfreeze", "").expect(200);
-        assertThat(teller.transfer("frozen", "alice", "bob", 1).expect(200).get("status"))
+        bank.api().post("/v1/accounts/alice/unfreeze", "").expect(200);
+        assertThat(bank.transfer("frozen", "alice", "bob", 1).expect(200).get("status"))
                 .isEqualTo("failed");
-        teller.api().post("/v1/accounts/bob/close", "").expect(200);
-        assertThat(teller.transfer("closed", "alice", "bob", 1).expect(201).get("failure_code"))
+        bank.api().post("/v1/accounts/bob/close", "").expect(200);
+        assertThat(bank.transfer("closed", "alice", "bob", 1).expect(201).get("failure_code"))
                 .isEqualTo("payee_closed");
-        assertThat(teller.funds("alice")).containsExactly(1000L, 0L);
+        assertThat(bank.funds("alice")).containsExactly(1000L, 0L);
     }
 }

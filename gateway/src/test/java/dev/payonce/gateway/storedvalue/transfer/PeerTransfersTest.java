@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.payonce.gateway.core.change.ChangeLog;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.BankClient;
 import dev.payonce.gateway.support.FaultyLine.Fate;
 import dev.payonce.gateway.support.FaultyLine.Sent;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.support.Teller;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -27,8 +29,8 @@ class PeerTransfersTest {
     @AutoClose
     private final TwoBanks banks = new TwoBanks();
 
-    private final Teller a = banks.a;
-    private final Teller b = banks.b;
+    private final BankClient a = banks.a;
+    private final BankClient b = banks.b;
 
     @Test
     void theMoneyIsHeldWhileThePeerIsAwayAndFollowsThePeersIdOnceItIsBack() {
@@ -153,7 +155,7 @@ class PeerTransfersTest {
         b.link("exposure_limit", 500).expect(200);
         IntStream.range(0, 12).forEach(i -> a.open("payer" + i, 100));
         banks.toB.follow(_ -> Fate.REQUEST_LOST);
-        List<Teller> nodes = List.of(a, a.at(Stage.SECOND));
+        List<BankClient> nodes = List.of(a, a.at(Stage.SECOND));
 
         assertThat(atOnce(
                         12,
@@ -177,7 +179,7 @@ class PeerTransfersTest {
         assertThat(b.funds("bob")).containsExactly(500L, 0L);
 
         Map<String, Object> settleUp =
-                fields("settle_up_no", "s", "peer_no", Teller.PEER, "direction", "received", "amount", 500);
+                fields("settle_up_no", "s", "peer_no", BankClient.PEER, "direction", "received", "amount", 500);
         assertThat(atOnce(4, _ -> b.api().post("/v1/settle-ups", settleUp).status()))
                 .containsExactlyInAnyOrder(201, 200, 200, 200);
         settleUp.put("direction", "paid");
@@ -220,7 +222,7 @@ class PeerTransfersTest {
         String last =
                 a.api().post(rotate, fields("overlap_seconds", 0)).expect(200).get("our_public_key");
         // The other node hears of the change a moment later.
-        var peer = new PeerId(banks.shopA.id, Teller.PEER);
+        var peer = new PeerId(banks.shopA.id, BankClient.PEER);
         eventually(() -> assertThat(Stage.SECOND
                         .areas()
                         .storedValue
@@ -242,18 +244,20 @@ class PeerTransfersTest {
 
     @Test
     void aPrepareThatNoMoneyFollowsExpiresAndADisabledPeerTakesNoNewOne() {
-        banks.lose("commit");
-        a.send("slow", "alice", "bob", 700).expect(201);
-        a.awaitMessage("slow", "commit unknown");
-        b.link("enabled", false).expect(200);
+        try (var stage = new MovableStage();
+                var slow = new TwoBanks(stage.first, stage.first)) {
+            slow.lose("commit");
+            slow.a.send("slow", "alice", "bob", 700).expect(201);
+            slow.a.awaitMessage("slow", "commit unknown");
+            slow.b.link("enabled", false).expect(200);
 
-        banks.shopB.areas.infra.database.with(handle -> handle.execute(
-                "UPDATE due_work SET due_at = now() WHERE merchant_id = ? AND lane = 'incoming-expiry'",
-                banks.shopB.id.value()));
+            stage.jump(Duration.ofDays(1));
+            stage.advance(Duration.ofHours(1));
 
-        assertThat(a.ending("slow")).isEqualTo("expired");
-        assertThat(b.position()).containsOnly(0L);
-        a.send("next", "alice", "bob", 700).expect(201);
-        assertThat(a.ending("next")).isEqualTo("peer_disabled");
+            assertThat(slow.a.ending("slow")).isEqualTo("expired");
+            assertThat(slow.b.position()).containsOnly(0L);
+            slow.a.send("next", "alice", "bob", 700).expect(201);
+            assertThat(slow.a.ending("next")).isEqualTo("peer_disabled");
+        }
     }
 }

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.BankClient;
 import dev.payonce.gateway.support.FaultyLine;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
-import dev.payonce.gateway.support.Teller;
 import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -39,7 +39,7 @@ class ProtocolTest {
     @AutoClose
     private final Shop shop = new Shop();
 
-    private final Teller bank = Teller.of(shop);
+    private final BankClient bank = BankClient.of(shop);
     private KeyPair key;
     private Http address;
     private String banksKey;
@@ -134,7 +134,7 @@ class ProtocolTest {
         assertThat(bank.link("exposure_limit", 5, "if_version", 0).expect(409).get("code"))
                 .isEqualTo("stale");
         bank.api()
-                .post("/v1/peers", fields("peer_no", Teller.PEER, "currency", "USD"))
+                .post("/v1/peers", fields("peer_no", BankClient.PEER, "currency", "USD"))
                 .expect(422);
         assertThat(bank.api().all("/v1/peers?limit=1"))
                 .containsExactly(bank.addPeer().expect(200).json());

@@ -5,15 +5,17 @@ import static dev.payonce.gateway.support.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.core.alert.Alert;
+import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.operations.audit.Audit;
 import dev.payonce.gateway.operations.audit.Damage;
+import dev.payonce.gateway.support.BankClient;
 import dev.payonce.gateway.support.FaultyLine.Fate;
 import dev.payonce.gateway.support.Http.Answer;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.support.Teller;
+import java.time.Duration;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -138,11 +140,11 @@ class StatementsTest {
     void aStatementIsInThePeersOwnCurrency() {
         try (var shopA = new Shop(node);
                 var shopB = new Shop(node)) {
-            Teller a = Teller.of(shopA);
-            Teller b = Teller.of(shopB);
-            for (Teller bank : List.of(a, b)) {
+            BankClient a = BankClient.of(shopA);
+            BankClient b = BankClient.of(shopB);
+            for (BankClient bank : List.of(a, b)) {
                 bank.api()
-                        .post("/v1/peers", fields("peer_no", Teller.PEER, "currency", "USD"))
+                        .post("/v1/peers", fields("peer_no", BankClient.PEER, "currency", "USD"))
                         .expect(201);
                 bank.api()
                         .post("/v1/accounts", fields("account_no", "dollars", "currency", "USD"))
@@ -165,20 +167,19 @@ class StatementsTest {
 
     @Test
     void aLongStatementComesInPagesAndThePlanFetchesItUnasked() {
-        try (var banks = new TwoBanks(node, node)) {
-            LocalDate day = LocalDate.now(ZoneOffset.UTC).minusDays(3);
-            execute("""
+        try (var stage = new MovableStage();
+                var banks = new TwoBanks(stage.first, stage.first)) {
+            LocalDate day = Beijing.date(stage.now());
+            stage.execute("""
                     INSERT INTO incoming_transfer SELECT %s, 'I' || lpad(n::text, 29, '0'), 'credited', NULL, '%s 12:00+08', 'other',
-                        'n' || n, 'alice', 'bob', 1, 'CNY', 'paged', now() FROM generate_series(1, 1001) n""".formatted(banks.shopB.id, day));
-            execute("UPDATE peer SET next_bill_date = '%s' WHERE merchant_id = %s".formatted(day, banks.shopA.id));
+                        'n' || n, 'alice', 'bob', 1, 'CNY', 'paged', business_now() FROM generate_series(1, 1001) n""".formatted(banks.shopB.id, day));
 
-            eventually(() -> {
-                execute("UPDATE due_work SET due_at = now() WHERE lane = 'bill-plan'");
-                assertThat(banks.a.api().get("/v1/bills?date=" + day).get("/data/0/refunds"))
-                        .isEqualTo("1001");
-            });
-        } finally {
-            execute("DELETE FROM incoming_transfer WHERE remark = 'paged'");
+            stage.jump(Duration.ofDays(1));
+
+            assertThat(banks.a.api().get("/v1/bills?date=" + day).get("/data/0/refunds"))
+                    .isEqualTo("1001");
+            // No money moved for these rows, which the audit would report.
+            stage.execute("DELETE FROM incoming_transfer WHERE remark = 'paged'");
         }
     }
 
@@ -201,10 +202,10 @@ class StatementsTest {
         Damage.isFound(url, check, damage);
     }
 
-    private static void sendAll(Teller teller, String from, String to, String... numbers) {
+    private static void sendAll(BankClient client, String from, String to, String... numbers) {
         for (String number : numbers) {
-            teller.send(number, from, to, 100).expect(201);
-            assertThat(teller.ending(number)).isEqualTo("succeeded");
+            client.send(number, from, to, 100).expect(201);
+            assertThat(client.ending(number)).isEqualTo("succeeded");
         }
     }
 
@@ -216,12 +217,12 @@ class StatementsTest {
         }
     }
 
-    private static Answer reconcile(Teller teller, LocalDate date) {
-        return teller.api().post("/v1/peers/other/statements", fields("date", date));
+    private static Answer reconcile(BankClient client, LocalDate date) {
+        return client.api().post("/v1/peers/other/statements", fields("date", date));
     }
 
-    private static List<String> discrepancies(Teller teller) {
-        return teller.api().all("/v1/discrepancies?limit=50").stream()
+    private static List<String> discrepancies(BankClient client) {
+        return client.api().all("/v1/discrepancies?limit=50").stream()
                 .map(each -> Stream.of("kind", "difference", "status")
                         .map(field -> each.required(field).asString())
                         .collect(Collectors.joining(" ")))

@@ -1,9 +1,9 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
+import dev.payonce.gateway.support.BankClient;
 import dev.payonce.gateway.support.FaultyLine;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import dev.payonce.gateway.support.Teller;
 
 /** Two linked banks. Alice at A has 10,000 fen, and Bob at B has none.  */
 final class TwoBanks implements AutoCloseable {
@@ -11,8 +11,8 @@ final class TwoBanks implements AutoCloseable {
 
     final Shop shopA;
     final Shop shopB;
-    final Teller a;
-    final Teller b;
+    final BankClient a;
+    final BankClient b;
     final FaultyLine toB;
     final FaultyLine toA;
 
@@ -23,8 +23,8 @@ final class TwoBanks implements AutoCloseable {
     TwoBanks(Stage.Node nodeA, Stage.Node nodeB) {
         shopA = new Shop(nodeA);
         shopB = new Shop(nodeB);
-        a = Teller.of(shopA);
-        b = Teller.of(shopB);
+        a = BankClient.of(shopA);
+        b = BankClient.of(shopB);
         toB = a.lineTo(b, LIMIT);
         toA = b.lineTo(a, LIMIT);
         a.open("alice", 10_000);

@@ -30,7 +30,7 @@ public final class PayCodeTarget implements Target {
         read.ifPresent(code -> {
             assertThat(scan).containsOnlyDigits();
             assertThat(code.toString()).doesNotContain(scan);
-            if (code.provider() == WALLET && scan.length() == ISSUED.length()) {
+            if (code.provider().equals(WALLET) && scan.length() == ISSUED.length()) {
                 assertThat(SEAL.open(MERCHANT, scan, NOW).isPresent()).isEqualTo(scan.equals(ISSUED));
             }
         });

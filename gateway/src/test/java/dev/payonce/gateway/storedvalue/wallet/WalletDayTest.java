@@ -15,6 +15,7 @@ import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.operations.audit.Damage;
 import dev.payonce.gateway.providers.bill.Bills;
 import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.MovableStage;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
 import java.io.ByteArrayOutputStream;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -102,7 +104,7 @@ class WalletDayTest {
             office.refund("r1", "matcha", 100);
             assertThat(shop.areas.clearing.reconciliation.fetchAndReconcile(
                             shop.id, LocalDate.now(ZoneOffset.ofHours(8)).plusDays(9)))
-                    .filteredOn(left -> left.provider() == WALLET)
+                    .filteredOn(left -> left.provider().equals(WALLET))
                     .hasSize(2)
                     .allMatch(left -> left.reason().endsWith("is not ready."));
 
@@ -135,20 +137,14 @@ class WalletDayTest {
 
     @Test
     void theScheduleWritesAPastDaysBillWhichTheMerchantCanDownload() {
-        try (var shop = new Shop()) {
+        try (var stage = new MovableStage();
+                var shop = new Shop(stage.first)) {
             Holder.of(shop, "card", 5000).pay("tea").expect(201);
-            shop.areas.infra.database.longTransaction(
-                    handle -> handle.execute(Damage.UNGUARDED + """
-                    UPDATE account_line SET posted_at = now() - interval '3 days' WHERE merchant_id = %1$s;
-                    UPDATE channel SET next_bill_date = next_bill_date - 4 WHERE merchant_id = %1$s""".formatted(shop.id)));
 
-            Shop.eventually(() -> {
-                shop.areas.infra.database.with(
-                        handle -> handle.execute("UPDATE due_work SET due_at = now() WHERE lane = 'bill-plan'"));
-                assertThat(Office.lines(shop.api.all("/v1/bills?limit=9"), "provider", "payments_total", "confirmed"))
-                        .containsOnlyOnce("wallet 1850 1");
-            });
+            stage.jump(Duration.ofDays(3));
 
+            assertThat(Office.lines(shop.api.all("/v1/bills?limit=9"), "provider", "payments_total", "confirmed"))
+                    .containsOnlyOnce("wallet 1850 1");
             assertThat(shop.api.all("/v1/bills?limit=9"))
                     .filteredOn(bill -> bill.required("rows").asInt() > 0)
                     .singleElement()

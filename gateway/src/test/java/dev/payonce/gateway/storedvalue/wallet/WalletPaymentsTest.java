@@ -145,7 +145,7 @@ class WalletPaymentsTest {
             shop.areas.infra.database.with(handle -> handle.execute(move, other.id.value(), shop.id.value()));
             Shop.eventually(
                     () -> assertThat(Stage.SECOND.areas().providers.channels.of(shop.id))
-                            .noneMatch(channel -> channel.route().provider() == WALLET));
+                            .noneMatch(channel -> channel.route().provider().equals(WALLET)));
             shop.areas.infra.database.with(handle -> handle.execute(move, shop.id.value(), other.id.value()));
 
             assertThat(node(1).post("/v1/payments", Shop.sale("tea", "pay_code", code))

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A shop's voucher calls. */
-record Desk(Http api) {
+record VoucherClient(Http api) {
     /** A 5 yuan voucher, with the given fields added or replaced. */
     Answer issue(String code, Object... more) {
         return post("/v1/vouchers", fields("code", code, "amount", 500, "currency", "CNY"), more);

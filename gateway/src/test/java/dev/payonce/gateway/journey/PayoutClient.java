@@ -18,10 +18,10 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** A shop that pays a supplier through one provider, with a key that may. */
-record PayoutDesk(Shop shop, Provider provider, Http api) {
+record PayoutClient(Shop shop, Provider provider, Http api) {
     static final String NAME = "欧阳锋";
 
-    PayoutDesk(Shop shop, Provider provider) {
+    PayoutClient(Shop shop, Provider provider) {
         this(
                 shop,
                 provider,

@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Shows the payouts, and ends one on demand. */
-public final class PayoutDesk implements HttpService {
+public final class PayoutControl implements HttpService {
     private static final List<Payout.State> ENDS =
             List.of(Payout.State.SUCCEEDED, Payout.State.FAILED, Payout.State.BOUNCED);
 
     private final Accounts accounts;
     private final Transfers transfers;
 
-    public PayoutDesk(Accounts accounts, Transfers transfers) {
+    public PayoutControl(Accounts accounts, Transfers transfers) {
         this.accounts = accounts;
         this.transfers = transfers;
     }

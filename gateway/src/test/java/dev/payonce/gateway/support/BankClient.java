@@ -15,23 +15,23 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Someone who keeps a bank's accounts, through its API. The bank has at most one peer, called {@link #PEER}. */
-public record Teller(Http api) {
+public record BankClient(Http api) {
     public static final String PEER = "other";
 
     /** With a key that can also reconcile. */
-    public static Teller of(Shop shop) {
+    public static BankClient of(Shop shop) {
         var scopes = EnumSet.complementOf(EnumSet.copyOf(Scope.INSTALLATION));
-        return new Teller(new Http(
+        return new BankClient(new Http(
                 shop.api.base(),
                 shop.areas
                         .core
                         .keys
-                        .create(Shop.AUTHOR, shop.id, "teller", scopes, false)
+                        .create(Shop.AUTHOR, shop.id, "accounts", scopes, false)
                         .key()));
     }
 
-    public Teller at(Stage.Node node) {
-        return new Teller(new Http(node.url(), api.key()));
+    public BankClient at(Stage.Node node) {
+        return new BankClient(new Http(node.url(), api.key()));
     }
 
     public void open(String account, long balance) {
@@ -125,7 +125,7 @@ public record Teller(Http api) {
     }
 
     /** Links the other bank over a new line, which this bank's messages then take. */
-    public FaultyLine lineTo(Teller other, long exposureLimit) {
+    public FaultyLine lineTo(BankClient other, long exposureLimit) {
         addPeer();
         other.addPeer();
         Answer theirs = other.peer();
