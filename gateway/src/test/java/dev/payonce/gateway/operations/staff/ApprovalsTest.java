@@ -128,8 +128,8 @@ class ApprovalsTest {
         var link = fields("link_no", "phone");
 
         asker.post(holder.path("/pay-codes"), fields()).expect(403);
-        asker.post("/v1/offline-devices", fields("device_no", "mine", "account_no", "card", "public_key", "any"))
-                .expect(403);
+        var device = fields("device_no", "000000000001", "account_no", "card", "public_key", "any");
+        asker.post("/v1/offline-devices", device).expect(403);
         String id = asker.post(links, link).expect(403).get("approval");
         shop.api.get(links + "/phone").expect(404);
         approver.send("POST", links, link, "PayOnce-Approval", id).expect(201);
