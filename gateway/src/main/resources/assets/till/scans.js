@@ -2,7 +2,8 @@
 //
 // A key is `{ text, at }`. The Enter or Tab that ends a code is a key with no text.
 
-const PAY_CODE = /^(1[0-5]\d{16}|(2[5-9]|30)\d{14,22}|62\d{17}|88\d{28}|89\d{535})$/;
+import { PAY_CODE } from "../providers.js";
+
 /** Fingers can roll over two keys this close together, but not over three, or four of a word. */
 const TIGHT_MS = 35;
 /** Nor do they keep this pace up for five keys. */

@@ -109,13 +109,14 @@ public final class BillTable {
         account.bind(handle.createUpdate("""
                         INSERT INTO bill (merchant_id, id, provider, payee, kind, date, source, file_name, file_bytes,
                             fingerprint, row_count, payments, payments_total, refunds, refunds_total, fees, currency,
-                            confirmed, differing, imported_at)
+                            confirmed, differing, imported_at, serves_as_funds)
                         VALUES (:merchant, :b.id, :provider, :payee, :kind, :b.date, :b.source, :b.fileName, :b.fileBytes,
                             :fingerprint, :b.rows, :b.payments, :b.paymentsTotal, :b.refunds, :b.refundsTotal, :b.fees,
-                            :b.currency, :b.confirmed, :b.differing, :b.importedAt)"""))
+                            :b.currency, :b.confirmed, :b.differing, :b.importedAt, :servesAsFunds)"""))
                 .bindMethods("b", bill)
                 .bind("kind", Names.of(bill.kind()))
                 .bind("fingerprint", fingerprint)
+                .bind("servesAsFunds", account.provider().tradeBillShowsFunds())
                 .execute();
     }
 }

@@ -115,8 +115,8 @@ LEFT JOIN instruction i ON i.merchant_id = p.merchant_id AND i.no = p.instructio
 WHERE (s.status = 'settled') <> (s.settled_at IS NOT NULL) OR i.amount <> s.net OR s.status <> CASE
     WHEN i.state = 'open' THEN 'paying' WHEN i.state = 'succeeded' THEN 'settled' WHEN i.state IS NOT NULL THEN 'failed'
     WHEN s.status <> 'settled' OR s.net = 0 OR s.remittance_ref IS NOT NULL OR EXISTS (
-        SELECT FROM bill b WHERE (b.merchant_id, b.provider, b.payee) = (s.merchant_id, s.provider, s.payee)
-            AND (b.kind = 'funds' OR b.provider IN ('unionpay', 'wallet')) AND b.imported_at = s.settled_at) THEN s.status
+        SELECT FROM fund_bill b WHERE (b.merchant_id, b.provider, b.payee) = (s.merchant_id, s.provider, s.payee)
+            AND b.imported_at = s.settled_at) THEN s.status
     ELSE 'unproven' END;
 
 -- check: A payment has settled_at exactly if its money has reached the merchant

@@ -13,7 +13,9 @@ public record PayCode(Provider provider, String digits) {
     /** The pay code with the provider that its prefix and length name, if any does. */
     public static Optional<PayCode> parse(String digits) {
         return Provider.all().stream()
-                .filter(provider -> provider.issued(digits))
+                .filter(provider -> provider.payCodes()
+                        .filter(form -> form.matcher(digits).matches())
+                        .isPresent())
                 .findFirst()
                 .map(provider -> new PayCode(provider, digits));
     }

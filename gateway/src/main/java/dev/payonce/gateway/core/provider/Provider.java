@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -137,6 +138,11 @@ public abstract class Provider implements Comparable<Provider> {
         return false;
     }
 
+    /** With no fund statement, the trade bill shows what a day added to the account. A peer's statement does not. */
+    public final boolean tradeBillShowsFunds() {
+        return !hasFundStatement() && !isPeerBank();
+    }
+
     /** The ending of the name of a bill's file, as it is fetched. */
     public String billFileType() {
         return "zip";
@@ -186,8 +192,10 @@ public abstract class Provider implements Comparable<Provider> {
         return false;
     }
 
-    /** Whether the digits have the prefix and length of its pay codes. */
-    protected abstract boolean issued(String payCode);
+    /** The prefixes and lengths of its pay codes, if it has any. The till reads the pattern too, as JavaScript. */
+    protected Optional<Pattern> payCodes() {
+        return Optional.empty();
+    }
 
     /** The digits of a pay code that tell when it was issued, if it has any. */
     protected String secondOfIssue(PayCode code) {

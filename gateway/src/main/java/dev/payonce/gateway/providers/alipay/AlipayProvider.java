@@ -44,8 +44,8 @@ public final class AlipayProvider extends OutsideProvider {
     }
 
     @Override
-    protected boolean issued(String payCode) {
-        return PAY_CODES.matcher(payCode).matches();
+    protected Optional<Pattern> payCodes() {
+        return Optional.of(PAY_CODES);
     }
 
     @Override

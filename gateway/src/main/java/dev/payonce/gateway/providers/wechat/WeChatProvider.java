@@ -38,8 +38,8 @@ public final class WeChatProvider extends OutsideProvider {
     }
 
     @Override
-    protected boolean issued(String payCode) {
-        return PAY_CODES.matcher(payCode).matches();
+    protected Optional<Pattern> payCodes() {
+        return Optional.of(PAY_CODES);
     }
 
     @Override

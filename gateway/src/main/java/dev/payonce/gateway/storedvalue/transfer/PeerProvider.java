@@ -13,11 +13,6 @@ public final class PeerProvider extends Provider implements OwnMovements {
         super("peer", new Words("Peer bank", "同业"), Kind.PEER_BANK);
     }
 
-    @Override
-    protected boolean issued(String payCode) {
-        return false;
-    }
-
     /** It has the peers' transfers to us as well as our instructions. */
     @Override
     public String movementsView() {

@@ -7,6 +7,7 @@ import dev.payonce.gateway.providers.bill.BillFormat;
 import dev.payonce.gateway.providers.bill.BillProvider;
 import java.util.Currency;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The merchant's own stored-value accounts. The gateway seals the short pay codes, and a phone signs the long ones. */
@@ -23,8 +24,8 @@ public final class WalletProvider extends Provider implements BillProvider {
     }
 
     @Override
-    protected boolean issued(String payCode) {
-        return PAY_CODES.matcher(payCode).matches();
+    protected Optional<Pattern> payCodes() {
+        return Optional.of(PAY_CODES);
     }
 
     /** The digits after a sealed code's prefix end the count of seconds at its issue. */
