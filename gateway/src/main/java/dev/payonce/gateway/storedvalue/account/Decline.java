@@ -15,7 +15,9 @@ public enum Decline {
             AccountProblems.DAILY_LIMIT_EXCEEDED, "The amount would take the account past its limit for the day."),
     INSUFFICIENT_FUNDS(AccountProblems.INSUFFICIENT_FUNDS, "The account does not have that much available.");
 
+    @SuppressWarnings("ImmutableEnumChecker") // It is a record of an enum and a string.
     private final ProblemCode problem;
+
     private final String message;
 
     Decline(ProblemCode problem, String message) {
