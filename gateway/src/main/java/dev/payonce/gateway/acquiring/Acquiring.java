@@ -5,13 +5,18 @@ import dev.payonce.gateway.acquiring.checkout.Checkouts;
 import dev.payonce.gateway.acquiring.checkout.CodePages;
 import dev.payonce.gateway.acquiring.checkout.CodeSales;
 import dev.payonce.gateway.acquiring.compliance.Compliance;
+import dev.payonce.gateway.acquiring.compliance.ComplianceApi;
 import dev.payonce.gateway.acquiring.compliance.ReviewQueue;
 import dev.payonce.gateway.acquiring.fx.Exchange;
+import dev.payonce.gateway.acquiring.fx.QuoteApi;
+import dev.payonce.gateway.acquiring.fx.RateApi;
 import dev.payonce.gateway.acquiring.payment.AttemptDispatcher;
+import dev.payonce.gateway.acquiring.payment.CallbackRoutes;
 import dev.payonce.gateway.acquiring.payment.Callbacks;
 import dev.payonce.gateway.acquiring.payment.Closing;
 import dev.payonce.gateway.acquiring.payment.CreditExtension;
 import dev.payonce.gateway.acquiring.payment.Duplicates;
+import dev.payonce.gateway.acquiring.payment.ManualResolutionApi;
 import dev.payonce.gateway.acquiring.payment.ManualResolutions;
 import dev.payonce.gateway.acquiring.payment.Payment;
 import dev.payonce.gateway.acquiring.payment.PaymentApi;
@@ -24,22 +29,27 @@ import dev.payonce.gateway.acquiring.payment.PaymentTable;
 import dev.payonce.gateway.acquiring.payment.PaymentViews;
 import dev.payonce.gateway.acquiring.payment.PaymentWatchers;
 import dev.payonce.gateway.acquiring.payment.Payments;
+import dev.payonce.gateway.acquiring.payment.SignInApi;
+import dev.payonce.gateway.acquiring.payment.StoreFeedApi;
 import dev.payonce.gateway.acquiring.payout.Payout;
+import dev.payonce.gateway.acquiring.payout.PayoutApi;
 import dev.payonce.gateway.acquiring.payout.PayoutBook;
 import dev.payonce.gateway.acquiring.payout.PayoutTable;
 import dev.payonce.gateway.acquiring.payout.Payouts;
 import dev.payonce.gateway.acquiring.refund.RefundApi;
 import dev.payonce.gateway.acquiring.refund.RefundIndex;
 import dev.payonce.gateway.acquiring.refund.Refunds;
+import dev.payonce.gateway.acquiring.store.PrintedCodeApi;
+import dev.payonce.gateway.acquiring.store.StoreApi;
 import dev.payonce.gateway.acquiring.store.StoreFeed;
 import dev.payonce.gateway.acquiring.store.Stores;
 import dev.payonce.gateway.acquiring.till.TillPage;
-import dev.payonce.gateway.acquiring.voucher.VoucherCodes;
 import dev.payonce.gateway.acquiring.voucher.Vouchers;
 import dev.payonce.gateway.core.Core;
 import dev.payonce.gateway.core.degradation.AdmissionControl;
 import dev.payonce.gateway.core.degradation.RestoreHold;
 import dev.payonce.gateway.core.instruction.Counterparties;
+import dev.payonce.gateway.core.instruction.EvidenceLog;
 import dev.payonce.gateway.core.instruction.Lifecycle;
 import dev.payonce.gateway.infra.Infra;
 import dev.payonce.gateway.infra.database.Commits;
@@ -53,25 +63,15 @@ import java.time.InstantSource;
 public final class Acquiring {
     public final PaymentExtensions extensions = new PaymentExtensions();
     public final Stores stores;
-    public final StoreFeed feed;
     public final PaymentTable table;
-    public final PaymentWatchers watches;
-    public final PaymentViews views;
     public final PaymentBook book;
     public final Lifecycle<Payment> lifecycle;
-    public final Closing closing;
     public final Payments payments;
 
-    public final PaymentLog paymentLog;
-    public final RefundIndex refundIndex;
-    public final Refunds refunds;
     public final PayoutTable payoutTable;
     public final Lifecycle<Payout> payoutLifecycle;
     public final Payouts payouts;
-    public final Callbacks callbacks;
-    public final ManualResolutions resolutions;
     public final Vouchers vouchers;
-    public final VoucherCodes voucherCodes;
     public final Exchange exchange;
     public final Compliance compliance;
 
@@ -84,13 +84,13 @@ public final class Acquiring {
         Counterparties counterparties = RestoreHold.before(routing, core.switches);
 
         stores = new Stores(database, infra.broadcasts, core.changes, clock);
-        feed = new StoreFeed(database, infra.broadcasts);
+        var feed = new StoreFeed(database, infra.broadcasts);
         table = new PaymentTable(database);
-        watches = new PaymentWatchers(table, infra.broadcasts);
-        views = new PaymentViews(core.publicUrl, infra.vault, core.degradation.queue);
+        var watches = new PaymentWatchers(table, infra.broadcasts);
+        var views = new PaymentViews(core.publicUrl, infra.vault, core.degradation.queue);
         book = new PaymentBook(table, views, core.webhooks, watches, feed, extensions);
         lifecycle = new Lifecycle<>("payment", book, counterparties, commits, infra.jobs, clock);
-        closing = new Closing(table, book, watches, lifecycle, infra.jobs, commits, clock);
+        var closing = new Closing(table, book, watches, lifecycle, infra.jobs, commits, clock);
         var dispatcher = new AttemptDispatcher(table, book, lifecycle, routing, admission, infra.jobs);
         payments = new Payments(
                 table,
@@ -106,21 +106,14 @@ public final class Acquiring {
                 infra.vault,
                 clock);
 
-        paymentLog = new PaymentLog(database, commits, core.events, core.metrics, extensions, clock);
-        refundIndex = new RefundIndex(database);
-        refunds = new Refunds(refundIndex, table, book, watches, lifecycle, routing, clock);
-
         payoutTable = new PayoutTable(database, infra.vault);
         var payoutWatchers = new Watchers<>(infra.broadcasts, "payout", payoutTable::get, Payout::version);
         var payoutBook = new PayoutBook(payoutTable, core.webhooks, payoutWatchers);
         payoutLifecycle =
                 new Lifecycle<>("payout", payoutBook, payoutBook.guarding(counterparties), commits, infra.jobs, clock);
         payouts = new Payouts(payoutTable, payoutBook, payoutWatchers, payoutLifecycle, routing, clock);
-        callbacks = new Callbacks(providers.channels, database, lifecycle, payoutLifecycle, commits, clock);
-        resolutions = new ManualResolutions(database, lifecycle, payoutLifecycle);
 
-        vouchers = new Vouchers(database, commits, infra.vault, core.webhooks, admission, clock);
-        voucherCodes = new VoucherCodes(vouchers, infra.snapshots, clock);
+        vouchers = new Vouchers(infra, core);
         exchange = new Exchange(database, infra.broadcasts, commits, core.changes, core.switches, clock);
         var reviews = new ReviewQueue(database, commits, table, book, infra.vault);
         compliance =
@@ -135,10 +128,23 @@ public final class Acquiring {
 
         var checkouts = new Checkouts(
                 table, payments, closing, providers.channels, providers.signIns, admission, infra.vault, clock);
+        var log = new PaymentLog(database, commits, core.events, core.metrics, extensions, clock);
+        var refundIndex = new RefundIndex(database);
+        var refunds = new Refunds(refundIndex, table, book, watches, lifecycle, routing, clock);
+        var callbacks = new Callbacks(providers.channels, database, lifecycle, payoutLifecycle, commits, clock);
         core.routes.addApi(
-                new PaymentApi(
-                        payments, extensions, closing, watches, new PaymentList(database, table), paymentLog, views),
-                new RefundApi(refunds, refundIndex, table));
+                new PaymentApi(payments, extensions, closing, watches, new PaymentList(database, table), log, views),
+                new SignInApi(providers.signIns),
+                new RefundApi(refunds, refundIndex, table),
+                new PayoutApi(payouts, payoutTable, new EvidenceLog(database)),
+                new ManualResolutionApi(new ManualResolutions(database, lifecycle, payoutLifecycle)),
+                new StoreApi(stores, core.publicUrl),
+                new PrintedCodeApi(stores, core.publicUrl),
+                new StoreFeedApi(stores, feed, table, views),
+                new QuoteApi(exchange.quotes),
+                new RateApi(exchange.rates, clock),
+                new ComplianceApi(compliance.list, reviews, clock));
+        core.routes.add(new CallbackRoutes(callbacks)::register);
         core.routes.add(new CheckoutPages(checkouts, table, watches, views, stores, core.publicUrl)::register);
         core.routes.add(new CodePages(new CodeSales(table, payments, infra.vault, clock), stores, views)::register);
         core.routes.add(TillPage::register);

@@ -20,6 +20,7 @@ import dev.payonce.gateway.infra.schema.AddsTo;
 import dev.payonce.gateway.infra.schema.MoreFields;
 import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * needs required, so leaving a field out is no way round it.
  */
 public final class Compliance implements PaymentExtension {
+    /** The payer's country is blocked. */
+    private static final ProblemCode COUNTRY_BLOCKED = ProblemCode.unprocessable("country_blocked");
+
     public record Countries(List<String> countries) {
         public Countries {
             if (countries == null || !countries.stream().allMatch(Payer::isCountry)) {
@@ -61,7 +65,7 @@ public final class Compliance implements PaymentExtension {
             .forEachMerchant();
 
     public final SanctionsList list;
-    public final ReviewQueue reviews;
+    private final ReviewQueue reviews;
 
     private final PayerLimits limits;
     private final Switches switches;
@@ -88,7 +92,7 @@ public final class Compliance implements PaymentExtension {
 
     @Override
     public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
-        return Optional.of(more.take(Fields.class))
+        return more.takeIfSent(Fields.class)
                 .map(Fields::payer)
                 .map(sent -> sale.with(Payer.KEY, sent))
                 .orElse(sale);
@@ -128,8 +132,7 @@ public final class Compliance implements PaymentExtension {
             throw Refusal.invalid("payer.country", "is required, since some countries are blocked");
         }
         if (blocked.contains(country)) {
-            throw Refusal.unprocessable(
-                    "country_blocked", "payer.country", "Payments from " + country + " are not taken.");
+            throw COUNTRY_BLOCKED.refuse("payer.country", "Payments from " + country + " are not taken.");
         }
     }
 
@@ -141,7 +144,7 @@ public final class Compliance implements PaymentExtension {
             if (first == null
                     || !Objects.equals(first.country(), payer.country())
                     || !Objects.equals(first.nameHash(), hash(payer.name()))) {
-                throw Refusal.unprocessable("terms_differ", "payer", "This number was first used with another payer.");
+                throw ProblemCode.TERMS_DIFFER.refuse("payer", "This number was first used with another payer.");
             }
         });
     }

@@ -9,6 +9,7 @@ import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +22,9 @@ import org.jdbi.v3.core.Handle;
  * unique, in its own commit. So of two that read the same total only one is recorded, and the other reads again.
  */
 record PayerLimits(Database database, Switches switches) {
+    /** The payment would take the payer past a limit. */
+    private static final ProblemCode PAYER_LIMIT = ProblemCode.conflict("payer_limit");
+
     /** At most {@code amount} fen in any span of {@code hours}. */
     public record Limit(int hours, long amount) {
         private static final int MOST_HOURS = 366 * 24;
@@ -106,10 +110,8 @@ record PayerLimits(Database database, Switches switches) {
                     .mapTo(Long.class)
                     .one();
             if (payment.sale().due().minor() > limit.amount() - spent) {
-                throw Refusal.conflict(
-                        "payer_limit",
-                        "This payer may pay " + limit.amount() + " fen in " + limit.hours() + " hours, and has "
-                                + Math.max(0, limit.amount() - spent) + " left.");
+                throw PAYER_LIMIT.refuse("This payer may pay " + limit.amount() + " fen in " + limit.hours()
+                        + " hours, and has " + Math.max(0, limit.amount() - spent) + " left.");
             }
         }
         return new Spend(payment, last + 1, now, limits);

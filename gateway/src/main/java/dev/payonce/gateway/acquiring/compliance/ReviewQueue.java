@@ -14,10 +14,11 @@ import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Tokens;
 import java.time.Instant;
 import java.util.Currency;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The payments that wait for a person because the payer's name may be on the list, and what was decided. */
 public final class ReviewQueue {
+    /** The review was decided otherwise, or its payment has ended. */
+    private static final ProblemCode REVIEW_OVER = ProblemCode.conflict("review_over");
+
     public static final String ID_PREFIX = "rev_";
 
     public enum Outcome {
@@ -39,10 +43,35 @@ public final class ReviewQueue {
         LAPSED
     }
 
-    /** {@code by} is the person as they name themselves, and {@code credential} is what they called with. */
+    /**
+     * Who decided a review, and why.
+     *
+     * @param by The person, as they named themselves.
+     * @param credential The key or user that they called with.
+     * @param reason The reason that they gave.
+     * @param at When they decided.
+     */
+    @SchemaName("")
     public record Decision(String by, String credential, String reason, Instant at) {}
 
-    /** A review as the API shows it. */
+    /**
+     * A payment that was held because its payer's name may be on the sanctions list.
+     *
+     * @param id The gateway's id for the review.
+     * @param merchant The id of the merchant whose payment is held.
+     * @param orderNo The payment that is held.
+     * @param status Where the review stands. `lapsed` means that the payment expired or was closed before anyone decided.
+     * @param amount The held payment's price, in minor units.
+     * @param currency The currency of that price.
+     * @param payerName The payer's name, as the merchant sent it.
+     * @param payerCountry The payer's country, if the merchant sent one.
+     * @param payerRef The merchant's own id for the payer, or null.
+     * @param matches The listed names that the payer may be.
+     * @param openedAt When the payment was held.
+     * @param expiresAt When the review lapses if nobody has decided.
+     * @param decision Null until a person has decided.
+     */
+    @SchemaName("Review")
     public record View(
             String id,
             long merchant,
@@ -101,7 +130,7 @@ public final class ReviewQueue {
             if (review.status() != Outcome.PENDING
                     || !decision.at().isBefore(payment.times().expiresAt())) {
                 Outcome ended = review.status() == Outcome.PENDING ? Outcome.LAPSED : review.status();
-                throw Refusal.conflict("review_over", "This review is over: it is " + Names.of(ended) + ".");
+                throw REVIEW_OVER.refuse("This review is over: it is " + Names.of(ended) + ".");
             }
             var decided = new Stored(review.payment(), id, outcome, decision);
             Change change = book.review(payment, clear ? Review.CLEARED : Review.REFUSED, decision.at());

@@ -11,9 +11,10 @@ import dev.payonce.gateway.infra.database.Cache;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HexFormat;
@@ -24,7 +25,18 @@ import tools.jackson.core.type.TypeReference;
 
 /** The names that payers are screened against. Each node keeps them indexed in memory. */
 public final class SanctionsList {
-    /** One of the two files, as it was last imported. {@code sha256} is of the names that were read from it. */
+    /** The change is so large that it is taken only with `confirm`. */
+    private static final ProblemCode NEEDS_CONFIRMING = ProblemCode.conflict("needs_confirming");
+
+    /**
+     * One of the two files of the sanctions list, as it was last imported.
+     *
+     * @param file `sdn` has the names, and `alt` their aliases.
+     * @param names How many names were read from it.
+     * @param sha256 The SHA-256 of the names that were read.
+     * @param importedAt When it was imported.
+     */
+    @SchemaName(value = "SanctionsFile", page = "SanctionsFiles")
     public record Part(OfacFile file, long names, String sha256, Instant importedAt) {}
 
     private record Loaded(List<Part> parts, NameIndex index) {}
@@ -77,8 +89,7 @@ public final class SanctionsList {
                         return old;
                     }
                     if (old != null && !confirmed && part.names() * 10 < old.names() * 9) {
-                        throw Refusal.conflict(
-                                "needs_confirming",
+                        throw NEEDS_CONFIRMING.refuse(
                                 "This file has " + part.names() + " names, and the one in force has " + old.names()
                                         + ". If it is whole, send it again with confirm set to true.");
                     }

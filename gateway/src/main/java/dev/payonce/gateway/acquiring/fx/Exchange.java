@@ -23,16 +23,25 @@ import dev.payonce.gateway.infra.schema.MoreFields;
 import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Converts a price in a foreign currency, so that the payer is charged in yuan. */
 public final class Exchange implements PaymentExtension {
+    /** The quote is for another amount or currency. */
+    private static final ProblemCode QUOTE_DIFFERS = ProblemCode.unprocessable("quote_differs");
+
+    /** The quote has expired. */
+    private static final ProblemCode QUOTE_EXPIRED = ProblemCode.conflict("quote_expired");
+
+    /** This order is charged in a currency that this way to pay cannot give. */
+    private static final ProblemCode OTHER_CURRENCY = ProblemCode.conflict("other_currency");
+
     private static final Bulk<Posting> WORTH = Bulk.of(Posting.class)
             .bigint("merchant_id", posting -> posting.cause().no().merchant())
             .text("instruction_no", posting -> posting.cause().no())
@@ -65,7 +74,7 @@ public final class Exchange implements PaymentExtension {
 
     @Override
     public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
-        return Optional.of(more.take(Fields.class))
+        return more.takeIfSent(Fields.class)
                 .map(Fields::quoteNo)
                 .map(sent -> sale.with(Conversion.QUOTE_NO, sent))
                 .orElse(sale);
@@ -96,11 +105,10 @@ public final class Exchange implements PaymentExtension {
 
     private static RateLock locked(Quote quote, Money price, Instant now) {
         if (!quote.price().equals(price)) {
-            throw Refusal.unprocessable(
-                    "quote_differs", "quote_no", "This quote is for " + quote.price() + ", in minor units.");
+            throw QUOTE_DIFFERS.refuse("quote_no", "This quote is for " + quote.price() + ", in minor units.");
         }
         if (!now.isBefore(quote.terms().expiresAt())) {
-            throw Refusal.conflict("quote_expired", "This quote has expired. Get another, under a new quote_no.");
+            throw QUOTE_EXPIRED.refuse("This quote has expired. Get another, under a new quote_no.");
         }
         return quote.terms();
     }
@@ -146,10 +154,8 @@ public final class Exchange implements PaymentExtension {
     /** Providers take only yuan, and an account's money has been settled once already, when it was topped up. */
     private static void requireSameSide(Sale sale, Provider provider) {
         if (sale.isConverted() == provider.isInHouse()) {
-            throw Refusal.conflict(
-                    "other_currency",
-                    "This order is charged in " + sale.due().currency()
-                            + ", and cannot be paid that way. Use a new order_no.");
+            throw OTHER_CURRENCY.refuse("This order is charged in " + sale.due().currency()
+                    + ", and cannot be paid that way. Use a new order_no.");
         }
     }
 

@@ -1,6 +1,9 @@
 package dev.payonce.gateway.acquiring.fx;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.payonce.gateway.infra.schema.Decimal;
+import dev.payonce.gateway.infra.schema.SchemaName;
+import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -13,12 +16,19 @@ import java.util.regex.Pattern;
 /**
  * What one whole unit of a currency is worth in yuan, before any margin.
  *
- * @param source where it came from, in the operator's words, or {@code ecb}
- * @param staleAt from when no quote is made on it
+ * @param currency The foreign currency.
+ * @param rate The yuan for one whole unit of it, as an exact decimal.
+ * @param source Where the rate came from, in the operator's words, or `ecb`.
+ * @param asOf The time that the rate is for.
+ * @param staleAt From when no quote is made on it.
  */
+@SchemaName(value = "ExchangeRate", page = "ExchangeRates")
 public record ExchangeRate(
         Currency currency,
-        @JsonFormat(shape = JsonFormat.Shape.STRING) BigDecimal rate,
+
+        @Decimal @JsonFormat(shape = JsonFormat.Shape.STRING)
+        BigDecimal rate,
+
         String source,
         Instant asOf,
         Instant staleAt) {
@@ -41,6 +51,11 @@ public record ExchangeRate(
 
     public boolean isStale(Instant now) {
         return !now.isBefore(staleAt);
+    }
+
+    static Currency foreign(String code) {
+        return Money.foreignCurrency(code)
+                .orElseThrow(() -> Refusal.invalid("currency", "must be an ISO 4217 code in capitals, other than CNY"));
     }
 
     /** Empty unless the text is a positive number in digits and a point. */

@@ -13,6 +13,7 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -28,6 +29,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The installation's rates, kept in memory, and the terms that a merchant gets on them. */
 public final class Rates {
+    /** The currency's rate is too old to quote on. */
+    private static final ProblemCode STALE_RATE = ProblemCode.conflict("stale_rate");
+
+    /** The change is so large that it is taken only with `confirm`. */
+    private static final ProblemCode NEEDS_CONFIRMING = ProblemCode.conflict("needs_confirming");
+
     /** In hundredths of a percent: {@code bp} for every currency that has no margin of its own. */
     public record Margins(int bp, Map<String, Integer> byCurrency) {
         private static final int MOST_BP = 2000;
@@ -80,8 +87,8 @@ public final class Rates {
     RateLock offer(MerchantId merchant, Currency currency, Instant now) {
         ExchangeRate rate = inForce().get(currency);
         if (rate == null) {
-            throw Refusal.unprocessable(
-                    "unsupported_currency", "currency", "There is no exchange rate for " + currency + ".");
+            throw ProblemCode.UNSUPPORTED_CURRENCY.refuse(
+                    "currency", "There is no exchange rate for " + currency + ".");
         }
         requireFresh(rate, now);
         return offer(merchant, rate, now);
@@ -132,10 +139,8 @@ public final class Rates {
 
     private static void requireFresh(ExchangeRate rate, Instant now) {
         if (rate.isStale(now)) {
-            throw Refusal.conflict(
-                    "stale_rate",
-                    "The rate for " + rate.currency() + " as of " + rate.asOf() + " has been stale since "
-                            + rate.staleAt() + ". The operator must enter a newer one.");
+            throw STALE_RATE.refuse("The rate for " + rate.currency() + " as of " + rate.asOf()
+                    + " has been stale since " + rate.staleAt() + ". The operator must enter a newer one.");
         }
     }
 
@@ -143,10 +148,8 @@ public final class Rates {
         if (old != null
                 && !confirmed
                 && rate.rate().subtract(old.rate()).abs().compareTo(old.rate().multiply(LARGEST_MOVE)) > 0) {
-            throw Refusal.conflict(
-                    "needs_confirming",
-                    "One " + rate.currency() + " would go from " + old.rate() + " to " + rate.rate()
-                            + " yuan. If that is right, send it again with confirm set to true.");
+            throw NEEDS_CONFIRMING.refuse("One " + rate.currency() + " would go from " + old.rate() + " to "
+                    + rate.rate() + " yuan. If that is right, send it again with confirm set to true.");
         }
         handle.execute("""
                 INSERT INTO exchange_rate VALUES (?, ?, ?, ?, ?) ON CONFLICT (currency) DO UPDATE

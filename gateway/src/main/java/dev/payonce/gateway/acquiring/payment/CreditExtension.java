@@ -14,7 +14,6 @@ import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +75,7 @@ public final class CreditExtension implements PaymentExtension {
 
     @Override
     public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
-        return Optional.of(more.take(Fields.class))
+        return more.takeIfSent(Fields.class)
                 .map(Fields::credit)
                 .map(sent -> sale.with(KEY, sent.terms()))
                 .orElse(sale);

@@ -14,7 +14,7 @@ import dev.payonce.gateway.infra.value.Refusal;
 public record ManualResolutions(Database database, Lifecycle<?> payments, Lifecycle<?> payouts) {
 
     /** Returns the business number that the instruction belongs to. */
-    public Created<String> give(ManualResolution resolution) {
+    Created<String> resolve(ManualResolution resolution) {
         InstructionNo no = resolution.no();
         InstructionTable.Purpose purpose = database.with(handle -> handle.select(
                                 "SELECT kind, reference FROM instruction WHERE merchant_id = ? AND no = ?",

@@ -9,7 +9,6 @@ import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.schema.Amount;
 import dev.payonce.gateway.infra.schema.BusinessNumber;
 import dev.payonce.gateway.infra.schema.Keywords;
-import dev.payonce.gateway.infra.schema.Secret;
 import dev.payonce.gateway.infra.schema.TextLine;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
@@ -49,7 +48,7 @@ public record PaymentRequest(
         Currency currency,
         @TextLine(127) String subject,
 
-        @Secret @Keywords("{'pattern':'^([0-9]{16,30}|89[0-9]{535})$'}") @Nullable
+        @Keywords("{'pattern':'^([0-9]{16,30}|89[0-9]{535})$'}") @Nullable
         String payCode,
 
         @Nullable Provider provider,

@@ -14,18 +14,25 @@ import dev.payonce.gateway.core.instruction.NextAction;
 import dev.payonce.gateway.core.instruction.Outcome;
 import dev.payonce.gateway.core.instruction.ProviderReport;
 import dev.payonce.gateway.core.ledger.Entry;
-import dev.payonce.gateway.core.webhook.Event;
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.core.webhook.Webhooks;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Watchers;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Names;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each change to a payout into one commit: its new state, its postings and its event together. */
 public final class PayoutBook implements InstructionOwner<Payout> {
+    /** The money reached the recipient. */
+    private static final EventType<PayoutView> SUCCEEDED = new EventType<>("payout.succeeded");
+
+    /** The payout is proven failed, and no money left. */
+    private static final EventType<PayoutView> FAILED = new EventType<>("payout.failed");
+
+    /** The payout bounced, and its money is back. */
+    private static final EventType<PayoutView> RETURNED = new EventType<>("payout.returned");
 
     private final PayoutTable table;
     private final Webhooks webhooks;
@@ -56,9 +63,10 @@ public final class PayoutBook implements InstructionOwner<Payout> {
         after.postingsSince(before)
                 .forEach(kind -> Entry.of(kind, after.instruction(), now).post(change));
         if (after.status() != before.status()) {
-            String type = "payout." + Names.of(after.status());
-            webhooks.emit(
-                    change, Event.of(after.id().merchant(), type, after.id().reference(), now, PayoutView.of(after)));
+            EventType<PayoutView> type = after.status() == Payout.Status.SUCCEEDED
+                    ? SUCCEEDED
+                    : after.status() == Payout.Status.FAILED ? FAILED : RETURNED;
+            webhooks.emit(change, type.of(after.id().merchant(), after.id().reference(), now, PayoutView.of(after)));
             if (after.funding() == PayoutSource.BALANCE) {
                 settler().follow(change, after);
             }

@@ -3,17 +3,37 @@ package dev.payonce.gateway.acquiring.payout;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.Progress;
 import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.schema.Amount;
 import dev.payonce.gateway.infra.value.Recipient;
 import java.time.Instant;
+import java.util.Currency;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A payout as the API and webhooks show it, with its recipient masked. */
+/**
+ * Money going out of the merchant's account. Even one that has succeeded can be returned by the recipient's bank.
+ *
+ * @param payoutNo Your own number for the payout.
+ * @param status `accepted`: not known yet, so do not pay again under another number. `failed` and `returned` are final.
+ * @param amount How much is sent, in minor units.
+ * @param currency The currency that is sent.
+ * @param provider The provider that sends the money.
+ * @param recipient Who gets the money, masked.
+ * @param remark What you said the money is for.
+ * @param funding Whose money is spent: `own_account`, or `balance` for a settlement's payout.
+ * @param number The number that the provider knows the payout by.
+ * @param providerRef The provider's own id for the payout, once it has given one.
+ * @param action While WeChat Pay waits for the recipient: the arguments of `requestMerchantTransfer`. Otherwise null.
+ * @param failureCode Why the payout failed, usually in the provider's own code. Null unless it is `failed`.
+ * @param acceptedAt When the gateway recorded the payout.
+ * @param succeededAt When the money reached the recipient, if that was seen. It stays after a return.
+ * @param returnedAt When the money came back. Null unless it is `returned`.
+ */
 public record PayoutView(
         String payoutNo,
         Payout.Status status,
-        long amount,
-        String currency,
+        @Amount long amount,
+        Currency currency,
         Provider provider,
         Recipient recipient,
         String remark,
@@ -33,7 +53,7 @@ public record PayoutView(
                 payout.id().payoutNo(),
                 payout.status(),
                 instruction.amount().minor(),
-                instruction.amount().currency().getCurrencyCode(),
+                instruction.amount().currency(),
                 instruction.route().provider(),
                 payout.recipient().masked(),
                 payout.remark(),

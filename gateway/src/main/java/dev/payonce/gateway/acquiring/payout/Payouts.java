@@ -12,7 +12,7 @@ import dev.payonce.gateway.infra.database.Watchers;
 import dev.payonce.gateway.infra.database.Watchers.Watch;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.providers.channel.Routing;
 import java.time.Duration;
@@ -24,6 +24,8 @@ import java.util.function.Supplier;
 
 /** Starts payouts. One business number pays out at most once, however it is repeated. */
 public final class Payouts {
+    /** The provider account is the operator's, or is shared with another merchant. */
+    private static final ProblemCode NOT_OWN_ACCOUNT = ProblemCode.conflict("not_own_account");
 
     private final PayoutTable table;
     private final PayoutBook book;
@@ -60,8 +62,7 @@ public final class Payouts {
                 Payout payout = draft(request, PayoutSource.OWN_ACCOUNT, merchant);
                 if (!book.settler()
                         .isMerchantsAlone(merchant, payout.instruction().route())) {
-                    throw Refusal.conflict(
-                            "not_own_account",
+                    throw NOT_OWN_ACCOUNT.refuse(
                             "This merchant's " + request.provider().name()
                                     + " account is the operator's or is shared, so only settlement pays out of it.");
                 }

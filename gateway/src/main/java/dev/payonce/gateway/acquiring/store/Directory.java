@@ -3,6 +3,7 @@ package dev.payonce.gateway.acquiring.store;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.infra.value.Page;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One reading of a merchant's name, stores and terminals. */
 public final class Directory {
+    /** The merchant has no such store. */
+    private static final ProblemCode UNKNOWN_STORE = ProblemCode.unprocessable("unknown_store");
+
+    /** The terminal belongs to another store. */
+    private static final ProblemCode STORE_DIFFERS = ProblemCode.unprocessable("store_differs");
+
+    /** The store or terminal takes no new payments. */
+    private static final ProblemCode DISABLED = ProblemCode.conflict("disabled");
+
     private final String merchantName;
     private final NavigableMap<String, Place> stores = new TreeMap<>();
     private final NavigableMap<String, Place> terminals = new TreeMap<>();
@@ -83,29 +93,25 @@ public final class Directory {
     public @Nullable String storeOfSale(@Nullable String storeNo, @Nullable String terminalNo) {
         Place place = terminal(terminalNo).or(() -> store(storeNo)).orElse(null);
         if (storeNo != null && store(storeNo).isEmpty()) {
-            throw unfit("unknown_store", "There is no store " + storeNo + ".");
+            throw UNKNOWN_STORE.refuse("store", "There is no store " + storeNo + ".");
         }
         if (place == null) {
             return null;
         }
         String own = place.id().storeNo();
         if (storeNo != null && !storeNo.equals(own)) {
-            throw unfit("store_differs", "Terminal " + terminalNo + " belongs to store " + own + ".");
+            throw STORE_DIFFERS.refuse("store", "Terminal " + terminalNo + " belongs to store " + own + ".");
         }
         if (!isOpen(place)) {
             String which =
                     place.enabled() || place.kind() == Place.Kind.STORE ? "Store " + own : "Terminal " + terminalNo;
-            throw Refusal.conflict("disabled", which + " is disabled, and takes no new payments.");
+            throw DISABLED.refuse(which + " is disabled, and takes no new payments.");
         }
         return own;
     }
 
     int size() {
         return stores.size() + terminals.size();
-    }
-
-    private static Refusal unfit(String code, String message) {
-        return new Refusal(Refusal.Kind.UNPROCESSABLE, code, message, Map.of("field", "store"));
     }
 
     private static Page<Place> page(

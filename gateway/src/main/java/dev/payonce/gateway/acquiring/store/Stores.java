@@ -14,6 +14,7 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
 import java.sql.SQLException;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The merchants' stores and terminals. Each merchant's are kept in memory whole, so a payment reads none of them. */
 public final class Stores {
+    /** A merchant may have 20,000 stores and terminals in all. */
+    private static final ProblemCode TOO_MANY_STORES = ProblemCode.conflict("too_many_stores");
+
     private static final int MAX_PLACES = 20_000;
     private static final int CODE_CHARS = 24;
 
@@ -115,8 +119,7 @@ public final class Stores {
                 return new Created<>(first, true);
             }
             if (directory.size() >= MAX_PLACES) {
-                throw Refusal.conflict(
-                        "too_many_stores", "A merchant may have " + MAX_PLACES + " stores and terminals in all.");
+                throw TOO_MANY_STORES.refuse("A merchant may have " + MAX_PLACES + " stores and terminals in all.");
             }
             String code = kind == Place.Kind.TILL ? null : Tokens.random(CODE_CHARS);
             var place = new Place(id, kind, name, name, true, code, clock.instant());

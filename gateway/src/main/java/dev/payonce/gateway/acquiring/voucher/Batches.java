@@ -6,10 +6,11 @@ import dev.payonce.gateway.acquiring.voucher.VoucherTable.Draft;
 import dev.payonce.gateway.core.degradation.AdmissionControl;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.file.BadFile;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -27,6 +28,9 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Issues vouchers by the batch: all of one or none, and once for its number. */
 public final class Batches {
+    /** The code on `line` was issued before. */
+    private static final ProblemCode VOUCHER_EXISTS = ProblemCode.conflict("voucher_exists");
+
     private static final int ROWS_PER_STATEMENT = 5000;
 
     private final Database database;
@@ -112,11 +116,10 @@ public final class Batches {
         for (int i = 0; i < drafts.size(); i++) {
             if (!written.contains(drafts.get(i).voucher().id())) {
                 String line = Long.toString(lines.get(i).number());
-                throw new Refusal(
-                        Refusal.Kind.CONFLICT,
-                        "voucher_exists",
-                        "Line " + line + ": a voucher with this code was issued before. None of the batch was issued.",
-                        Map.of("line", line));
+                throw VOUCHER_EXISTS
+                        .refuse("Line " + line
+                                + ": a voucher with this code was issued before. None of the batch was issued.")
+                        .with(BadFile.LINE, line);
             }
         }
     }

@@ -8,13 +8,14 @@ import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.http.Problem;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,12 @@ import org.jspecify.annotations.Nullable;
  * apart. Generated codes are let through: nobody can guess one, so no guesser can keep their holders waiting.
  */
 final class Guesses {
+    /** No voucher has this code. */
+    private static final ProblemCode VOUCHER_UNKNOWN = new ProblemCode(Refusal.Kind.NOT_FOUND, "voucher_unknown");
+
+    /** Too many voucher codes that do not exist have been tried. */
+    private static final ProblemCode TOO_MANY_GUESSES = new ProblemCode(Refusal.Kind.THROTTLED, "too_many_guesses");
+
     private static final Rate PER_PAYER = new Rate(10, Duration.ofMinutes(1));
     private static final Rate PER_MERCHANT = new Rate(100, Duration.ofSeconds(1));
     private static final String EVERYONE = "";
@@ -51,7 +58,7 @@ final class Guesses {
             DELETE FROM voucher_guess g USING :rows WHERE g.merchant_id = r.merchant_id AND g.restored_at < business_now()""");
 
     /** Guesses that are under way together all see the same allowance. This bounds them, and all of them are charged. */
-    private final ConnectionLimit turns = new ConnectionLimit(16, Duration.ofSeconds(5), "voucher look-ups");
+    private final ConnectionLimit turns = new ConnectionLimit(16, Duration.ofSeconds(5), "voucher lookups");
 
     private final Commits commits;
     private final Lookup<Guesser, Duration> delays;
@@ -77,7 +84,7 @@ final class Guesses {
                 var change = new Change().add(FORGET, everyone);
                 guessers.forEach(guesser -> change.add(CHARGE, guesser));
                 commits.commit(change);
-                return new Refusal(Refusal.Kind.NOT_FOUND, "voucher_unknown", "There is no voucher with that code.");
+                return VOUCHER_UNKNOWN.refuse("There is no voucher with that code.");
             });
         });
     }
@@ -89,12 +96,10 @@ final class Guesses {
                 .orElse(Duration.ZERO);
         if (delay.isPositive()) {
             String seconds = Long.toString(delay.toSeconds() + 1);
-            throw new Refusal(
-                    Refusal.Kind.THROTTLED,
-                    "too_many_guesses",
-                    "Too many wrong voucher codes have been tried. Wait " + seconds
-                            + " s. Nothing was recorded or sent.",
-                    Map.of("retry_after", seconds));
+            throw TOO_MANY_GUESSES
+                    .refuse("Too many wrong voucher codes have been tried. Wait " + seconds
+                            + " s. Nothing was recorded or sent.")
+                    .with(Problem.RETRY_AFTER, seconds);
         }
     }
 }

@@ -39,7 +39,7 @@ public final class Issuing {
     }
 
     /** The code is the voucher's number: the same code again is a repeat. */
-    public Created<Voucher.View> issue(MerchantId merchant, Code code, Offer offer) {
+    public Created<VoucherView> issue(MerchantId merchant, Code code, Offer offer) {
         Instant now = clock.instant();
         Draft draft = table.draft(merchant, code, offer, null, now);
         Created<Voucher> issued = OptimisticRetry.untilWon(() -> table.find(
@@ -54,20 +54,20 @@ public final class Issuing {
                             ? Optional.of(new Created<>(draft.voucher(), false))
                             : Optional.empty();
                 }));
-        return issued.map(voucher -> voucher.view(code, now));
+        return issued.map(voucher -> VoucherView.of(voucher, code, now));
     }
 
     /** Asking for a code that does not exist counts as a guess. */
-    public Voucher.View get(MerchantId merchant, String codeOrId) {
+    public VoucherView get(MerchantId merchant, String codeOrId) {
         Code code = ID.matcher(codeOrId).matches() ? null : new Code(codeOrId);
         Standing found = code == null
                 ? table.find(merchant, codeOrId, null).orElseThrow(() -> Refusal.notFound("voucher with that id"))
                 : guesses.limit(merchant, null, () -> table.find(merchant, table.id(code), null));
-        return found.voucher().view(code, clock.instant());
+        return VoucherView.of(found.voucher(), code, clock.instant());
     }
 
     /** Stops or allows new uses. What is already reserved is honoured. */
-    public Voucher.View setDisabled(MerchantId merchant, String codeOrId, boolean disabled) {
+    public VoucherView setDisabled(MerchantId merchant, String codeOrId, boolean disabled) {
         String id = get(merchant, codeOrId).id();
         table.setDisabled(merchant, id, disabled);
         return get(merchant, id);

@@ -2,10 +2,8 @@ package dev.payonce.gateway.acquiring.voucher;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Names;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +15,30 @@ import org.jspecify.annotations.Nullable;
  */
 public record Voucher(
         String id, String hint, @Nullable String batchNo, Offer offer, long used, boolean disabled, Instant createdAt) {
+    /** It is before the voucher's `valid_from`. */
+    private static final ProblemCode VOUCHER_NOT_STARTED = ProblemCode.conflict("voucher_not_started");
+
+    /** It is past the voucher's `expires_at`. */
+    private static final ProblemCode VOUCHER_EXPIRED = ProblemCode.conflict("voucher_expired");
+
+    /** All the voucher's uses are redeemed or reserved. */
+    private static final ProblemCode VOUCHER_USED_UP = ProblemCode.conflict("voucher_used_up");
+
+    /** The voucher or its batch is disabled. */
+    private static final ProblemCode VOUCHER_DISABLED = ProblemCode.conflict("voucher_disabled");
+
+    /** The price is below the voucher's `min_spend`. */
+    private static final ProblemCode VOUCHER_MIN_SPEND = ProblemCode.conflict("voucher_min_spend");
+
+    /** This payer has had all their uses of the voucher. */
+    private static final ProblemCode VOUCHER_PAYER_LIMIT = ProblemCode.conflict("voucher_payer_limit");
+
+    /** The voucher is in another currency. */
+    private static final ProblemCode VOUCHER_CURRENCY = ProblemCode.unprocessable("voucher_currency");
+
+    /** The voucher needs `payer_ref`. */
+    private static final ProblemCode VOUCHER_NEEDS_PAYER = ProblemCode.unprocessable("voucher_needs_payer");
+
     static final String ID_PREFIX = "vch_";
 
     public enum Status {
@@ -25,21 +47,6 @@ public record Voucher(
         EXPIRED,
         USED_UP,
         DISABLED
-    }
-
-    /** A voucher as the API shows it. {@code code} is present only for a caller who has just sent it. */
-    public record View(
-            String id,
-            @Nullable String code,
-            String hint,
-            @Nullable String batchNo,
-            Status status,
-            @JsonUnwrapped Offer offer,
-            long used,
-            Instant createdAt) {}
-
-    public View view(@Nullable Code code, Instant now) {
-        return new View(id, code == null ? null : code.text(), hint, batchNo, status(now), offer, used, createdAt);
     }
 
     public Status status(Instant now) {
@@ -57,27 +64,24 @@ public record Voucher(
 
     /** What one more use takes off the purchase. Pure: a race for the last use is left to the counters' constraints. */
     Money worth(Purchase purchase, long usedByPayer, Instant now) {
-        Status status = status(now);
-        String obstacle = switch (status) {
-            case ACTIVE -> null;
-            case NOT_STARTED -> "is not valid until " + offer.validFrom();
-            case EXPIRED -> "expired at " + offer.expiresAt();
-            case USED_UP -> "is used up, or is reserved by a payment that is still open";
-            case DISABLED -> "is disabled";
-        };
-        if (obstacle != null) {
-            throw Refusal.conflict("voucher_" + Names.of(status), "This voucher " + obstacle + ".");
+        switch (status(now)) {
+            case ACTIVE -> {}
+            case NOT_STARTED ->
+                throw VOUCHER_NOT_STARTED.refuse("This voucher is not valid until " + offer.validFrom() + ".");
+            case EXPIRED -> throw VOUCHER_EXPIRED.refuse("This voucher expired at " + offer.expiresAt() + ".");
+            case USED_UP ->
+                throw VOUCHER_USED_UP.refuse(
+                        "This voucher is used up, or is reserved by a payment that is still open.");
+            case DISABLED -> throw VOUCHER_DISABLED.refuse("This voucher is disabled.");
         }
         requireRoomForPayer(purchase.payerRef(), usedByPayer);
         if (purchase.currency() != null && !purchase.currency().equals(offer.currency())) {
-            throw Refusal.unprocessable("voucher_currency", "currency", "This voucher is in " + offer.currency() + ".");
+            throw VOUCHER_CURRENCY.refuse("currency", "This voucher is in " + offer.currency() + ".");
         }
         Long spend = purchase.spend();
         if (requireNonNullElse(spend, 0L) < offer.minSpend()) {
-            throw Refusal.conflict(
-                    "voucher_min_spend",
-                    "This voucher needs a spend of at least " + offer.minSpend() + " minor units of " + offer.currency()
-                            + ".");
+            throw VOUCHER_MIN_SPEND.refuse("This voucher needs a spend of at least " + offer.minSpend()
+                    + " minor units of " + offer.currency() + ".");
         }
         return new Money(spend == null ? offer.amount() : Math.min(spend, offer.amount()), offer.currency());
     }
@@ -85,11 +89,10 @@ public record Voucher(
     private void requireRoomForPayer(@Nullable String payerRef, long usedByPayer) {
         Long most = offer.maxUsesPerPayer();
         if (most != null && payerRef == null) {
-            throw Refusal.unprocessable(
-                    "voucher_needs_payer", "payer_ref", "This voucher has a limit for each payer. Send payer_ref.");
+            throw VOUCHER_NEEDS_PAYER.refuse("payer_ref", "This voucher has a limit for each payer. Send payer_ref.");
         }
         if (most != null && usedByPayer >= most) {
-            throw Refusal.conflict("voucher_payer_limit", "This payer has had all " + most + " of their uses.");
+            throw VOUCHER_PAYER_LIMIT.refuse("This payer has had all " + most + " of their uses.");
         }
     }
 }

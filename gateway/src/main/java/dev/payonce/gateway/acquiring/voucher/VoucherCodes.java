@@ -24,7 +24,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A batch's codes as a file, under the headings that an upload is read by. */
-public record VoucherCodes(Vouchers vouchers, Snapshots snapshots, InstantSource clock) {
+public record VoucherCodes(VoucherTable vouchers, BatchTable batches, Snapshots snapshots, InstantSource clock) {
     private record Line(Code code, Offer offer, long used, Voucher.Status status) implements InCurrency {
         Line(Issued issued, Instant now) {
             this(
@@ -62,13 +62,13 @@ public record VoucherCodes(Vouchers vouchers, Snapshots snapshots, InstantSource
                     Column.label(en(STATUS), zh(STATUS), line -> words(line.status()))));
 
     public Download file(MerchantId merchant, String batchNo, Download.Form form) {
-        Batch batch = vouchers.batchTable.get(merchant, batchNo);
+        Batch batch = batches.get(merchant, batchNo);
         Instant now = clock.instant();
         return snapshots.read(handle -> Download.spooled(
                 "vouchers-" + batch.batchNo().replaceAll("[:*]", "_"),
                 TABLE,
                 form,
-                vouchers.table.ofBatch(handle, merchant, batchNo).map(issued -> new Line(issued, now))));
+                vouchers.ofBatch(handle, merchant, batchNo).map(issued -> new Line(issued, now))));
     }
 
     private static String en(Heading heading) {

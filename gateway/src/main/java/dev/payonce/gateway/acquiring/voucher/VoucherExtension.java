@@ -13,12 +13,10 @@ import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.schema.AddsTo;
 import dev.payonce.gateway.infra.schema.MoreFields;
 import dev.payonce.gateway.infra.schema.SchemaName;
-import dev.payonce.gateway.infra.schema.Secret;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
-import dev.payonce.gateway.infra.value.Refusal;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * changes in the same commit.
  */
 public final class VoucherExtension implements PaymentExtension {
+    /** The voucher leaves nothing to charge. Redeem it alone. */
+    private static final ProblemCode VOUCHER_COVERS_ALL = ProblemCode.unprocessable("voucher_covers_all");
+
     /** The code in a request. It is never stored. */
     public static final Extras.Key<Code> CODE = new Extras.Key<>("voucher_code", Code.class);
 
@@ -37,7 +38,7 @@ public final class VoucherExtension implements PaymentExtension {
      */
     @AddsTo(PaymentRequest.class)
     @SchemaName("VoucherFields")
-    record Fields(@Secret @Nullable Code voucherCode) {}
+    record Fields(@Nullable Code voucherCode) {}
 
     private final VoucherTable vouchers;
     private final Redeeming redeeming;
@@ -51,7 +52,7 @@ public final class VoucherExtension implements PaymentExtension {
 
     @Override
     public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
-        return Optional.of(more.take(Fields.class))
+        return more.takeIfSent(Fields.class)
                 .map(Fields::voucherCode)
                 .map(sent -> sale.with(CODE, sent))
                 .orElse(sale);
@@ -66,8 +67,7 @@ public final class VoucherExtension implements PaymentExtension {
         Applied use = redeeming.allowed(request.id().merchant(), id, purchase(sale), now);
         long left = sale.amount().minor() - use.amount();
         if (left == 0) {
-            throw Refusal.unprocessable(
-                    "voucher_covers_all",
+            throw VOUCHER_COVERS_ALL.refuse(
                     CODE.name(),
                     "This voucher covers the whole amount, so there is nothing to charge. Redeem it alone, with POST"
                             + " /v1/redemptions.");

@@ -1,5 +1,7 @@
 package dev.payonce.gateway.acquiring.voucher;
 
+import dev.payonce.gateway.core.api.Query;
+import dev.payonce.gateway.infra.file.BadFile;
 import dev.payonce.gateway.infra.file.Spreadsheet;
 import dev.payonce.gateway.infra.file.Spreadsheet.Entry;
 import dev.payonce.gateway.infra.file.Spreadsheet.Heading;
@@ -19,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.hibernate.validator.constraints.Range;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a merchant's list of vouchers. Amounts in it are in major units, as people write them. */
@@ -45,11 +48,18 @@ public final class VoucherFile {
     private static final Pattern THOUSANDS_OR_NOT = Pattern.compile("[1-9]\\d{0,2}\\.\\d{3}");
     private static final Pattern TOTAL = Pattern.compile("(?i)((grand |sub)?totals?|sum|合计|总计|小计)[:：]?");
 
-    /** The terms that the upload gives for all of the file's vouchers. */
+    /**
+     * The terms that the upload gives for all of the file's vouchers.
+     *
+     * @param name What the batch and its vouchers are called.
+     * @param currency The currency of all the file's amounts.
+     * @param maxUsesPerPayer How often one `payer_ref` may use a voucher, counted over the whole batch.
+     */
+    @Query
     public record Shared(
             @Nullable String name,
             Currency currency,
-            @Nullable Long maxUsesPerPayer) {}
+            @Range(min = 1, max = Offer.MOST_USES) @Nullable Long maxUsesPerPayer) {}
 
     record Line(long number, Code code, Offer offer) {}
 
@@ -65,7 +75,7 @@ public final class VoucherFile {
         var file = new VoucherFile(shared);
         Spreadsheet.read(path, List.of(CODE, AMOUNT), OPTIONAL, LIMIT, file::add);
         if (file.byCode.isEmpty()) {
-            throw new Refusal(Refusal.Kind.UNPROCESSABLE, "bad_file", "The file has a header and no vouchers.");
+            throw BadFile.of("The file has a header and no vouchers.");
         }
         return List.copyOf(file.byCode.values());
     }

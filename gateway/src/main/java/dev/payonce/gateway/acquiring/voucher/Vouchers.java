@@ -1,37 +1,29 @@
 package dev.payonce.gateway.acquiring.voucher;
 
 import dev.payonce.gateway.acquiring.payment.PaymentExtension;
+import dev.payonce.gateway.core.Core;
 import dev.payonce.gateway.core.degradation.AdmissionControl;
-import dev.payonce.gateway.core.webhook.Webhooks;
-import dev.payonce.gateway.infra.database.Commits;
-import dev.payonce.gateway.infra.database.Database;
-import dev.payonce.gateway.infra.database.Vault;
-import java.time.InstantSource;
+import dev.payonce.gateway.infra.Infra;
 
-/** The package's wiring. */
+/** The feature's wiring. */
 public final class Vouchers {
-    public final VoucherTable table;
-    public final BatchTable batchTable;
-    public final RedemptionTable redemptions;
     public final Issuing issuing;
-    public final Batches batches;
-    public final Redeeming redeeming;
     public final PaymentExtension extension;
 
-    public Vouchers(
-            Database database,
-            Commits commits,
-            Vault vault,
-            Webhooks webhooks,
-            AdmissionControl admissionControl,
-            InstantSource clock) {
-        table = new VoucherTable(database, vault);
-        batchTable = new BatchTable(database);
-        redemptions = new RedemptionTable(database);
-        var guesses = new Guesses(database, commits);
-        issuing = new Issuing(table, guesses, commits, admissionControl, clock);
-        batches = new Batches(database, batchTable, table, admissionControl, clock);
-        redeeming = new Redeeming(table, redemptions, guesses, commits, webhooks, admissionControl, clock);
-        extension = new VoucherExtension(table, redeeming, webhooks);
+    public Vouchers(Infra infra, Core core) {
+        AdmissionControl admission = core.degradation.admissionControl;
+        var table = new VoucherTable(infra.database, infra.vault);
+        var batchTable = new BatchTable(infra.database);
+        var redemptions = new RedemptionTable(infra.database);
+        var guesses = new Guesses(infra.database, infra.commits);
+        var batches = new Batches(infra.database, batchTable, table, admission, infra.clock);
+        var redeeming =
+                new Redeeming(table, redemptions, guesses, infra.commits, core.webhooks, admission, infra.clock);
+        issuing = new Issuing(table, guesses, infra.commits, admission, infra.clock);
+        extension = new VoucherExtension(table, redeeming, core.webhooks);
+        core.routes.addApi(
+                new VoucherApi(table, issuing, infra.clock),
+                new BatchApi(batchTable, batches, new VoucherCodes(table, batchTable, infra.snapshots, infra.clock)),
+                new RedemptionApi(redemptions, redeeming));
     }
 }

@@ -160,11 +160,11 @@ public final class Lifecycle<S> {
                 ? owner.dispatch(receive(known, no, evidence), no).instruction().state()
                 : before.state();
         if (state.isOpen()) {
-            throw Refusal.conflict(
-                    "being_sent", "It may be on its way to the provider just now. Look there again in a minute.");
+            throw ManualResolution.BEING_SENT.refuse(
+                    "It may be on its way to the provider just now. Look there again in a minute.");
         }
         if (state != resolution.ending()) {
-            throw Refusal.conflict("already_ended", "It has already ended as " + Names.of(state) + ".");
+            throw ManualResolution.ALREADY_ENDED.refuse("It has already ended as " + Names.of(state) + ".");
         }
         return open;
     }

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.core.instruction;
 
 import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.List;
@@ -16,6 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record ManualResolution(
         InstructionNo no, long amount, @Nullable String providerRef, String by, String reason) {
+    /** A charge cannot be ended by hand. */
+    private static final ProblemCode NOT_BY_HAND = ProblemCode.conflict("not_by_hand");
+
+    /** The refund, return or payout has ended the other way. */
+    static final ProblemCode ALREADY_ENDED = ProblemCode.conflict("already_ended");
+
+    /** It may be on its way to the provider just now. Check there again in a minute. */
+    static final ProblemCode BEING_SENT = ProblemCode.conflict("being_sent");
 
     static final String BY_HAND = "ENDED_BY_HAND";
 
@@ -29,7 +38,7 @@ public record ManualResolution(
     /** @throws Refusal if it is not for a person to end this instruction so */
     Evidence on(Instruction instruction, Instant now) {
         if (!BY_HAND_KINDS.contains(instruction.kind())) {
-            throw Refusal.conflict("not_by_hand", "Only a refund, a return or a payout can be ended by hand.");
+            throw NOT_BY_HAND.refuse("Only a refund, a return or a payout can be ended by hand.");
         }
         Refusal.unlessSame("amount", instruction.amount().minor(), amount);
         Outcome outcome =
@@ -50,7 +59,7 @@ public record ManualResolution(
     boolean changes(Instruction instruction, List<Instruction> all) {
         boolean repaid = ending() == State.SUCCEEDED && instruction.state() != State.SUCCEEDED;
         if (repaid && new RepaymentRules(instruction, all).returnedByAnother()) {
-            throw Refusal.conflict("already_ended", "Another try has already returned this money.");
+            throw ALREADY_ENDED.refuse("Another try has already returned this money.");
         }
         return instruction.state().isOpen() || (repaid && instruction.isFailedReturn());
     }

@@ -3,10 +3,10 @@ package dev.payonce.gateway.infra.value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whom a payout goes to. It prints masked.
+ * Whom a payout goes to. It is masked wherever it is shown.
  *
- * @param account a WeChat openid, an Alipay user id or login, or a card number
- * @param name the holder's real name, which the provider checks against the account
+ * @param account The recipient's WeChat openid, Alipay user id or login, or card number.
+ * @param name The holder's real name, which the provider checks against the account. Null if none was given.
  */
 public record Recipient(String account, @Nullable String name) {
     /** Shows at most four characters, and no more than a third, of the account, and one of the name. */

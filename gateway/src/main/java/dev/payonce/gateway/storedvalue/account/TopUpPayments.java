@@ -33,7 +33,6 @@ import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.hibernate.validator.constraints.Range;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +88,7 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
 
     @Override
     public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {
-        return Optional.of(more.take(Fields.class))
+        return more.takeIfSent(Fields.class)
                 .map(Fields::topUp)
                 .map(sent -> sale.with(TOP_UP, sent.checked(callerHas)))
                 .orElse(sale);

@@ -1,6 +1,6 @@
-package dev.payonce.gateway.api;
+package dev.payonce.gateway.acquiring.payment;
 
-import dev.payonce.gateway.acquiring.payment.Callbacks;
+import dev.payonce.gateway.infra.http.RequestParts;
 import dev.payonce.gateway.infra.outbound.Reply;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -20,7 +20,7 @@ public record CallbackRoutes(Callbacks callbacks) {
         var headers = new HashMap<String, String>();
         request.headers().forEach(header -> headers.put(header.headerName().lowerCase(), header.get()));
         Reply reply = callbacks.receive(
-                new MerchantId(id(request, "merchant")), id(request, "channel"), headers, Call.read(request));
+                new MerchantId(id(request, "merchant")), id(request, "channel"), headers, RequestParts.body(request));
         reply.headers().forEach(response::header);
         response.status(reply.status());
         if (reply.body().length == 0) {
