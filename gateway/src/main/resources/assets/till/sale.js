@@ -7,7 +7,7 @@ import { mayBeOffline, tryOffline } from "./offline.js";
 const REPEAT_FOR_MS = 60_000;
 const PAUSE_MS = 1000;
 const WAIT_SECONDS = 20;
-const LOOKS_BEFORE_UNRECORDED = 3;
+const POLLS_BEFORE_UNRECORDED = 3;
 
 const POLLED = ["sending", "held"];
 const STATUS_OF_PHASE = { paid: "paid", failed: "failed", closed: "closed", rejected: "failed" };
@@ -215,7 +215,7 @@ export class Sale {
         return;
       } else if (stale || problem?.code === "not_found") {
         this.payment = value ?? null;
-        const unrecorded = ++misses >= LOOKS_BEFORE_UNRECORDED;
+        const unrecorded = ++misses >= POLLS_BEFORE_UNRECORDED;
         if (unrecorded && !this.onScreen) return this.cancel();
         this.#enter(unrecorded ? "unrecorded" : "confirming", { problem: unrecorded ? this.#refusal : null });
       } else {

@@ -30,7 +30,7 @@ export const lookingUp = () => lookup;
 
 const isLocked = () => Boolean(openSale) && (!openSale.takesCode || openSale.isFixed);
 
-function verdict() {
+function voucherNotice() {
   const { value, problem, unknown } = asked?.answer ?? {};
   if (unknown) return asked.number ? { text: say("redeemUnknown"), status: "accepted", redeems: true } : {};
   if (problem) return { text: explain(problem), status: "failed" };
@@ -42,7 +42,7 @@ function verdict() {
 }
 
 function draw() {
-  const { text = "", status = "", redeems = false } = openSale?.record.status ? {} : verdict();
+  const { text = "", status = "", redeems = false } = openSale?.record.status ? {} : voucherNotice();
   write("voucher-worth", text);
   byId("voucher-worth").dataset.status = status;
   byId("redeem").hidden = !redeems;

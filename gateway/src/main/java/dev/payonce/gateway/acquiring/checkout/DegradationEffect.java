@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the step of the retreat means for one payer.
+ * What the degradation level means for one payer.
  *
  * @param place where the payer's attempt stands in the queue, if it is in it
  */

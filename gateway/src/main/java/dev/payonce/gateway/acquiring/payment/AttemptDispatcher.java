@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes each new attempt through the line to its provider. Its pay code waits in memory, and nowhere else. */
+/** Takes each new attempt through the queue to its provider. Its pay code waits in memory, and nowhere else. */
 public record AttemptDispatcher(
         PaymentTable table,
         PaymentBook book,
@@ -48,7 +48,8 @@ public record AttemptDispatcher(
     Optional<Payment> start(Payment payment, Instruction draft, @Nullable PayCode code, QueueTicket ticket) {
         Timing timing = routing.timing(draft);
         Duration patience = patience(payment, draft, timing, ticket);
-        InstructionOwner.Pending<Payment> pending = book.issue(payment, lookingLater(draft, timing, ticket, patience));
+        InstructionOwner.Pending<Payment> pending =
+                book.issue(payment, withLaterAction(draft, timing, ticket, patience));
         long startNanos = System.nanoTime();
         return lifecycle.recordThen(
                 pending,
@@ -56,10 +57,10 @@ public record AttemptDispatcher(
                         payment.id().toString(),
                         patience.minusNanos(System.nanoTime() - startNanos),
                         inTime -> jobs.background(
-                                "Sending " + no, () -> depart(pending.state(), no, code, ticket, inTime))));
+                                "Sending " + no, () -> sendInTurn(pending.state(), no, code, ticket, inTime))));
     }
 
-    /** A pay code is good until it may be reversed. At step 3, a caller that has stopped waiting is not charged. */
+    /** A pay code is good until it may be reversed. At level 3, a caller that has stopped waiting is not charged. */
     private static Duration patience(Payment payment, Instruction draft, Timing timing, QueueTicket ticket) {
         Duration untilExpiry =
                 Duration.between(draft.recordedAt(), payment.times().expiresAt());
@@ -67,8 +68,9 @@ public record AttemptDispatcher(
         return ticket.announced() ? Deadline.within(patience) : patience;
     }
 
-    /** Asking about a pay code that is still in line is wasted. An order must not be sent by its look while it is. */
-    private static Instruction lookingLater(Instruction draft, Timing timing, QueueTicket ticket, Duration patience) {
+    /** While an attempt is in the queue, a query is wasted, and its next action must not send its order. */
+    private static Instruction withLaterAction(
+            Instruction draft, Timing timing, QueueTicket ticket, Duration patience) {
         QueuePosition position = ticket.position();
         if (position == null) {
             return draft;
@@ -86,7 +88,7 @@ public record AttemptDispatcher(
                 timing.firstAction(draft.request(), sentAt));
     }
 
-    private void depart(
+    private void sendInTurn(
             Payment recorded, InstructionNo no, @Nullable PayCode code, QueueTicket ticket, boolean inTime) {
         LogContext.aboutOrder(recorded.id().merchant(), recorded.id().orderNo());
         Payment payment;

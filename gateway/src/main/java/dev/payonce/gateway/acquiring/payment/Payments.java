@@ -266,7 +266,7 @@ public final class Payments {
     private Instruction draft(Payment payment, Method method, TimeBudget budget) {
         Instant now = clock.instant();
         MerchantId merchant = payment.id().merchant();
-        InstructionRequest ask = switch (method) {
+        InstructionRequest request = switch (method) {
             case Method.Scan(PayCode code) -> scan(code);
             case Method.Order order ->
                 new InstructionRequest.Order(
@@ -274,21 +274,21 @@ public final class Payments {
         };
         Channel channel = method.provider().isInHouse()
                 ? routing.inHouse(
-                        merchant, method.provider(), payment.sale().due().currency(), ask)
-                : routing.choose(merchant, method.provider(), ask);
+                        merchant, method.provider(), payment.sale().due().currency(), request)
+                : routing.choose(merchant, method.provider(), request);
         budget.routed();
-        return draft(payment, ask, channel, now);
+        return draft(payment, request, channel, now);
     }
 
-    private static Instruction draft(Payment payment, InstructionRequest ask, Channel channel, Instant now) {
+    private static Instruction draft(Payment payment, InstructionRequest request, Channel channel, Instant now) {
         return Instruction.draft(
                 InstructionNo.forCharge(payment.id().merchant(), now),
                 payment.id().orderNo().value(),
-                ask,
+                request,
                 payment.sale().due(),
                 channel.route(),
                 now,
-                channel.timing().firstAction(ask, now));
+                channel.timing().firstAction(request, now));
     }
 
     /** Waits until there is something to tell the caller: an outcome, or what the payer needs in order to pay. */

@@ -109,16 +109,16 @@ public final class Payouts {
                 ? book.settler().payingChannel(request.id().merchant(), through, primary)
                 : primary;
         Instant now = clock.instant();
-        var ask = new InstructionRequest.Payout(
+        var transfer = new InstructionRequest.Payout(
                 through, PayoutRequest.termsOf(request.provider()).bounceWindow());
         Instruction instruction = Instruction.draft(
                 InstructionNo.forPayout(request.id().merchant(), now),
                 request.id().reference(),
-                ask,
+                transfer,
                 request.amount(),
                 channel.route(),
                 now,
-                channel.timing().firstAction(ask, now));
+                channel.timing().firstAction(transfer, now));
         return new Payout(request.id(), 1, funding, request.recipient(), request.remark(), instruction, null);
     }
 }

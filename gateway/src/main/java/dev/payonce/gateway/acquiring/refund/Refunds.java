@@ -146,16 +146,16 @@ public final class Refunds {
         }
         var returned = new Money(share, charge.amount().currency());
         Instant now = clock.instant();
-        var ask = new InstructionRequest.Refund(
+        var refund = new InstructionRequest.Refund(
                 charge.no(), request.refundNo(), request.reason(), returned.equals(stated) ? null : stated);
         return Instruction.draft(
                 InstructionNo.forRefund(payment.id().merchant(), now),
                 charge.reference(),
-                ask,
+                refund,
                 returned,
                 charge.route(),
                 now,
-                routing.timing(charge).firstAction(ask, now));
+                routing.timing(charge).firstAction(refund, now));
     }
 
     private static Instruction await(Watch<Payment> watch, Payment known, String refundNo, Duration limit) {
@@ -166,8 +166,8 @@ public final class Refunds {
 
     private static Optional<Instruction> find(Payment payment, String refundNo) {
         return payment.refunds().stream()
-                .filter(each ->
-                        each.request() instanceof InstructionRequest.Refund ask && refundNo.equals(ask.refundNo()))
+                .filter(each -> each.request() instanceof InstructionRequest.Refund refund
+                        && refundNo.equals(refund.refundNo()))
                 .findFirst();
     }
 }

@@ -35,7 +35,7 @@ public record Timing(
             throw Refusal.invalid(
                     "hard_limit", "must be above the wait for an answer, " + ANSWER_WAIT.toMillis() + " ms");
         }
-        requireBelow("hard_limit", hardLimit, "the lease on due work", JobQueue.LEASE);
+        requireBelow("hard_limit", hardLimit, "the job queue's lease", JobQueue.LEASE);
         requireBelow("hard_limit", hardLimit, "reverse_not_before", reverseNotBefore);
         requireBelow("first_look", firstQuery, "reverse_after", reverseAfter);
         requireBelow("poll", poll, "reverse_after", reverseAfter);

@@ -178,7 +178,9 @@ class ApprovalsTest {
             Person elsewhere = Person.at(lax, Role.ADMIN);
 
             elsewhere
-                    .post("/v1/admin/verdicts", fields("number", number, "amount", LARGE, "outcome", "failed", "reason", "seen"))
+                    .post(
+                            "/v1/admin/verdicts",
+                            fields("number", number, "amount", LARGE, "outcome", "failed", "reason", "seen"))
                     .expect(403);
         }
         assertThat(approver.get("/v1/approvals?show=open").list("data")).hasSize(1);
