@@ -7,7 +7,5 @@ import io.helidon.webserver.http.HttpRouting;
 public final class LegacyStoredValue {
     private LegacyStoredValue() {}
 
-    public static void register(Areas s, HttpRouting.Builder routing, Guard guard) {
-        new PeerRoutes(s.clearing.peerBills).register(routing, guard);
-    }
+    public static void register(Areas s, HttpRouting.Builder routing, Guard guard) {}
 }

@@ -147,14 +147,16 @@ record Paths(Javadocs docs, Schemas requests, Schemas answers, Components compon
         Produces files = operation.method().getAnnotation(Produces.class);
         Stream.ofNullable(files)
                 .flatMap(each -> Stream.of(each.value()))
-                .forEach(media -> response.withObject("content")
-                        .set(
-                                media,
-                                json(
-                                        media.endsWith("json")
-                                                ? "{'schema':{'type':'object'}}"
-                                                : "{'schema':{'type':'string'}}")));
+                .forEach(media ->
+                        response.withObject("content").set(media, json("{'schema':" + schemaOfFile(media) + "}")));
         return response;
+    }
+
+    private static String schemaOfFile(String media) {
+        if (media.endsWith("json")) {
+            return "{'type':'object'}";
+        }
+        return media.startsWith("text/plain") ? "{'type':'string'}" : "{'type':'string','format':'binary'}";
     }
 
     private static Set<Kind> refusals(Operation operation) {

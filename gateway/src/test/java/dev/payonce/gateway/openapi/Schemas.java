@@ -15,6 +15,7 @@ import com.github.victools.jsonschema.generator.SchemaGenerator;
 import com.github.victools.jsonschema.generator.SchemaGeneratorConfigBuilder;
 import com.github.victools.jsonschema.generator.SchemaVersion;
 import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.core.provider.ProviderOrPeer;
 import dev.payonce.gateway.core.webhook.Event;
 import dev.payonce.gateway.infra.schema.DescribedAs;
 import dev.payonce.gateway.infra.schema.OmitIfNull;
@@ -131,6 +132,9 @@ final class Schemas {
             return new CustomDefinition(json(SCALARS.get(type)), true);
         }
         ObjectNode text = json("{'type':'string'}");
+        if (type == ProviderOrPeer.class) {
+            return new CustomDefinition(text.set("enum", Json.MAPPER.valueToTree(Provider.all())), true);
+        }
         if (type == Provider.class) {
             Provider.choices().forEach(provider -> text.withArray("enum").add(provider.name()));
             return new CustomDefinition(

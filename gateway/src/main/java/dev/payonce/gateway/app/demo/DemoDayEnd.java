@@ -3,17 +3,20 @@ package dev.payonce.gateway.app.demo;
 import static dev.payonce.gateway.core.api.Scope.PAY;
 import static dev.payonce.gateway.core.api.Scope.STORED_VALUE;
 
-import dev.payonce.gateway.api.ReportRoutes;
 import dev.payonce.gateway.app.Areas;
 import dev.payonce.gateway.clearing.reconciliation.Reconciliation;
+import dev.payonce.gateway.clearing.report.DailyReport;
+import dev.payonce.gateway.clearing.report.ReportApi;
 import dev.payonce.gateway.clearing.settlement.Statement;
 import dev.payonce.gateway.core.api.Allow;
+import dev.payonce.gateway.core.api.FileForm;
 import dev.payonce.gateway.core.api.Http;
 import dev.payonce.gateway.core.api.NoApproval;
+import dev.payonce.gateway.core.api.Paging;
+import dev.payonce.gateway.core.api.Response;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.storedvalue.account.DailyCreditJob;
-import io.helidon.webserver.http.HttpRouting;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.List;
@@ -33,11 +36,10 @@ record DemoDayEnd(Areas areas, SandboxClient sandbox) {
             List<Statement> settlements) {}
 
     /** The till's key can only pay, so the demo gives it a way to the report. */
-    void register(HttpRouting.Builder routing) {
-        routing.get(
-                "/demo/reports/daily",
-                areas.operations.guard.allow(
-                        call -> ReportRoutes.answerDaily(call, areas.clearing.dailyReport, areas.infra.clock), PAY));
+    @Http("GET /demo/reports/daily")
+    @Allow(PAY)
+    Response<DailyReport.Day> dailyReport(MerchantId merchant, ReportApi.Day day, Paging paging, FileForm form) {
+        return areas.clearing.reportApi.getDailyReport(merchant, day, paging, form);
     }
 
     /** Runs the accounts' daily job for any date, so that nobody has to wait a month for a credit statement. */

@@ -20,10 +20,12 @@ public final class DemoRoutes {
     /** Adds the demo's calls to the node's. Returns the till with the phone beside it, which takes the plain till's place. */
     public static Consumer<HttpRouting.Builder> addTo(Areas areas, SandboxClient sandbox, MovableClock clock) {
         var webhooks = new DemoWebhooks(areas.core.endpoints, areas.core.publicUrl);
-        var dayEnd = new DemoDayEnd(areas, sandbox);
         areas.core.routes.addApi(
-                new DemoPhone(sandbox), new DemoCard(areas), new DemoClock(areas, clock), dayEnd, webhooks);
-        areas.core.routes.add(dayEnd::register);
+                new DemoPhone(sandbox),
+                new DemoCard(areas),
+                new DemoClock(areas, clock),
+                new DemoDayEnd(areas, sandbox),
+                webhooks);
         areas.core.routes.add(routing ->
                 routing.get("/demo/{file}", Assets::serve).post("/demo/webhooks/{merchant:[0-9]+}", webhooks::receive));
         return routing -> routing.get(

@@ -3,6 +3,7 @@ package dev.payonce.gateway.clearing.reconciliation;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.util.List;
 import java.util.Set;
@@ -48,15 +49,11 @@ final class AccountOwnership {
     /** A forged wallet bill could have an order paid with no account charged. */
     static void requireOutside(ProviderAccount account) {
         if (account.provider().isInHouse()) {
-            throw new Refusal(
-                    Refusal.Kind.FORBIDDEN,
-                    "forbidden",
-                    "The gateway writes the wallet's bills itself, and takes no other.");
+            throw ProblemCode.FORBIDDEN.refuse("The gateway writes the wallet's bills itself, and takes no other.");
         }
     }
 
     private static Refusal operatorsOnly(String cause) {
-        return new Refusal(
-                Refusal.Kind.FORBIDDEN, "forbidden", cause + ", so a merchant's key cannot do this. Ask the operator.");
+        return ProblemCode.FORBIDDEN.refuse(cause + ", so a merchant's key cannot do this. Ask the operator.");
     }
 }

@@ -31,7 +31,7 @@ import org.jdbi.v3.core.Handle;
  * stopped, so downtime needs no recovery of its own, and each is retried apart from the others.
  */
 public final class BillSchedule {
-    private static final String LANE = "bills";
+    private static final String LIMIT_KEY = "bills";
     private static final String FETCH = "bill";
     private static final Job PLAN = Job.of(MerchantId.INSTALLATION, "bill-plan", "bill-plan", "all");
 
@@ -181,6 +181,6 @@ public final class BillSchedule {
     }
 
     private static Job job(ProviderAccount account, LocalDate date, int tries) {
-        return Job.of(account.merchant(), LANE, FETCH, account.provider().name(), account.payee(), date, tries);
+        return Job.of(account.merchant(), LIMIT_KEY, FETCH, account.provider().name(), account.payee(), date, tries);
     }
 }

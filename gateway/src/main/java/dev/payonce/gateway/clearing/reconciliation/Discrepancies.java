@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancy.Kind;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancy.Note;
 import dev.payonce.gateway.clearing.reconciliation.Discrepancy.Status;
+import dev.payonce.gateway.core.api.Query;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
@@ -34,7 +35,14 @@ public final class Discrepancies {
                 (SELECT assigned_to FROM resolution r WHERE r.merchant_id = d.merchant_id AND r.discrepancy_id = d.id)
             FROM discrepancy_status d WHERE merchant_id = :merchant AND\s""";
 
-    /** Each part that is not null narrows the list. */
+    /**
+     * Which discrepancies are listed.
+     *
+     * @param status Only those with this status.
+     * @param kind Only those of this kind.
+     * @param orderNo Only those about this payment.
+     */
+    @Query
     public record Filter(
             @Nullable Status status,
             @Nullable Kind kind,
@@ -78,7 +86,8 @@ public final class Discrepancies {
         }
         return database.with(handle -> {
             if (get(handle, merchant, id).notes().size() >= MAX_NOTES) {
-                throw Refusal.conflict("too_many_notes", "A discrepancy takes at most " + MAX_NOTES + " notes.");
+                throw ReconciliationProblems.TOO_MANY_NOTES.refuse(
+                        "A discrepancy takes at most " + MAX_NOTES + " notes.");
             }
             handle.execute("""
                     INSERT INTO discrepancy_note (merchant_id, discrepancy_id, author, owner, text, written_at)
@@ -131,8 +140,7 @@ public final class Discrepancies {
             Suspense.heal(handle, merchant, clock.instant());
             boolean closed = get(handle, merchant, id).outcome() != null;
             if (!closed && followed) {
-                throw Refusal.conflict(
-                        "still_followed",
+                throw ReconciliationProblems.STILL_FOLLOWED.refuse(
                         "The provider is still being asked about discrepancy %d, and its answer may heal it."
                                 .formatted(id));
             }
@@ -148,8 +156,7 @@ public final class Discrepancies {
         if (!Names.of(resolution.outcome()).equals(now.outcome())
                 || !resolution.resolvedBy().equals(now.resolvedBy())
                 || !Objects.equals(now.assignedTo(), assignedTo == null ? null : assignedTo.value())) {
-            throw Refusal.conflict(
-                    "already_resolved",
+            throw ReconciliationProblems.ALREADY_RESOLVED.refuse(
                     now.status() == Status.HEALED
                             ? "Discrepancy %d has healed. %s".formatted(id, now.reason())
                             : "Discrepancy %d was resolved by %s, as %s."

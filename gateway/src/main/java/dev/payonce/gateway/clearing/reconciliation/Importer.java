@@ -63,53 +63,55 @@ public final class Importer {
      *
      * @throws Refusal if the file is damaged, is of another account or day, or differs from the day's reconciled one
      */
-    public Created<Bill> take(IncomingBill arrival, DoubleConsumer progress) throws IOException {
-        return take(arrival, progress, (_, _) -> {});
+    public Created<Bill> take(IncomingBill incoming, DoubleConsumer progress) throws IOException {
+        return take(incoming, progress, (_, _) -> {});
     }
 
-    /** As {@link #take(Arrival, DoubleConsumer)}, but refuses a bill of money that is not the merchant's alone. */
-    public Created<Bill> takeFromMerchant(IncomingBill arrival) throws IOException {
-        return take(arrival, _ -> {}, AccountOwnership::requireMerchants);
+    /** As {@link #take(IncomingBill, DoubleConsumer)}, but refuses a bill of money that is not the merchant's alone. */
+    public Created<Bill> takeFromMerchant(IncomingBill incoming) throws IOException {
+        return take(incoming, _ -> {}, AccountOwnership::requireMerchants);
     }
 
     /** For a file in a form of its own, that was fetched for this very account. */
-    Created<Bill> takeFetched(IncomingBill arrival, ProviderAccount account, Staging.Reader reader) throws IOException {
-        return take(arrival, reader, (_, _) -> account, _ -> {});
-    }
-
-    private Created<Bill> take(IncomingBill arrival, DoubleConsumer progress, BiConsumer<Handle, ProviderAccount> admit)
+    Created<Bill> takeFetched(IncomingBill incoming, ProviderAccount account, Staging.Reader reader)
             throws IOException {
-        Staging.Reader reader = rows -> Bills.read(arrival.file(), rows, share -> progress.accept(share * READ));
-        BiFunction<Handle, BillSummary, ProviderAccount> identify = (handle, summary) -> {
-            ProviderAccount account = accounts.identify(arrival, summary);
-            admit.accept(handle, account);
-            return account;
-        };
-        return take(arrival, reader, identify, progress);
+        return take(incoming, reader, (_, _) -> account, _ -> {});
     }
 
     private Created<Bill> take(
-            IncomingBill arrival,
+            IncomingBill incoming, DoubleConsumer progress, BiConsumer<Handle, ProviderAccount> admit)
+            throws IOException {
+        Staging.Reader reader = rows -> Bills.read(incoming.file(), rows, share -> progress.accept(share * READ));
+        BiFunction<Handle, BillSummary, ProviderAccount> identify = (handle, summary) -> {
+            ProviderAccount account = accounts.identify(incoming, summary);
+            admit.accept(handle, account);
+            return account;
+        };
+        return take(incoming, reader, identify, progress);
+    }
+
+    private Created<Bill> take(
+            IncomingBill incoming,
             Staging.Reader reader,
             BiFunction<Handle, BillSummary, ProviderAccount> identify,
             DoubleConsumer progress)
             throws IOException {
-        var origin = new Origin(arrival.source(), arrival.fileName(), Files.size(arrival.file()));
+        var origin = new Origin(incoming.source(), incoming.fileName(), Files.size(incoming.file()));
         if (origin.fileBytes() > MAX_FILE_BYTES) {
             throw Refusal.invalid("file", "is longer than " + MAX_FILE_BYTES + " bytes. Compress it with gzip");
         }
-        Predicate<BillRow> wanted = accounts.concerning(arrival.merchant());
-        try (var original = new OriginalFile(arrival.file())) {
+        Predicate<BillRow> wanted = accounts.concerning(incoming.merchant());
+        try (var original = new OriginalFile(incoming.file())) {
             return database.<Created<Bill>, IOException>longTransaction(handle -> {
                 Staged file = Staging.load(handle, reader, wanted);
                 ProviderAccount account = identify.apply(handle, file.summary());
-                LocalDate date = ProviderAccounts.date(arrival, account, file);
+                LocalDate date = ProviderAccounts.date(incoming, account, file);
                 Suspense.lock(handle, account.merchant());
                 Optional<Bill> earlier = earlier(handle, account, date, file);
                 if (earlier.isPresent()) {
                     return new Created<>(earlier.get(), true);
                 }
-                if (!arrival.source().equals(PROVIDER)) {
+                if (!incoming.source().equals(PROVIDER)) {
                     AccountOwnership.requireOutside(account);
                     ProviderAccounts.requireNotEarlier(account, date, file);
                 }
@@ -150,8 +152,7 @@ public final class Importer {
         Optional<Bill> same = BillTable.withRows(handle, account, kind, file.fingerprint());
         if (same.isPresent()) {
             if (!same.get().date().equals(date)) {
-                throw Refusal.conflict(
-                        "bill_of_another_day",
+                throw ReconciliationProblems.BILL_OF_ANOTHER_DAY.refuse(
                         "This file is already reconciled, as bill %d of %s."
                                 .formatted(same.get().id(), same.get().date()));
             }
@@ -159,8 +160,7 @@ public final class Importer {
         }
         Optional<Bill> ofDay = BillTable.ofDay(handle, account, kind, date);
         if (ofDay.isPresent() && ofDay.get().rows() > 0) {
-            throw Refusal.conflict(
-                    "bill_differs",
+            throw ReconciliationProblems.BILL_DIFFERS.refuse(
                     "%s is already reconciled for %s, by bill %d, and this file's rows differ from it."
                             .formatted(date, account, ofDay.get().id()));
         }

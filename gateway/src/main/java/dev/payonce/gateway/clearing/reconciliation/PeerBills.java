@@ -26,11 +26,12 @@ public record PeerBills(PeerBanks banks, BillTable bills, Importer importer) {
         String name = account.provider() + "-" + peerNo + "-" + date + ".jsonl";
         try (ScratchFile file = ScratchFile.create(name)) {
             banks.fetchStatement(merchant, peerNo, date, file.path());
-            var arrival = new IncomingBill(merchant, file.path(), name, Importer.PROVIDER, peerNo, date);
-            return importer.takeFetched(arrival, account, rows -> banks.readStatement(peerNo, date, file.path(), rows));
+            var incoming = new IncomingBill(merchant, file.path(), name, Importer.PROVIDER, peerNo, date);
+            return importer.takeFetched(
+                    incoming, account, rows -> banks.readStatement(peerNo, date, file.path(), rows));
         } catch (IOException e) {
-            throw Refusal.conflict(
-                    "no_statement", "The statement of " + date + " could not be fetched: " + e.getMessage());
+            throw ReconciliationProblems.NO_STATEMENT.refuse(
+                    "The statement of " + date + " could not be fetched: " + e.getMessage());
         }
     }
 }

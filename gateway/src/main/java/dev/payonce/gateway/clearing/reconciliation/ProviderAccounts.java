@@ -5,6 +5,7 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillRow;
 import dev.payonce.gateway.providers.bill.BillSummary;
@@ -70,10 +71,10 @@ public final class ProviderAccounts {
     }
 
     /** The account that the file is of. Refuses a file that is of none of the merchant's, or not of the one claimed. */
-    ProviderAccount identify(IncomingBill arrival, BillSummary file) {
+    ProviderAccount identify(IncomingBill incoming, BillSummary file) {
         String provider = file.provider().name();
-        String named = agreed("account", arrival.account(), file.account());
-        List<ProviderAccount> candidates = of(arrival.merchant()).stream()
+        String named = agreed("account", incoming.account(), file.account());
+        List<ProviderAccount> candidates = of(incoming.merchant()).stream()
                 .filter(account ->
                         account.provider().equals(file.provider()) && (named == null || named.equals(account.payee())))
                 .toList();
@@ -90,8 +91,8 @@ public final class ProviderAccounts {
     }
 
     /** The business day that the file is of. A row's time cannot say which that is, but can rule one out. */
-    static LocalDate date(IncomingBill arrival, ProviderAccount account, Staging.Staged file) {
-        LocalDate date = agreed("date", arrival.date(), file.summary().date());
+    static LocalDate date(IncomingBill incoming, ProviderAccount account, Staging.Staged file) {
+        LocalDate date = agreed("date", incoming.date(), file.summary().date());
         if (date == null) {
             throw Refusal.invalid("date", "is required: this file does not say which business day it is of");
         }
@@ -123,6 +124,8 @@ public final class ProviderAccounts {
     }
 
     private static Refusal mismatch(String field, String message) {
-        return Refusal.unprocessable("wrong_" + field, field, message);
+        ProblemCode code =
+                field.equals("date") ? ReconciliationProblems.WRONG_DATE : ReconciliationProblems.WRONG_ACCOUNT;
+        return code.refuse(field, message);
     }
 }

@@ -82,8 +82,7 @@ record SharedRows(Handle handle, ProviderAccount account, BillDay bill, Instant 
                 .one();
         long bill = BillTable.ofDay(handle, to, day.kind(), day.date())
                 .filter(own -> own.rows() > 0)
-                .orElseThrow(() -> Refusal.conflict(
-                        "no_bill",
+                .orElseThrow(() -> ReconciliationProblems.NO_BILL.refuse(
                         "Merchant %s has not reconciled %s for %s.".formatted(to.merchant(), to, day.date())))
                 .id();
         Suspense.open(handle, to, new BillDay(bill, day.kind(), day.date()), now, sql("assigned"));
@@ -118,8 +117,7 @@ record SharedRows(Handle handle, ProviderAccount account, BillDay bill, Instant 
                 .mapTo(Long.class)
                 .one();
         if (elsewhere > 0) {
-            throw Refusal.conflict(
-                    "already_resolved",
+            throw ReconciliationProblems.ALREADY_RESOLVED.refuse(
                     "This is a copy of a row that is another merchant's, or that was booked there. Resolve it with ours_stands.");
         }
     }

@@ -11,6 +11,7 @@ import dev.payonce.gateway.infra.file.Column;
 import dev.payonce.gateway.infra.file.Download;
 import dev.payonce.gateway.infra.file.InCurrency;
 import dev.payonce.gateway.infra.file.Table;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Words;
@@ -24,11 +25,34 @@ import org.jspecify.annotations.Nullable;
 
 /** The trial balance and the accounts' statements, summed from the ledger. A balance is debits less credits. */
 public record Books(Database database, Snapshots snapshots) {
-    /** An account's totals, or with no account, a currency's. */
+
+    /**
+     * An account's totals, or a currency's, in minor units.
+     *
+     * @param account The account's name. Null on a currency's total.
+     * @param currency The currency of the amounts.
+     * @param debits The sum of the entries that debit it.
+     * @param credits The sum of the entries that credit it.
+     * @param balance `debits` - `credits`.
+     */
+    @SchemaName(value = "AccountBalance", page = "TrialBalance")
     public record Balance(@Nullable String account, String currency, long debits, long credits, long balance)
             implements InCurrency {}
 
-    /** {@code position} counts the account's entries from 1, and {@code balance} is the account's after this one. */
+    /**
+     * One entry in an account's statement. Amounts are in minor units.
+     *
+     * @param position Counts the account's entries from 1.
+     * @param postedAt When the entry was posted.
+     * @param subject What caused it: a movement's number, or a type and an id, such as `bill/7`.
+     * @param kind Why the money moved, such as `payment` or `provider_fee`.
+     * @param reference The caller's own number behind that movement, such as its `order_no`. Null for other subjects.
+     * @param otherAccount The account on the entry's other side.
+     * @param currency The currency of the amounts.
+     * @param debit What it debits to this account, or 0.
+     * @param credit What it credits to this account, or 0.
+     * @param balance The account's debits less its credits, after this entry.
+     */
     public record Posting(
             long position,
             Instant postedAt,

@@ -8,6 +8,7 @@ import dev.payonce.gateway.infra.file.Column;
 import dev.payonce.gateway.infra.file.Download;
 import dev.payonce.gateway.infra.file.InCurrency;
 import dev.payonce.gateway.infra.file.Table;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Words;
@@ -18,10 +19,26 @@ import org.jspecify.annotations.Nullable;
 
 /** A business day's revenue as its bills confirm it, settled or not: gross, with the fees restored, and net. */
 public record DailyReport(Settlement settlement) {
+
     /**
-     * One store's takings through one provider, or with neither, a currency's total. Money paid into an account is
-     * revenue when it is spent, so {@code topUps} is left out of {@code revenue}.
+     * One store's takings through one provider, or a currency's total. Amounts are in minor units.
+     *
+     * @param store The store's number. Null on a total, and for payments that name no store.
+     * @param storeName The store's name now.
+     * @param provider The provider that took the payments. Null on a total.
+     * @param currency The currency of the amounts.
+     * @param payments How many payments there were.
+     * @param gross The sum of the payments, before any fee.
+     * @param refunds The sum of the refunds.
+     * @param topUps The part of `gross` - `refunds` that was paid into stored-value accounts. It is revenue once it is spent.
+     * @param revenue `gross` - `refunds` - `top_ups`, before any fee.
+     * @param storedValue The part of the revenue that was spent from stored-value accounts, whose money came in when they were topped up.
+     * @param fees The merchant's fees, less those that refunds gave back.
+     * @param corrections What resolved discrepancies gave to the merchant. Negative if they took from it.
+     * @param net `gross` - `refunds` - `fees` + `corrections`.
+     * @param unsettled The part of the net that is in no settlement yet.
      */
+    @SchemaName("DailyLine")
     public record Line(
             @Nullable String store,
             @Nullable String storeName,
@@ -39,7 +56,16 @@ public record DailyReport(Settlement settlement) {
             long unsettled)
             implements InCurrency {}
 
-    /** {@code awaiting} names the providers whose bill for the day is not in, and so not in the figures. */
+    /**
+     * A business day's revenue, as its bills confirm it.
+     *
+     * @param date The business day.
+     * @param awaiting The providers whose bill is not in yet, and so is not in the figures.
+     * @param totals One line for each currency, over all pages.
+     * @param data The lines on this page: one for each store and provider.
+     * @param next Send it as `cursor` for the next page. Null on the last.
+     */
+    @SchemaName("DailyReport")
     public record Day(
             LocalDate date,
             List<Provider> awaiting,

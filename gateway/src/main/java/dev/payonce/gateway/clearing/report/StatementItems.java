@@ -14,6 +14,9 @@ import dev.payonce.gateway.infra.file.Column;
 import dev.payonce.gateway.infra.file.Download;
 import dev.payonce.gateway.infra.file.InCurrency;
 import dev.payonce.gateway.infra.file.Table;
+import dev.payonce.gateway.infra.schema.Keywords;
+import dev.payonce.gateway.infra.schema.SchemaName;
+import dev.payonce.gateway.infra.schema.Values;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A settlement's statement, down to each payment and refund. */
 public record StatementItems(Database database, Statements statements, Snapshots snapshots) {
-    /** {@code CARRIED_IN} and {@code TOTAL} are the closing rows of a file. */
+    /** {@code CARRIED_IN} and {@code TOTAL} are the closing rows of a file. Only they may lack a provider or a time. */
     public enum Kind {
         PAYMENT,
         REFUND,
@@ -38,16 +41,36 @@ public record StatementItems(Database database, Statements statements, Snapshots
         TOTAL
     }
 
-    /** Amounts are signed from the merchant's side, but for the fee, which is negative when it is given back. The amount is after the coupon. */
+    /**
+     * One payment, refund or correction in a settlement. Amounts are in minor units.
+     *
+     * @param kind What the item is. A correction comes from a resolved discrepancy.
+     * @param number The number that the provider knows it by. For a correction, `discrepancy/` and the id.
+     * @param orderNo The payment concerned. Null for a correction that concerns none.
+     * @param refundNo Your own number for a refund. Null for other items.
+     * @param provider The provider whose bill has it.
+     * @param store The payment's store, if it names one.
+     * @param date The business day of that bill.
+     * @param movedAt When the money moved. For a correction, when it was decided.
+     * @param coupon The merchant's own coupon at the provider, which is already off `amount`.
+     * @param amount The amount before the fee. Negative if it is taken from the merchant.
+     * @param fee The merchant's fee. Negative if it is given back.
+     * @param net `amount` - `fee`.
+     * @param currency The currency of the amounts.
+     */
+    @SchemaName("SettlementItem")
     public record Item(
-            Kind kind,
+            @Values({"payment", "refund", "correction"}) Kind kind,
             String number,
             @Nullable String orderNo,
             @Nullable String refundNo,
-            @Nullable Provider provider,
+
+            @Keywords("{'oneOf':null,'$ref':'#/components/schemas/Provider'}") @Nullable
+            Provider provider,
+
             @Nullable String store,
             LocalDate date,
-            @Nullable Instant movedAt,
+            @Keywords("{'type':'string'}") @Nullable Instant movedAt,
             long coupon,
             long amount,
             long fee,
@@ -57,6 +80,8 @@ public record StatementItems(Database database, Statements statements, Snapshots
 
     /** An item among those of many merchants. */
     private record Line(MerchantId merchant, String settlement, Item item) {}
+
+    static final String CURSOR = "[PR][0-9A-Z]{29}|discrepancy/[0-9]{1,18}";
 
     /** A file of up to so many items is a short read, which needs neither a report's turn nor the disk. */
     private static final int FEW_ITEMS = 2000;

@@ -11,6 +11,7 @@ import dev.payonce.gateway.core.instruction.Route;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.channel.Channel;
@@ -44,6 +45,14 @@ public record AccountHolders(Database database, Channels channels, Changes chang
         OPERATOR
     }
 
+    /**
+     * Whose an account at a provider is.
+     *
+     * @param provider The provider that keeps the account.
+     * @param account The account, as the merchant's channel names it.
+     * @param holder Who owns the money in it.
+     */
+    @SchemaName("AccountHolder")
     public record Account(Provider provider, String account, Holder holder) {}
 
     /** Lets a change of holder be reverted, and expire. */
@@ -86,8 +95,7 @@ public record AccountHolders(Database database, Channels channels, Changes chang
                 .findFirst()
                 // An operator that pays others through a merchant of its own has named that account itself.
                 .or(() -> Optional.of(primary).filter(_ -> !through.equals(paid)))
-                .orElseThrow(() -> Refusal.unprocessable(
-                        "no_channel",
+                .orElseThrow(() -> SettlementProblems.NO_CHANNEL.refuse(
                         "provider",
                         "Merchant %s has no enabled channel to a %s account of the operator's."
                                 .formatted(through, provider.name())));

@@ -6,14 +6,25 @@ import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.schema.DescribedAs;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
+import java.util.Currency;
 import org.jdbi.v3.core.Handle;
 
 /** How far the operator lets each merchant's refunds go beyond its balance. With none set, not at all. */
 public record Advances(Database database, Changes changes) {
     public static final String RULE = "refund_advance";
 
-    public record Advance(long amount, String currency) {}
+    /**
+     * How far a merchant's refunds may go beyond its balance.
+     *
+     * @param amount The advance, in minor units. It is 0 until it is set.
+     * @param currency The currency of the balance that it adds to.
+     */
+    @SchemaName("RefundAdvance")
+    public record Advance(
+            long amount, @DescribedAs(Currency.class) String currency) {}
 
     /** Lets an advance be reverted, and expire. */
     public Advances restorable() {

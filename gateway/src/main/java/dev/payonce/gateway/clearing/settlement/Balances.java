@@ -8,6 +8,7 @@ import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.SqlFile;
+import dev.payonce.gateway.infra.schema.DescribedAs;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -44,8 +45,16 @@ public final class Balances {
     private static final String MAYBE_UNPRICED_CHARGE = maybeUnpriced(InstructionKind.CHARGE, "i");
     private static final String MAYBE_UNPRICED_REFUND = maybeUnpriced(InstructionKind.REFUND, "r");
 
-    /** {@code refundable} is the balance and the advance together, less what is in dispute. */
-    public record View(String currency, long balance, long advance, long refundable) {}
+    /**
+     * What the operator holds for a merchant in one currency, in minor units.
+     *
+     * @param currency The currency of the amounts.
+     * @param balance Collected payments, less their refunds and what was paid out or is payable. It is before fees, and negative while an advance is in use.
+     * @param advance How far refunds may go beyond the balance.
+     * @param refundable The balance and the advance together, less what is in dispute, or 0.
+     */
+    public record BalanceView(
+            @DescribedAs(Currency.class) String currency, long balance, long advance, long refundable) {}
 
     private record Reading(Balance balance, long charges) {}
 
@@ -64,14 +73,14 @@ public final class Balances {
     }
 
     /** One for yuan, and one for each other currency in which there is a balance or an advance. */
-    public List<View> of(MerchantId merchant) {
+    public List<BalanceView> of(MerchantId merchant) {
         List<Balance> all = read(longReads, merchant, Money.CNY, Long.MAX_VALUE).stream()
                 .map(Reading::balance)
                 .toList();
         boolean owesYuan =
                 all.stream().anyMatch(each -> each.name().equals(Money.CNY.getCurrencyCode()) && each.available() < 0);
         return all.stream()
-                .map(each -> new View(
+                .map(each -> new BalanceView(
                         each.name(), each.held(), each.advance(), owesYuan ? 0 : Math.max(0, each.available())))
                 .toList();
     }
@@ -110,13 +119,12 @@ public final class Balances {
                 .one());
         Balance balance = collected(merchant, Currency.getInstance(statement.currency()), read -> read.held() >= worth);
         if (balance.held() < worth) {
-            throw Refusal.conflict(
-                    "exceeds_balance", "Refunds have since left a balance of only " + balance.held() + ".");
+            throw SettlementProblems.EXCEEDS_BALANCE.refuse(
+                    "Refunds have since left a balance of only " + balance.held() + ".");
         }
         long owed = statement.currency().equals(Money.CNY.getCurrencyCode()) ? 0 : yuanOwed(merchant);
         if (owed > 0) {
-            throw Refusal.conflict(
-                    "exceeds_balance",
+            throw SettlementProblems.EXCEEDS_BALANCE.refuse(
                     "The merchant owes " + owed + " fen, which sales in yuan or an advance must cover first.");
         }
         balance.forPayout().draw(change, worth);

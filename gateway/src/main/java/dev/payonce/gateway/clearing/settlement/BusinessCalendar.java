@@ -5,6 +5,7 @@ import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import java.sql.SQLException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -22,6 +23,14 @@ public record BusinessCalendar(Database database, Changes changes) {
     /** A break that lasts longer than this no longer holds payouts back. */
     private static final int LONGEST_BREAK_DAYS = 31;
 
+    /**
+     * A date that the operator has made a holiday or a working day.
+     *
+     * @param date The date, in Beijing.
+     * @param working Whether merchants on the cycle `t1` are paid on it.
+     * @param name What the day is called, such as the holiday's name.
+     */
+    @SchemaName(value = "CalendarDay", page = "CalendarDays")
     public record Day(
             LocalDate date, boolean working, @Nullable String name) {}
 

@@ -8,7 +8,7 @@ import dev.payonce.gateway.clearing.settlement.Statement.Status;
 import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.alert.Alerts;
 import dev.payonce.gateway.core.instruction.Route;
-import dev.payonce.gateway.core.webhook.Event;
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.core.webhook.Webhooks;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
@@ -37,6 +37,18 @@ public final class FollowUps implements Settler {
     private static final String JOB = "settlement-step";
     private static final Duration LONGEST_PAYOUT = Duration.ofMinutes(10);
     private static final Duration BUSY_PAUSE = Duration.ofSeconds(1);
+
+    /** The merchant has been paid. */
+    private static final EventType<Statement> SETTLED = new EventType<>("settlement.settled");
+
+    /** The net is carried forward. */
+    private static final EventType<Statement> CARRIED = new EventType<>("settlement.carried");
+
+    /** The payout failed or bounced, and a later settlement will pay it. */
+    private static final EventType<Statement> FAILED = new EventType<>("settlement.failed");
+
+    /** A net in a foreign currency waits for the operator's remittance. */
+    private static final EventType<Statement> PAYABLE = new EventType<>("settlement.payable");
 
     private record Move(
             MerchantId merchant,
@@ -187,7 +199,7 @@ public final class FollowUps implements Settler {
                 return false;
             }
             // Refunds that no bill has shown yet can leave less than the net. A later settlement sets them against it.
-            boolean refundedSince = refusal.code().equals("exceeds_balance");
+            boolean refundedSince = refusal.code().equals(SettlementProblems.EXCEEDS_BALANCE.code());
             var refused = new Move(merchant, id, refundedSince ? Status.CARRIED : Status.FAILED, null);
             Change change = Change.guardedBy(PAYOUT_REFUSED, refused);
             followUp(change, refused);
@@ -208,8 +220,14 @@ public final class FollowUps implements Settler {
 
     private Change announcement(MerchantId merchant, Statement statement) {
         Change change = Change.guardedBy(ANNOUNCED, new Move(merchant, statement.id(), statement.status(), null));
-        String type = "settlement." + Names.of(statement.status());
-        webhooks.emit(change, Event.of(merchant, type, "settlement#" + statement.id(), clock.instant(), statement));
+        EventType<Statement> type = switch (statement.status()) {
+            case SETTLED -> SETTLED;
+            case CARRIED -> CARRIED;
+            case FAILED -> FAILED;
+            case PAYABLE -> PAYABLE;
+            case PAYING -> throw new IllegalArgumentException("A settlement that is being paid has no event");
+        };
+        webhooks.emit(change, type.of(merchant, "settlement#" + statement.id(), clock.instant(), statement));
         return change;
     }
 

@@ -18,7 +18,13 @@ import org.jspecify.annotations.Nullable;
 public record Prices(Database database, SettlementLock lock, Changes changes) {
     private static final String RULE = "price";
 
-    /** {@code rateBp} is in hundredths of a percent. With none, the merchant bears exactly the provider's fee. */
+    /**
+     * What a merchant is charged for payments through one provider.
+     *
+     * @param provider The provider whose payments it applies to.
+     * @param effectiveFrom The first business day that it applies to.
+     * @param rateBp The fee in hundredths of a percent: 60 is 0.6%. If null, the merchant bears exactly the provider's fee.
+     */
     public record Price(
             Provider provider,
             LocalDate effectiveFrom,
@@ -56,10 +62,8 @@ public record Prices(Database database, SettlementLock lock, Changes changes) {
                             .mapTo(LocalDate.class)
                             .findOne()
                             .ifPresent(billed -> {
-                                throw Refusal.conflict(
-                                        "already_priced",
-                                        "Payments up to " + billed
-                                                + " are already priced. Start the price on a later day.");
+                                throw SettlementProblems.ALREADY_PRICED.refuse("Payments up to " + billed
+                                        + " are already priced. Start the price on a later day.");
                             });
                     Optional<Price> before = handle.select(
                                     "DELETE FROM price WHERE merchant_id = ? AND provider = ? AND effective_from = ? RETURNING *",

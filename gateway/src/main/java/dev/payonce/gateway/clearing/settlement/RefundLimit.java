@@ -16,7 +16,6 @@ import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
-import java.util.Map;
 
 /** Refuses a merchant's refund that would be paid with others' money. A return of unwanted money is never refused. */
 public final class RefundLimit implements PaymentExtension {
@@ -94,10 +93,8 @@ public final class RefundLimit implements PaymentExtension {
     }
 
     private static Refusal exceeds(long available, String remedy) {
-        return new Refusal(
-                Refusal.Kind.CONFLICT,
-                "refund_exceeds_balance",
-                "The merchant's balance covers refunds of only " + available + ". " + remedy,
-                Map.of("field", "amount", "available", Long.toString(available)));
+        return SettlementProblems.REFUND_EXCEEDS_BALANCE
+                .refuse("amount", "The merchant's balance covers refunds of only " + available + ". " + remedy)
+                .with(SettlementProblems.AVAILABLE, available);
     }
 }

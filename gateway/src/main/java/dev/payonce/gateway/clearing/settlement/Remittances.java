@@ -27,14 +27,27 @@ import org.jspecify.annotations.Nullable;
  * operator's word that it has been, once for each settlement. It moves no money.
  */
 public record Remittances(Database database, Commits commits, JobQueue jobs) {
-    /** {@code cost} is the fen that the bank took for the net. */
+
+    /**
+     * The operator's record that a settlement was paid through a bank.
+     *
+     * @param merchant The id of the merchant that was paid.
+     * @param settlement The settlement's id.
+     * @param reference The bank's reference for the payment.
+     * @param cost The fen that the bank took for the net.
+     * @param recordedBy The key or the user that recorded it.
+     * @param recordedAt When it was recorded.
+     */
     public record Remittance(
             long merchant, String settlement, String reference, long cost, String recordedBy, Instant recordedAt) {}
 
     /**
-     * Unless its sales were {@code collected}, the yuan are in the merchant's own account.
+     * A settlement in a foreign currency that waits for its remittance.
      *
-     * @param collectedNet what the operator owes: the net or nothing, or a part if release 0.1.0 settled both kinds together
+     * @param merchant The id of the merchant that is to be paid.
+     * @param collected False if the yuan are in the merchant's own account. The operator then pays nothing, and only records the merchant's exchange.
+     * @param collectedNet What the operator owes: the net, or 0. It is a part only where release 0.1.0 settled collected and direct sales together.
+     * @param settlement The settlement and its totals.
      */
     public record Payable(long merchant, boolean collected, long collectedNet, Statement settlement) {}
 
@@ -58,8 +71,7 @@ public record Remittances(Database database, Commits commits, JobQueue jobs) {
             return new Created<>(paid, false);
         }
         Remittance known = find(merchant, statement.id())
-                .orElseThrow(() -> Refusal.conflict(
-                        "not_payable",
+                .orElseThrow(() -> SettlementProblems.NOT_PAYABLE.refuse(
                         "Only a payable settlement is remitted. This one is " + Names.of(statement.status()) + "."));
         Refusal.unlessSame("reference", known.reference(), paid.reference());
         Refusal.unlessSame("cost", known.cost(), paid.cost());

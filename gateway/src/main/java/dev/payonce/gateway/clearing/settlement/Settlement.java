@@ -4,6 +4,7 @@ import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.SqlFile;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -36,7 +37,15 @@ public record Settlement(
         return settle(List.of(merchant), date, date, _ -> false);
     }
 
-    /** How many merchants were looked at, how many settlements that made, and how many merchants' payouts must wait. */
+    /**
+     * What a call that settles every merchant did.
+     *
+     * @param date The last business day that was to be settled.
+     * @param merchants How many merchants' day was over.
+     * @param settlements How many settlements this call made.
+     * @param awaitingBills How many collected merchants were not paid, because a bill of that date is not in.
+     */
+    @SchemaName("SettlementRound")
     public record Round(LocalDate date, int merchants, int settlements, int awaitingBills) {
         private Round plus(Round other) {
             return new Round(
@@ -93,7 +102,7 @@ public record Settlement(
     }
 
     private static Refusal notOver(LocalDate date) {
-        return Refusal.conflict("day_not_over", date + " is not over, and has no bill.");
+        return SettlementProblems.DAY_NOT_OVER.refuse(date + " is not over, and has no bill.");
     }
 
     /** Nothing is paid out to a merchant that is {@code held}. */

@@ -31,9 +31,9 @@ public final class SettlementSchedule {
     private static final Duration LATER = Duration.ofHours(1);
 
     /** This leaves half of the node's turns at long jobs to the bills, which come at the same hour. */
-    private static final int CONVOYS_AT_ONCE = 2;
-    /** Those at work and one that is forming must fit in the jobs' lane. */
-    private static final int MERCHANTS_A_CONVOY = 20;
+    private static final int BATCHES_AT_ONCE = 2;
+    /** The running batches, and one that is forming, must fit within the jobs' concurrency limit. */
+    private static final int MERCHANTS_A_BATCH = 20;
 
     private final Settlement settlement;
     private final BusinessCalendar calendar;
@@ -42,8 +42,8 @@ public final class SettlementSchedule {
         this.settlement = settlement;
         this.calendar = calendar;
         var batchRunner = new BatchRunner<MerchantId, Instant>(
-                new ConnectionLimit(CONVOYS_AT_ONCE, SOON, "settlements"),
-                MERCHANTS_A_CONVOY,
+                new ConnectionLimit(BATCHES_AT_ONCE, SOON, "settlements"),
+                MERCHANTS_A_BATCH,
                 merchants -> run(merchants, clock.instant()));
         jobs.handle("settlement", job -> {
             jobs.postpone(job, SOON.multipliedBy(2));
@@ -52,7 +52,7 @@ public final class SettlementSchedule {
         });
     }
 
-    /** Settles what is due at {@code now}, and returns when to look at each merchant again. */
+    /** Settles what is due at {@code now}, and returns when each merchant's next run is. */
     Map<MerchantId, Instant> run(List<MerchantId> merchants, Instant now) {
         LocalDate date = Beijing.date(now);
         LocalDate today = now.isBefore(hourOn(date)) ? date.minusDays(1) : date;

@@ -4,6 +4,7 @@ import dev.payonce.gateway.acquiring.payout.PayoutId;
 import dev.payonce.gateway.acquiring.payout.PayoutRequest;
 import dev.payonce.gateway.core.change.Masked;
 import dev.payonce.gateway.core.provider.Provider;
+import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Recipient;
@@ -23,7 +24,14 @@ public record SettlementTerms(
         D1
     }
 
-    /** {@code through} is the id of the merchant whose channel to the provider the payouts leave by. */
+    /**
+     * Where a collected merchant's payouts go.
+     *
+     * @param provider The provider that makes the payouts.
+     * @param recipient Who receives them. It is masked in answers.
+     * @param through The id of the merchant whose channel to the provider they leave by.
+     */
+    @SchemaName("")
     public record Destination(Provider provider, Recipient recipient, long through) {
         PayoutRequest payout(PayoutId id, Money amount, String remark) {
             return new PayoutRequest(id, amount, provider, recipient, remark);

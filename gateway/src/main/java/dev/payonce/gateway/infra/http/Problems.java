@@ -13,9 +13,7 @@ import io.helidon.webserver.http.DirectHandlers;
 import io.helidon.webserver.http.HttpRouting;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.UncheckedIOException;
-import java.util.HashMap;
 import java.util.Objects;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,9 +36,6 @@ public final class Problems {
     private static final String MALFORMED = "The request is not well-formed HTTP/1.1, or was cut short.";
     private static final String ASK_AGAIN =
             "The outcome of this call is unknown. Send it again unchanged: under the same number it cannot count twice.";
-
-    /** The facts that are amounts, and so are numbers like every other amount in the API. */
-    private static final Set<String> AMOUNTS = Set.of("available");
 
     private Problems() {}
 
@@ -105,14 +100,12 @@ public final class Problems {
     }
 
     private static byte[] problem(Status status, Refusal refusal) {
-        var facts = new HashMap<String, Object>(refusal.facts());
-        facts.replaceAll((name, value) -> AMOUNTS.contains(name) ? Long.valueOf(value.toString()) : value);
         return Json.MAPPER.writeValueAsBytes(new Problem(
                 "urn:payonce:problem:" + refusal.code(),
                 status.reasonPhrase(),
                 status.code(),
                 refusal.code(),
                 String.valueOf(refusal.getMessage()),
-                facts));
+                refusal.facts()));
     }
 }

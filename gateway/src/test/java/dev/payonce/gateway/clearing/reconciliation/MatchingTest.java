@@ -299,9 +299,7 @@ class MatchingTest {
                 return DiscrepancyFollowUps.heal(handle, office.shop.id, bill, Instant.now());
             });
 
-            assertThat(left)
-                    .as("still open, and to be looked at again")
-                    .isEqualTo(new DiscrepancyFollowUps.Left(1, 1, 1));
+            assertThat(left).as("still open, and to be polled again").isEqualTo(new DiscrepancyFollowUps.Left(1, 1, 1));
         }
     }
 

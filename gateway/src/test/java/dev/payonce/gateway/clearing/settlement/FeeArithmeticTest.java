@@ -20,17 +20,17 @@ class FeeArithmeticTest {
 
     @Example
     void theFeeIsRoundedHalfUp() {
-        assertThat(ask("fee_at(1850, 60)")).isEqualTo(11);
-        assertThat(ask("fee_at(250, 60)")).isEqualTo(2);
-        assertThat(ask("fee_at(249, 60)")).isEqualTo(1);
-        assertThat(ask("fee_at(83, 60)")).isZero();
+        assertThat(evaluate("fee_at(1850, 60)")).isEqualTo(11);
+        assertThat(evaluate("fee_at(250, 60)")).isEqualTo(2);
+        assertThat(evaluate("fee_at(249, 60)")).isEqualTo(1);
+        assertThat(evaluate("fee_at(83, 60)")).isZero();
     }
 
     @Property(tries = 200, seed = "1")
     void theFeeIsExactForAnyAmountAndRate(
             @ForAll @LongRange(min = 1, max = MAX_FEN) long gross, @ForAll @IntRange(max = 10_000) int rateBp) {
         BigDecimal exact = BigDecimal.valueOf(gross).multiply(BigDecimal.valueOf(rateBp, 4));
-        assertThat(ask("fee_at(?, ?)", gross, rateBp))
+        assertThat(evaluate("fee_at(?, ?)", gross, rateBp))
                 .isEqualTo(exact.setScale(0, RoundingMode.HALF_UP).longValueExact());
     }
 
@@ -39,11 +39,11 @@ class FeeArithmeticTest {
             @ForAll @Size(min = 1, max = 8) List<@LongRange(min = 1, max = MAX_FEN / 8) Long> parts,
             @ForAll @IntRange(max = 10_000) int rateBp) {
         long gross = parts.stream().mapToLong(Long::longValue).sum();
-        long fee = ask("fee_at(?, ?)", gross, rateBp);
+        long fee = evaluate("fee_at(?, ?)", gross, rateBp);
         long refunded = 0;
         long returned = 0;
         for (long part : parts) {
-            long share = ask("fee_returned(?, ?, ?, ?)", fee, gross, refunded, part);
+            long share = evaluate("fee_returned(?, ?, ?, ?)", fee, gross, refunded, part);
             long floor = BigInteger.valueOf(fee)
                     .multiply(BigInteger.valueOf(part))
                     .divide(BigInteger.valueOf(gross))
@@ -55,7 +55,7 @@ class FeeArithmeticTest {
         assertThat(returned).isEqualTo(fee);
     }
 
-    private static long ask(String expression, Object... arguments) {
+    private static long evaluate(String expression, Object... arguments) {
         return Stage.FIRST
                 .areas()
                 .infra
