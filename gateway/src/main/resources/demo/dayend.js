@@ -18,7 +18,7 @@ const note = (text) => element("p", { class: "muted" }, text);
 
 function fact(name) {
   const at = payment?.[`${name}_at`];
-  const time = at ? new Date(at).toLocaleTimeString(locale()) : "—";
+  const time = at ? new Date(at).toLocaleTimeString(locale(), { timeZone: "Asia/Shanghai" }) : "—";
   const attributes = { id: `fact-${name}`, "data-status": at ? "paid" : "closed" };
   return element("li", attributes, element("b", {}, say(`fact.${name}`)), element("time", {}, time));
 }

@@ -57,7 +57,7 @@ Object.assign(TEXTS, LANE_TEXTS, {
   "fact.paid": ["Paid", "已付款"],
   "fact.settled": ["Settled", "已结算"],
 
-  clock: ["The demo’s time (Beijing)", "演示环境时间（北京时间）"],
+  clock: ["Demo time (Beijing)", "演示环境时间（北京时间）"],
   clockReal: ["This is the real time. Move it ahead to see an order expire or a day settled.", "当前为真实时间。快进后可以看到订单过期、次日结算。"],
   clockAhead: ["{days} d {hours} h {minutes} min ahead of the real time. It never goes back.", "比真实时间快 {days} 天 {hours} 小时 {minutes} 分钟，不能回拨。"],
   clockMoving: ["Moving ahead, and running the jobs that fall due…", "正在快进，并执行到期的任务……"],

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.app.cli;
 
 import dev.payonce.client.PayOnceException;
+import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.DatabaseFailure;
 import dev.payonce.gateway.infra.postgres.DataFolderException;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -12,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -56,6 +58,7 @@ public final class Main implements Callable<Integer> {
         return line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Duration.class, Main::duration)
+                .registerConverter(Provider.class, Main::provider)
                 .setParameterExceptionHandler((mistake, _) -> misused(mistake))
                 .setExecutionExceptionHandler((failure, command, _) -> failed(failure, command));
     }
@@ -71,6 +74,15 @@ public final class Main implements Callable<Integer> {
             throw new TypeConversionException("must be seconds, or a number and a unit, such as 90s, 30m, 24h or 7d");
         }
         return Duration.parse((text.endsWith("d") ? "P" : "PT") + text + (text.matches("[0-9]+") ? "s" : ""));
+    }
+
+    private static Provider provider(String name) {
+        try {
+            return Provider.named(name);
+        } catch (IllegalArgumentException _) {
+            throw new TypeConversionException("must be one of "
+                    + Provider.choices().stream().map(Provider::name).collect(Collectors.joining(", ")));
+        }
     }
 
     /** A stray argument may be a password or a key, so only what looks like a name is quoted back. */

@@ -24,8 +24,6 @@ public final class MovableClock {
     private static final Duration SHORTEST_STEP = Duration.ofMinutes(5);
     private static final Duration POLL = Duration.ofMillis(5);
 
-    private static final String SET_OFFSET =
-            "CREATE OR REPLACE FUNCTION clock_offset() RETURNS interval LANGUAGE sql STABLE PARALLEL SAFE RETURN interval '%d ms'";
     private static final String ANY_JOB_DUE = """
             SELECT EXISTS (SELECT 1 FROM due_work WHERE waiting)
                 OR EXISTS (SELECT 1 FROM due_work WHERE NOT waiting AND due_at <= ?)""";
@@ -95,7 +93,9 @@ public final class MovableClock {
         long offsetMs = sandbox.moveClockTo(offset.toMillis());
         for (Infra node : nodes) {
             if (node.clock.offset().toMillis() < offsetMs) {
-                node.database.with(handle -> handle.execute(SET_OFFSET.formatted(offsetMs)));
+                node.database.with(handle -> handle.execute("""
+                        CREATE OR REPLACE FUNCTION clock_offset() RETURNS interval LANGUAGE sql STABLE PARALLEL SAFE
+                        RETURN interval '%d ms'""".formatted(offsetMs)));
                 node.clock.follow(offsetMs);
                 var change = new Change();
                 node.broadcasts.announce(change, DatabaseClock.TOPIC, "moved");

@@ -54,7 +54,7 @@ class ReleaseTest {
         assertThat(shop.api.get(holder.path("")).get("held")).isEqualTo("2000");
 
         Map<String, Object> late = phone.iou("late", 700, "accepted_at", earlier);
-        STAGE.jump(Duration.ofHours(48).plusSeconds(1));
+        STAGE.jump(Duration.ofDays(2).plusSeconds(1));
         assertThat(shop.api.get(holder.path("")).get("held")).isEqualTo("0");
         assertThat(upload(shop.api, List.of(late))).containsExactly("cleared owing 700");
         eventually(() -> assertThat(Office.lines(
