@@ -39,33 +39,33 @@ final class Matching {
     /** Confirms the plain rows and sets the others aside. Returns how many it confirmed. */
     long confirmPlainRows(@Nullable Integer feeRateBp) {
         handle.execute("ANALYZE bill_row (kind, no)");
-        statement("1-pair").bind("rate", feeRateBp).execute();
-        handle.execute(sql("2-set-aside-odd-rows"));
+        statement("01-pair").bind("rate", feeRateBp).execute();
+        handle.execute(sql("02-set-aside-odd-rows"));
         handle.execute("ANALYZE odd_row");
-        return confirm(sql("3-plain-rows"));
+        return confirm(sql("03-plain-rows"));
     }
 
     /** The odd rows that may move an instruction on, one for each such instruction. */
     Query news() {
-        return handle.createQuery(sql("4-news")).setFetchSize(1000);
+        return handle.createQuery(sql("04-news")).setFetchSize(1000);
     }
 
     /** Returns how many of the odd rows confirm a movement after all. */
     long judgeOddRows(@Nullable Integer feeRateBp) {
-        statement("5-judge-odd-rows").bind("rate", feeRateBp).execute();
-        return confirm(sql("6-confirming-odd-rows"));
+        statement("05-judge-odd-rows").bind("rate", feeRateBp).execute();
+        return confirm(sql("06-confirming-odd-rows"));
     }
 
     /** Records how payers paid, where the bill tells and no message did. */
     void noteFunding() {
-        statement("7-note-funding").execute();
+        statement("07-note-funding").execute();
     }
 
     /** Returns how many rows went to the queue. A fund statement has only adjustments to add. */
     long queue() {
-        String adjustments = sql("9-adjustments");
+        String adjustments = sql("09-adjustments");
         String found =
-                bill.kind() == BillKind.FUNDS ? adjustments : sql("8-differing-rows") + " UNION ALL " + adjustments;
+                bill.kind() == BillKind.FUNDS ? adjustments : sql("08-differing-rows") + " UNION ALL " + adjustments;
         return Suspense.open(handle, account, bill, now, found + " ORDER BY line");
     }
 
