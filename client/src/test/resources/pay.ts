@@ -1,10 +1,10 @@
 // Pays with the client that openapi-generator writes into ./payonce. Arguments: URL KEY ORDER_NO PAY_CODE
-import { Configuration, DefaultApi, type PaymentRequest } from "./payonce";
+import { Configuration, PaymentsApi, type PaymentRequest } from "./payonce";
 
 declare const process: { argv: string[] };
 
 async function pay([basePath, accessToken, orderNo, payCode]: string[]) {
-  const api = new DefaultApi(new Configuration({ basePath, accessToken }));
+  const api = new PaymentsApi(new Configuration({ basePath, accessToken }));
   const paymentRequest: PaymentRequest = { orderNo, amount: 1850, currency: "CNY", subject: "奶茶", payCode };
 
   const first = await api.createPaymentRaw({ paymentRequest });

@@ -1,12 +1,5 @@
 package dev.payonce.gateway.app;
 
-import dev.payonce.gateway.api.Guard;
-import dev.payonce.gateway.api.LegacyAcquiring;
-import dev.payonce.gateway.api.LegacyClearing;
-import dev.payonce.gateway.api.LegacyCore;
-import dev.payonce.gateway.api.LegacyOperations;
-import dev.payonce.gateway.api.LegacyStoredValue;
-import dev.payonce.gateway.core.server.ReferencePage;
 import dev.payonce.gateway.core.server.Timekeeper;
 import dev.payonce.gateway.infra.http.Assets;
 import dev.payonce.gateway.infra.http.Problems;
@@ -51,7 +44,9 @@ public final class Gateway implements AutoCloseable {
                     routing.addFilter(new Turnover(Turnover.MAX_CONNECTIONS));
                     routing.addFilter(new Timekeeper(areas.core.metrics));
                     extraRoutes.accept(routing);
-                    route(areas, routing);
+                    areas.core.routes.register(routing, areas.operations.signedInUsers);
+                    Assets.register(routing);
+                    Problems.register(routing);
                 });
         if (tls != null) {
             config.tls(tls);
@@ -62,19 +57,6 @@ public final class Gateway implements AutoCloseable {
         }
         areas.infra.start();
         return new Gateway(areas, server);
-    }
-
-    public static void route(Areas areas, HttpRouting.Builder routing) {
-        Guard guard = areas.operations.guard;
-        LegacyAcquiring.register(areas, routing, guard);
-        LegacyStoredValue.register(areas, routing, guard);
-        LegacyClearing.register(areas, routing, guard);
-        LegacyCore.register(areas, routing, guard);
-        LegacyOperations.register(areas, routing, guard);
-        areas.core.routes.register(routing, areas.operations.signedInUsers);
-        ReferencePage.register(routing);
-        Assets.register(routing);
-        Problems.register(routing);
     }
 
     /** Answers the requests that are under way, lets calls to providers come back, and closes the areas. */

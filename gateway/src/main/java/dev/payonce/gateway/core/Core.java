@@ -19,6 +19,7 @@ import dev.payonce.gateway.core.notification.DestinationApi;
 import dev.payonce.gateway.core.notification.Destinations;
 import dev.payonce.gateway.core.notification.Notifications;
 import dev.payonce.gateway.core.server.NodeApi;
+import dev.payonce.gateway.core.server.ReferencePage;
 import dev.payonce.gateway.core.server.Routes;
 import dev.payonce.gateway.core.webhook.EndpointApi;
 import dev.payonce.gateway.core.webhook.Endpoints;
@@ -82,6 +83,7 @@ public final class Core {
         webhooks = new Webhooks(endpoints, events, toMerchants, infra.commits, infra.jobs, metrics, infra.clock);
 
         routes = new Routes(keys, merchants, degradation.admissionControl, infra.clock);
+        routes.add(ReferencePage::register);
         routes.addApi(
                 new NodeApi(database),
                 new ChangeApi(changes),

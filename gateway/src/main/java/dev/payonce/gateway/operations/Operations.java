@@ -1,7 +1,6 @@
 package dev.payonce.gateway.operations;
 
 import dev.payonce.gateway.acquiring.Acquiring;
-import dev.payonce.gateway.api.Guard;
 import dev.payonce.gateway.core.Core;
 import dev.payonce.gateway.core.server.SignedInUsers;
 import dev.payonce.gateway.infra.Infra;
@@ -26,14 +25,13 @@ import dev.payonce.gateway.operations.staff.UserApi;
 public final class Operations {
     public final Staff staff;
     public final SignedInUsers signedInUsers;
-    public final Guard guard;
+
     public final Totals totals;
 
     public Operations(Infra infra, Core core, Acquiring acquiring) {
         staff = new Staff(infra.database, infra.vault, core.changes, core.switches, infra.clock);
         var browsers = new Browsers(staff.sessions, core.publicUrl);
         signedInUsers = new DualApproval(browsers, staff.approvals);
-        guard = new Guard(core.keys, signedInUsers, core.merchants, core.degradation.admissionControl, infra.clock);
         totals = new Totals(infra.database, infra.jobs, infra.clock);
         History.keepWith(infra.database, core.switches, infra.jobs, infra.clock);
 

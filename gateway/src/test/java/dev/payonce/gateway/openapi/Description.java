@@ -2,6 +2,7 @@ package dev.payonce.gateway.openapi;
 
 import static dev.payonce.gateway.openapi.Schemas.json;
 
+import dev.payonce.gateway.core.alert.AlertView;
 import dev.payonce.gateway.core.api.Operation;
 import dev.payonce.gateway.core.api.Tag;
 import dev.payonce.gateway.core.webhook.Event;
@@ -96,7 +97,10 @@ public final class Description {
                 ObjectNode schema = components.resolve(payload);
                 schema.withArray("/properties/type/enum").add(name);
                 Constraints.addKeywords(schema.withObject("/properties/data"), event.field());
-                kinds.add(payload);
+                // Alerts go to the operator's destinations, and are never among a merchant's events.
+                if (event.argument() != AlertView.class) {
+                    kinds.add(payload);
+                }
             });
         }
         document.remove("x-webhook");

@@ -27,6 +27,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -54,7 +55,7 @@ record Paths(Javadocs docs, Schemas requests, Schemas answers, Components compon
         if (operation.access().scopes().contains(Scope.ADMIN)) {
             described.set(
                     "x-roles",
-                    Json.MAPPER.valueToTree(EnumSet.copyOf(operation.access().adminRoles())));
+                    Json.MAPPER.valueToTree(new TreeSet<>(operation.access().adminRoles())));
         }
         Stream.of(method.getParameters())
                 .filter(operation::isInPath)

@@ -8,7 +8,6 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.dialect.Dialects;
-import dev.payonce.gateway.api.Description;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.support.Http.Answer;
 import java.util.List;
@@ -20,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Holds real traffic to {@code openapi.json}. {@link Http} and {@link Receiver} do so without the test asking. */
 public final class OpenApi {
-    public static final JsonNode DOCUMENT = Json.MAPPER.readTree(Description.JSON);
+    public static final JsonNode DOCUMENT = Json.MAPPER.readTree(OpenApi.class.getResourceAsStream("/openapi.json"));
 
     /** Every described operation under {@code /v1}. */
     public static final List<Operation> OPERATIONS = DOCUMENT.required("paths")
@@ -36,7 +35,7 @@ public final class OpenApi {
     private static final Map<String, Schema> SCHEMAS = new ConcurrentHashMap<>();
     private static final SchemaRegistry REGISTRY = SchemaRegistry.withDefaultDialect(
             Dialects.getOpenApi31(),
-            registry -> registry.schemas(Map.of(LOCATION, Description.JSON))
+            registry -> registry.schemas(Map.of(LOCATION, DOCUMENT.toString()))
                     .schemaRegistryConfig(SchemaRegistryConfig.builder()
                             .formatAssertionsEnabled(true)
                             .build()));
@@ -73,7 +72,7 @@ public final class OpenApi {
                 .orElse(null);
         if (operation == null) {
             assertThat(answer.status()).as("not in openapi.json, yet %s", what).isIn(400, 404);
-            checkAnswer(DOCUMENT.at("/components/responses/NotFound"), answer, what);
+            checkAnswer(DOCUMENT.at("/components/responses/not_found"), answer, what);
             return;
         }
         JsonNode responses = operation.description().required("responses");

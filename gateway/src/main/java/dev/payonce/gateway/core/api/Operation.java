@@ -42,8 +42,10 @@ public record Operation(
                 "names a merchant in its path, which only the admin scope may");
 
         Roles stated = method.getAnnotation(Roles.class);
-        Set<Role> roles =
-                stated != null ? EnumSet.of(Role.ADMIN, stated.value()) : reading ? STAFF : Set.of(Role.ADMIN);
+        Set<Role> roles = reading ? STAFF : Set.of(Role.ADMIN);
+        if (stated != null) {
+            roles = stated.value().length == 0 ? Set.of() : EnumSet.of(Role.ADMIN, stated.value());
+        }
         boolean usersWrite =
                 !reading && (scopes.contains(Scope.ADMIN) || !Collections.disjoint(Role.ADMIN.scopes(), scopes));
         ApprovalBy approval = method.getAnnotation(ApprovalBy.class);

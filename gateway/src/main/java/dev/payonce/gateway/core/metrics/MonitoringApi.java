@@ -6,7 +6,6 @@ import static dev.payonce.gateway.core.api.Scope.READ;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.core.api.Allow;
-import dev.payonce.gateway.core.api.Call;
 import dev.payonce.gateway.core.api.Http;
 import dev.payonce.gateway.core.api.Produces;
 import dev.payonce.gateway.core.api.Query;
@@ -15,7 +14,6 @@ import dev.payonce.gateway.core.api.Tag;
 import dev.payonce.gateway.infra.file.Download;
 import dev.payonce.gateway.infra.schema.Default;
 import dev.payonce.gateway.infra.value.MerchantId;
-import dev.payonce.gateway.infra.value.ProblemCode;
 import org.hibernate.validator.constraints.Range;
 import org.jspecify.annotations.Nullable;
 
@@ -45,10 +43,7 @@ public record MonitoringApi(Metrics metrics, Overview overview) {
     @Allow({METRICS, ADMIN})
     @Roles({})
     @Produces("text/plain")
-    Download scrapeMetrics(Call call) {
-        if (call.user() != null) {
-            throw ProblemCode.FORBIDDEN.refuse("The metrics need a key with the scope metrics or admin.");
-        }
+    Download scrapeMetrics() {
         return Download.inline(
                 "text/plain; version=0.0.4; charset=utf-8", metrics.scrape().getBytes(UTF_8));
     }

@@ -8,6 +8,8 @@ import dev.payonce.gateway.core.api.Response;
 import dev.payonce.gateway.core.api.Tag;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.file.Download;
+import dev.payonce.gateway.infra.http.Assets;
+import java.io.IOException;
 
 /** What a load balancer asks of a node, and the API's description. None of these needs a key. */
 @Tag("Node")
@@ -46,9 +48,7 @@ public record NodeApi(Database database) {
     @Http("GET /openapi.json")
     @Allow({})
     @Produces("application/json")
-    Download getOpenApi() {
-        return Download.inline(
-                "application/json",
-                dev.payonce.gateway.api.Description.JSON.getBytes(java.nio.charset.StandardCharsets.UTF_8));
+    Download getOpenApi() throws IOException {
+        return Download.inline("application/json", Assets.read("/openapi.json"));
     }
 }

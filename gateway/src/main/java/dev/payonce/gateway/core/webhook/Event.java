@@ -20,7 +20,7 @@ public record Event(
      */
     public record Payload<T extends @Nullable Object>(String type, Instant timestamp, T data) {}
 
-    public static Event of(MerchantId merchant, String type, String reference, Instant at, Object data) {
+    static Event of(MerchantId merchant, String type, String reference, Instant at, Object data) {
         return new Event(merchant, idAt(at), type, reference, Json.write(new Payload<>(type, at, data)), at, false);
     }
 

@@ -36,15 +36,11 @@ public final class Refusal extends RuntimeException {
     private final transient Map<String, ?> facts;
 
     /** {@code facts} are what a program needs to act on the refusal, such as the field at fault. */
-    public Refusal(Kind kind, String code, String message, Map<String, ?> facts) {
+    Refusal(Kind kind, String code, String message, Map<String, ?> facts) {
         super(message, null, false, false);
         this.kind = kind;
         this.code = code;
         this.facts = facts;
-    }
-
-    public Refusal(Kind kind, String code, String message) {
-        this(kind, code, message, Map.of());
     }
 
     public static Refusal invalid(String field, String problem) {
@@ -53,14 +49,6 @@ public final class Refusal extends RuntimeException {
 
     public static Refusal notFound(String what) {
         return ProblemCode.NOT_FOUND.refuse("There is no " + what + ".");
-    }
-
-    public static Refusal conflict(String code, String message) {
-        return new Refusal(Kind.CONFLICT, code, message);
-    }
-
-    public static Refusal unprocessable(String code, String field, String message) {
-        return new Refusal(Kind.UNPROCESSABLE, code, message, Map.of("field", field));
     }
 
     public static Refusal shed(String message) {

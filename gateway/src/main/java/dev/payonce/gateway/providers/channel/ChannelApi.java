@@ -60,7 +60,7 @@ public record ChannelApi(Channels channels, Changes changes) {
     @Http("GET /v1/admin/providers")
     @Allow(ADMIN)
     Page<ProviderSetup> listProviders() {
-        return new Page<>(Provider.outside(), null).map(channels::protocol).map(ProviderSetup::of);
+        return Page.whole(Provider.outside()).map(channels::protocol).map(ProviderSetup::of);
     }
 
     /** Add a provider account. */
@@ -78,7 +78,7 @@ public record ChannelApi(Channels channels, Changes changes) {
     @Http("GET " + CHANNELS)
     @Allow(ADMIN)
     Page<ChannelView> listChannels(MerchantId merchant) {
-        return new Page<>(channels.of(merchant), null)
+        return Page.whole(channels.of(merchant))
                 .map(Channel::spec)
                 .map(spec -> getChannel(merchant, spec.provider(), spec.name()));
     }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class KeyRotationTest {
     private static final List<String> SEALERS = List.of("""
             Agreements ApiKeys ApprovalTable Changes Changes Channels ClearUrls Destinations Endpoints Endpoints Endpoints \
-            Endpoints Finding Issuers Manifest PayoutTable SealedColumn SignIn SigningKey Vault VoucherTable""".split(" ", -1));
+            CertifyingKeys Endpoints Finding Manifest PayoutTable SealedColumn SignIn SigningKey Vault VoucherTable""".split(" ", -1));
 
     @Test
     void nothingIsSealedAnywhereElse() {

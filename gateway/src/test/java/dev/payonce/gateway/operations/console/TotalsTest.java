@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.app.Areas;
 import dev.payonce.gateway.core.webhook.Event;
+import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.support.Shop;
@@ -60,7 +61,8 @@ class TotalsTest {
 
     private void paid(MerchantId merchant, int count, Instant at) {
         List<Event> events = IntStream.range(0, count)
-                .mapToObj(_ -> Event.of(merchant, "payment.paid", "tea", at, Map.of("currency", "CNY", "amount", 100)))
+                .mapToObj(_ -> new EventType<>("payment.paid")
+                        .of(merchant, "tea", at, Map.of("currency", "CNY", "amount", 100)))
                 .toList();
         areas.infra.database.with(handle -> handle.createUpdate(
                         "INSERT INTO event SELECT :merchant, id, 'payment.paid', 'tea', :payload, :at FROM unnest(:ids) id")

@@ -1,4 +1,4 @@
-package dev.payonce.gateway.api;
+package dev.payonce.gateway.acquiring.payment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

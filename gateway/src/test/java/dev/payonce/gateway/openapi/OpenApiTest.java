@@ -1,23 +1,21 @@
-package dev.payonce.gateway;
+package dev.payonce.gateway.openapi;
 
 import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.payonce.gateway.app.Gateway;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.OpenApi;
 import dev.payonce.gateway.support.Shop;
 import dev.payonce.gateway.support.Stage;
-import io.helidon.webserver.http.HttpRouting;
-import java.lang.reflect.Proxy;
+import java.io.IOException;
 import java.net.http.HttpHeaders;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -31,23 +29,31 @@ class OpenApiTest {
     }
 
     @Test
-    void theRegisteredRoutesAreExactlyTheDescribedOnes() {
-        var registered = new ArrayList<String>();
-        Object recorder = Proxy.newProxyInstance(
-                getClass().getClassLoader(), new Class<?>[] {HttpRouting.Builder.class}, (self, method, arguments) -> {
-                    if (arguments[0] instanceof String path && path.startsWith("/v1/")) {
-                        registered.add(method.getName().toUpperCase(Locale.ROOT) + " " + path);
-                    }
-                    if (method.getName().equals("route")
-                            && arguments[1] instanceof String path
-                            && path.startsWith("/v1/")) {
-                        registered.add(arguments[0] + " " + path);
-                    }
-                    return self;
-                });
-        Gateway.route(Stage.FIRST.areas(), (HttpRouting.Builder) recorder);
+    void theDocumentIsWhatTheSourceDeclares() throws IOException {
+        assertThat(Files.readString(Description.FILE).equals(Description.text()))
+                .as("openapi.json is up to date. Run ./payonce describe")
+                .isTrue();
+    }
 
-        assertThat(OpenApi.OPERATIONS).isNotEmpty().map(Object::toString).hasSameElementsAs(registered);
+    @Test
+    void everyDeclaredOperationIsServed() {
+        assertThat(Stage.FIRST.areas().core.routes.operations())
+                .containsExactlyInAnyOrderElementsOf(Declarations.operations());
+    }
+
+    @Test
+    void everyFieldAndParameterHasADescriptionOfItsOwn() {
+        var groups = new ArrayList<>(OpenApi.DOCUMENT.findValues("properties"));
+        groups.addAll(OpenApi.DOCUMENT.get("paths").findValues("parameters"));
+
+        assertThat(groups)
+                .hasSizeGreaterThan(200)
+                .allSatisfy(fields -> assertThat(fields.valueStream()
+                                .filter(field -> field.size() > 1)
+                                .map(field -> field.path("description").asString("")))
+                        .as("%s", fields)
+                        .doesNotContain("")
+                        .doesNotHaveDuplicates());
     }
 
     @Test
@@ -57,7 +63,12 @@ class OpenApiTest {
                 .noneMatch(
                         reference -> OpenApi.DOCUMENT.at(reference.substring(1)).isMissingNode());
         assertThat(OpenApi.DOCUMENT.findValuesAsString("operationId")).doesNotHaveDuplicates();
-        assertThat(OpenApi.OPERATIONS).allMatch(each -> each.description().has("operationId"));
+        assertThat(OpenApi.OPERATIONS)
+                .noneMatch(each ->
+                        each.description().required("summary").asString().isEmpty());
+        // Two records of one name, or one with none, would be told apart by a number.
+        assertThat(OpenApi.DOCUMENT.at("/components/schemas").propertyNames())
+                .allMatch(name -> name.matches("[A-Za-z]+"));
         for (JsonNode object : OpenApi.DOCUMENT.findParents("properties")) {
             assertThat(object.path("additionalProperties").asString())
                     .as(object.toString())

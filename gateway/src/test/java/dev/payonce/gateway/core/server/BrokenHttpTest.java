@@ -1,4 +1,4 @@
-package dev.payonce.gateway.api;
+package dev.payonce.gateway.core.server;
 
 import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;

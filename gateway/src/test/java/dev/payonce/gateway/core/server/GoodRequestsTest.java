@@ -1,4 +1,4 @@
-package dev.payonce.gateway.api;
+package dev.payonce.gateway.core.server;
 
 import static dev.payonce.gateway.support.Http.fields;
 import static dev.payonce.gateway.support.Shop.sale;
@@ -6,15 +6,16 @@ import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.payonce.gateway.core.api.Wait;
+import dev.payonce.gateway.infra.schema.RecordReader;
 import dev.payonce.gateway.infra.value.Json;
+import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Tokens;
 import dev.payonce.gateway.support.Audited;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Shop;
-import io.helidon.common.uri.UriQuery;
 import java.net.URLEncoder;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,7 +66,7 @@ class GoodRequestsTest {
     void valuesAtTheirLimitsAreTaken() {
         String order = "a_-.:@*" + "9".repeat(57);
         String subject = "🧋".repeat(127);
-        SHOP.pay(order, "amount", Body.MAX_AMOUNT, "subject", subject, "terminal", new RawValue("null"))
+        SHOP.pay(order, "amount", Money.MAX_MINOR, "subject", subject, "terminal", new RawValue("null"))
                 .expect(201);
 
         assertThat(SHOP.payment(URLEncoder.encode(order, UTF_8)).get("subject")).isEqualTo(subject);
@@ -85,7 +86,9 @@ class GoodRequestsTest {
     void aWaitBeyondTheLimitIsCutToItAndNotRefused() {
         SHOP.paid("patient", WECHAT);
         SHOP.api.get("/v1/payments/patient?wait=3600").expect(200);
-        assertThat(new Query(UriQuery.create("wait=" + "9".repeat(30)), Set.of("wait")).waitFor())
+        assertThat(RecordReader.of(Wait.class)
+                        .read(Map.of("wait", "9".repeat(30)))
+                        .duration())
                 .hasSeconds(120);
     }
 }
