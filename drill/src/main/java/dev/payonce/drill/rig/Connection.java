@@ -132,7 +132,7 @@ public final class Connection implements AutoCloseable {
                     && response.getFirstHeader("Connection").getValue().equalsIgnoreCase("close");
             if (!wanted.test(response.getCode())) {
                 throw new RefusedException(
-                        request.toString(), response.getCode(), EntityUtils.toString(response.getEntity(), "UTF-8"));
+                        request.toString(), response.getCode(), EntityUtils.toString(response.getEntity(), UTF_8));
             }
             try (InputStream body = response.getEntity().getContent()) {
                 return new Answer<>(response.getCode(), Json.MAPPER.readValue(body, type));

@@ -42,7 +42,7 @@ public final class Assets {
         send(path.group(1), read(path.group()), request, response);
     }
 
-    /** @param type the ending of the file's name */
+    /** Sends content of this {@code type}, which is the ending of a file's name. */
     public static void send(String type, byte[] content, ServerRequest request, ServerResponse response) {
         String tag = "\"" + UUID.nameUUIDFromBytes(content) + "\"";
         Pages.secure(response).header(HeaderNames.CACHE_CONTROL, "no-cache").header(HeaderNames.ETAG, tag);

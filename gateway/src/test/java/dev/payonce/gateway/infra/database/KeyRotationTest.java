@@ -15,8 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class KeyRotationTest {
     private static final List<String> SEALERS = List.of("""
-            Agreements ApiKeys ApprovalTable Changes Changes Channels ClearUrls Destinations Endpoints Endpoints Endpoints \
-            CertifyingKeys Endpoints Finding Manifest PayoutTable SealedColumn SignIn SigningKey Vault VoucherTable""".split(" ", -1));
+            Agreements ApiKeys ApprovalTable CertifyingKeys Changes Changes Channels ClearUrls Destinations Endpoints \
+            Endpoints Endpoints Endpoints Finding Manifest PayoutTable SealedColumn SignIn SigningKey Vault VoucherTable""".split(" ", -1));
 
     @Test
     void nothingIsSealedAnywhereElse() {
