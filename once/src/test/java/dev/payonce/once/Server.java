@@ -2,7 +2,7 @@ package dev.payonce.once;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.payonce.gateway.postgres.PrivatePostgres;
+import dev.payonce.gateway.infra.postgres.PrivatePostgres;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

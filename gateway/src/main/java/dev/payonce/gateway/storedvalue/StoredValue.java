@@ -69,7 +69,7 @@ public final class StoredValue {
         adjustments = new Adjustments(database, accountTable, infra.commits, events, clock);
         var holds = new Holds(database, accountTable, infra.commits, events, infra.jobs, clock);
         var lines = new StatementLines(database);
-        // An account that can take no top-up is refused before a voucher or a quote is checked.
+        // First, since it refuses a top-up with a voucher, and the voucher's extension takes its code out of the sale.
         acquiring.extensions.addFirst(new TopUpPayments(accountTable, database));
 
         core.switches.define(OfflineTerms.SWITCH);

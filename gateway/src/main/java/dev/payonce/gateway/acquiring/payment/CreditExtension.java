@@ -32,7 +32,7 @@ public final class CreditExtension implements PaymentExtension {
     /**
      * A payment's terms of credit.
      *
-     * @param credit One of the payment's terms. Only Alipay can then pay it.
+     * @param credit Forbids paying on credit, or asks for instalments. Only Alipay can then pay. A repeat must send the same.
      */
     @AddsTo(PaymentRequest.class)
     @SchemaName("CreditFields")

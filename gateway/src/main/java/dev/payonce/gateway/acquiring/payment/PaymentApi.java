@@ -51,8 +51,9 @@ public record PaymentApi(
         PayRequest wanted = request.toPay(call.merchant(), sale -> extensions.read(more, call::has, sale));
         more.requireAllTaken();
         Created<Payment> created = payments.pay(wanted, budget);
+        Created<PaymentView> answer = created.map(payment -> views.of(payment, budget.place()));
         log.answered(created, budget);
-        return created.map(payment -> views.of(payment, budget.place()));
+        return answer;
     }
 
     /** Read a payment, or wait for its outcome. */

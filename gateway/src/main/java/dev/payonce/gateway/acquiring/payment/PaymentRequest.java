@@ -9,6 +9,7 @@ import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.schema.Amount;
 import dev.payonce.gateway.infra.schema.BusinessNumber;
 import dev.payonce.gateway.infra.schema.Keywords;
+import dev.payonce.gateway.infra.schema.Text;
 import dev.payonce.gateway.infra.schema.TextLine;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
@@ -53,7 +54,7 @@ public record PaymentRequest(
 
         @Nullable Provider provider,
         @Nullable Flow flow,
-        @TextLine(128) @Nullable String payerId,
+        @Keywords("{'maxLength':128}") @Nullable String payerId,
         @TextLine(45) @Nullable String payerIp,
         @TextLine(MAX_URL_CHARS) @Nullable String returnUrl,
         @BusinessNumber @Nullable String store,
@@ -108,7 +109,9 @@ public record PaymentRequest(
                 chosen,
                 way,
                 new InstructionRequest.Payer(
-                        needsId ? payerId : null, payerIp == null ? null : address(payerIp), back));
+                        needsId && payerId != null ? Text.line("payer_id", payerId, 128) : null,
+                        payerIp == null ? null : address(payerIp),
+                        back));
     }
 
     private static void requireAbsent(String field, @Nullable Object value) {

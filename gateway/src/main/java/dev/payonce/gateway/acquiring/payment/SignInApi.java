@@ -50,7 +50,12 @@ public record SignInApi(SignIns signIns) {
     record PayerIdRequest(
             Provider provider,
             @Values({"in_wallet", "mini_program"}) Flow flow,
-            @TextLine(256) String code) {}
+            @TextLine(256) String code) {
+        @Override
+        public String toString() {
+            return "[sign-in code]";
+        }
+    }
 
     /**
      * Who a payer is at the provider.

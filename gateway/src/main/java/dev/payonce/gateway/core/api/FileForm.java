@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a report is asked for as a file.
  *
- * @param format The kind of file, which holds the whole report. Without it, the answer is JSON, or CSV if the operation has no JSON.
+ * @param format The kind of file. A file holds everything, and has no pages. Without it, the answer is JSON where the
+ *     operation has JSON, and else CSV.
  * @param language The language of the file's headings.
  */
 @Query

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Why a rule is changed, and on what condition.
  *
  * @param reason Why, for the record of changes, in at most 500 characters. Also the header PayOnce-Reason, percent-encoded.
- * @param alert The alert that this answers, the gateway's or another system's. Also the header PayOnce-Alert.
+ * @param alert The alert that this answers, the gateway's or another system's, in at most 128 characters. Also the header PayOnce-Alert.
  * @param ifVersion Refuses the change unless this is still the rule's version. Also the header PayOnce-If-Version.
  * @param revertAt When the rule goes back by itself, within 366 days. Also the header PayOnce-Revert-At.
  */

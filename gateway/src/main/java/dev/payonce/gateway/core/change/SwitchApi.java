@@ -44,7 +44,7 @@ public record SwitchApi(Switches switches) {
         return current(name, null);
     }
 
-    /** Set a switch. Every node follows within a second. */
+    /** Set a switch. Every node follows within a second. An operator may not change the approval limits. */
     @Http("PUT /v1/admin/switches/{name}")
     @Allow(ADMIN)
     @Roles(Role.OPERATOR)
@@ -59,7 +59,7 @@ public record SwitchApi(Switches switches) {
         return need(call, name, null, request);
     }
 
-    /** Put a switch back to normal. */
+    /** Put a switch back to normal. An operator may not change the approval limits. */
     @Http("DELETE /v1/admin/switches/{name}")
     @Allow(ADMIN)
     @Roles(Role.OPERATOR)
@@ -80,7 +80,7 @@ public record SwitchApi(Switches switches) {
         return current(name, merchant);
     }
 
-    /** Set a switch for one merchant. Every node follows within a second. */
+    /** Set a switch for one merchant. Every node follows within a second. An operator may not change the approval limits. */
     @Http("PUT /v1/admin/merchants/{merchant}/switches/{name}")
     @Allow(ADMIN)
     @Roles(Role.OPERATOR)
@@ -95,7 +95,7 @@ public record SwitchApi(Switches switches) {
         return need(call, name, merchant, request);
     }
 
-    /** Put a merchant's switch back to the installation's value. */
+    /** Put a merchant's switch back to the installation's value. An operator may not change the approval limits. */
     @Http("DELETE /v1/admin/merchants/{merchant}/switches/{name}")
     @Allow(ADMIN)
     @Roles(Role.OPERATOR)

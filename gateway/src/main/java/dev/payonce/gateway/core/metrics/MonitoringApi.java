@@ -38,7 +38,7 @@ public record MonitoringApi(Metrics metrics, Overview overview) {
     @Query
     record Filter(@Nullable MerchantId merchant) {}
 
-    /** Read this node's metrics, in Prometheus's text format. Only a key can, and no signed-in user. */
+    /** Read this node's metrics, in Prometheus's text format. Only a key may call this. */
     @Http("GET /metrics")
     @Allow({METRICS, ADMIN})
     @Roles({})

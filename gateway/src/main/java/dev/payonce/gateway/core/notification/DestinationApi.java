@@ -41,7 +41,12 @@ public record DestinationApi(Destinations destinations, Targets targets) {
             Destination.Format format,
 
             @Secret @DescribedAs(String.class) @TextLine(1024)
-            String url) {}
+            String url) {
+        @Override
+        public String toString() {
+            return "[destination]";
+        }
+    }
 
     /**
      * What changes about a destination. A field that is left out stays as it is.
@@ -50,7 +55,12 @@ public record DestinationApi(Destinations destinations, Targets targets) {
      */
     record AlertDestinationChange(
             @Secret @DescribedAs(String.class) @TextLine(1024) @Nullable
-            String url) {}
+            String url) {
+        @Override
+        public String toString() {
+            return "[destination]";
+        }
+    }
 
     /**
      * What any destination can be given.
@@ -65,6 +75,11 @@ public record DestinationApi(Destinations destinations, Targets targets) {
 
             @Nullable Set<Alert.Kind> kinds,
             @Nullable Boolean enabled) {
+        @Override
+        public String toString() {
+            return "[destination]";
+        }
+
         Destination applyTo(Destination old, URI url) {
             if (old.format() == Destination.Format.STANDARD && secret != null) {
                 throw Refusal.invalid("secret", "does not apply: a standard webhook is given one");

@@ -59,4 +59,10 @@ record HttpCall(
     HttpCall with(Upload file) {
         return new HttpCall(request, caller, query, body, budget, file);
     }
+
+    /** The body may hold a pay code. */
+    @Override
+    public String toString() {
+        return "A call by " + caller;
+    }
 }

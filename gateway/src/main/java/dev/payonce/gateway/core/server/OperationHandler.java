@@ -3,9 +3,11 @@ package dev.payonce.gateway.core.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.payonce.gateway.core.api.Access;
 import dev.payonce.gateway.core.api.ApprovalNeed;
 import dev.payonce.gateway.core.api.Operation;
 import dev.payonce.gateway.core.api.Upload;
+import dev.payonce.gateway.core.api.User;
 import dev.payonce.gateway.core.degradation.AdmissionControl;
 import dev.payonce.gateway.core.degradation.TimeBudget;
 import dev.payonce.gateway.infra.database.Vault;
@@ -27,8 +29,9 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -63,29 +66,29 @@ final class OperationHandler implements Handler {
     @Override
     public void handle(ServerRequest request, ServerResponse response) throws IOException {
         var budget = new TimeBudget(guard.clock());
-        Object answer;
+        Consumer<HttpCall> answer = call -> Answers.send(response, status, method.apply(call));
         if (operation.isPublic()) {
-            answer = method.apply(
-                    new HttpCall(request, Caller.ANYONE, Map.of(), StrictJson.parse(NO_BODY), budget, null));
+            answer.accept(new HttpCall(request, Caller.ANYONE, Map.of(), StrictJson.parse(NO_BODY), budget, null));
+        } else if (uploads) {
+            takeFile(request, budget, answer);
         } else {
-            answer = uploads ? takeFile(request, budget) : take(request, budget);
+            take(request, budget, answer);
         }
-        Answers.send(response, status, answer);
     }
 
-    private @Nullable Object take(ServerRequest request, TimeBudget budget) throws IOException {
+    private void take(ServerRequest request, TimeBudget budget, Consumer<HttpCall> answer) throws IOException {
         byte[] body = RequestParts.body(request);
         Caller caller = guard.authenticate(request, operation.access());
         guard.verifySignature(caller, request, body);
         HttpCall call = admit(request, caller, operation.reads() ? NO_BODY : body, budget);
-        return operation.reads() || caller.user() == null ? method.apply(call) : submit(call, new String(body, UTF_8));
+        submit(call, () -> new String(body, UTF_8), answer);
     }
 
     /**
      * Nothing is stored before the caller is known to have the scope. The file's SHA-256 stands for it: in a signature,
      * and with the query in a request for approval. So an approver must send the same file.
      */
-    private @Nullable Object takeFile(ServerRequest request, TimeBudget budget) throws IOException {
+    private void takeFile(ServerRequest request, TimeBudget budget, Consumer<HttpCall> answer) throws IOException {
         Caller caller = guard.authenticate(request, operation.access());
         HttpCall before = admit(request, caller, NO_BODY, budget);
         try (ScratchFile file = ScratchFile.create(arguments.fileName(before))) {
@@ -102,7 +105,7 @@ final class OperationHandler implements Handler {
             HttpCall call = before.with(new Upload(file.path()));
             var terms = new TreeMap<>(call.query());
             terms.put("sha256", sha256);
-            return caller.user() == null ? method.apply(call) : submit(call, Json.write(terms));
+            submit(call, () -> Json.write(terms), answer);
         }
     }
 
@@ -119,17 +122,15 @@ final class OperationHandler implements Handler {
         return new HttpCall(request, caller, query, fields, budget, null);
     }
 
-    private @Nullable Object submit(HttpCall call, String terms) {
+    /** A user's write is answered before its approval is closed, so that a failure there cannot lose a secret that is shown once. */
+    private void submit(HttpCall call, Supplier<String> terms, Consumer<HttpCall> answer) {
+        User user = call.user();
+        if (user == null || operation.reads()) {
+            answer.accept(call);
+            return;
+        }
         var need = (ApprovalNeed) requireNonNull(approval.apply(call));
-        var answer = new AtomicReference<@Nullable Object>();
-        guard.users()
-                .submit(
-                        call.request(),
-                        requireNonNull(call.user()),
-                        need.adminsOnly() ? operation.access().forAdminsOnly() : operation.access(),
-                        need,
-                        terms,
-                        credential -> answer.set(method.apply(call.as(credential))));
-        return answer.get();
+        Access access = need.adminsOnly() ? operation.access().forAdminsOnly() : operation.access();
+        guard.users().submit(call.request(), user, access, need, terms.get(), both -> answer.accept(call.as(both)));
     }
 }

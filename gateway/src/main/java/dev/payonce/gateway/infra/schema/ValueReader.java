@@ -38,8 +38,9 @@ public interface ValueReader {
         }
         if (raw == int.class || raw == Integer.class) {
             // The field's own range then refuses a number that is too large, and says what the range is.
-            return (f, v) ->
-                    Math.clamp((long) of(long.class, wholeRule).read(f, v), Integer.MIN_VALUE, Integer.MAX_VALUE);
+            return (f, v) -> checked(f, v, v.isIntegralNumber(), wholeRule).canConvertToInt()
+                    ? v.intValue()
+                    : v.bigIntegerValue().signum() * Integer.MAX_VALUE;
         }
         if (raw == boolean.class || raw == Boolean.class) {
             return (f, v) ->
@@ -68,7 +69,7 @@ public interface ValueReader {
         if (List.of(long.class, Long.class, int.class, Integer.class, MerchantId.class)
                         .contains(type)
                 && text.matches("[0-9]+")) {
-            return nodes.numberNode(new BigInteger(text).min(BigInteger.valueOf(Long.MAX_VALUE)));
+            return nodes.numberNode(new BigInteger(text));
         }
         if ((type == boolean.class || type == Boolean.class) && text.matches("true|false")) {
             return nodes.booleanNode(text.equals("true"));

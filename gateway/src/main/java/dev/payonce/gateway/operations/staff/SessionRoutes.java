@@ -28,12 +28,22 @@ public record SessionRoutes(SignIn signIn, Sessions sessions, Browsers browsers,
     private record Entry(
             @TextLine(Passwords.MAX_CHARS) String name,
             @TextLine(Passwords.MAX_CHARS) String password,
-            @TextLine(16) @Nullable String code) {}
+            @TextLine(16) @Nullable String code) {
+        @Override
+        public String toString() {
+            return "[credentials]";
+        }
+    }
 
     private record Choice(
             @TextLine(Passwords.MAX_CHARS) String currentPassword,
             @TextLine(Passwords.MAX_CHARS) String password,
-            @TextLine(16) @Nullable String code) {}
+            @TextLine(16) @Nullable String code) {
+        @Override
+        public String toString() {
+            return "[credentials]";
+        }
+    }
 
     /** With no session, {@code user} is null. */
     private record Visitor(@Nullable Me user) {}

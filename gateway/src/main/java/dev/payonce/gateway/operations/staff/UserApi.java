@@ -19,10 +19,12 @@ import dev.payonce.gateway.core.api.Roles;
 import dev.payonce.gateway.core.api.Tag;
 import dev.payonce.gateway.core.api.User;
 import dev.payonce.gateway.core.merchant.Merchants;
+import dev.payonce.gateway.infra.schema.DescribedAs;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
+import jakarta.validation.constraints.Min;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,10 @@ public record UserApi(Users users, Merchants merchants) {
      * @param role What the user may do.
      * @param merchant Holds the user to this merchant. Required for the role merchant; not allowed for admin or operator.
      */
-    record UserRequest(String name, Role role, @Nullable MerchantId merchant) {}
+    record UserRequest(
+            String name,
+            Role role,
+            @DescribedAs(Long.class) @Min(1) @Nullable Long merchant) {}
 
     /**
      * What changes about a user. A field that is left out stays as it is.
@@ -49,7 +54,7 @@ public record UserApi(Users users, Merchants merchants) {
      */
     record UserChange(
             @Nullable Role role,
-            @Nullable MerchantId merchant,
+            @DescribedAs(Long.class) @Min(1) @Nullable Long merchant,
             boolean allMerchants,
             @Nullable Boolean enabled) {}
 
@@ -142,8 +147,10 @@ public record UserApi(Users users, Merchants merchants) {
                 requireNonNullElse(change.enabled(), old.enabled()));
     }
 
-    private @Nullable Long existing(@Nullable MerchantId merchant) {
-        return merchant == null ? null : merchants.get(merchant).id().value();
+    private @Nullable Long existing(@Nullable Long merchant) {
+        return merchant == null
+                ? null
+                : merchants.get(new MerchantId(merchant)).id().value();
     }
 
     private UserView view(User user) {

@@ -57,4 +57,9 @@ record ChannelChange(
                                 ? ""
                                 : entry.getValue().asString()));
     }
+
+    @Override
+    public String toString() {
+        return "[channel settings]";
+    }
 }
