@@ -10,12 +10,12 @@ import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Conditions;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.value.OrderNo;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -60,30 +60,28 @@ record ReviewTable(Database database) {
     }
 
     Stored get(String id) {
-        return newest(new Conditions().and("id = ?", id), 1).stream()
-                .findFirst()
+        return newest(new Conditions().and("id = ?", id))
+                .limit(1)
+                .find(ReviewTable::read)
                 .orElseThrow(() -> Refusal.notFound("such review"));
     }
 
     Optional<Stored> of(PaymentId payment) {
-        return database.with(handle -> handle.select(
+        return database.select(
                         "SELECT * FROM review WHERE merchant_id = ? AND order_no = ?",
-                        payment.merchant().value(),
+                        payment.merchant(),
                         payment.orderNo().value())
-                .map(Row.mapper(ReviewTable::read))
-                .findOne());
+                .find(ReviewTable::read);
     }
 
     /** Newest first, of all merchants. */
     Page<Stored> list(@Nullable Outcome status, @Nullable String cursor, int limit) {
         var filter = new Conditions().and("status = ?", status).and("id < ?", requireNonNullElse(cursor, "~"));
-        return Page.of(newest(filter, limit + 1), limit, Stored::id);
+        return newest(filter).page(limit, ReviewTable::read, Stored::id);
     }
 
-    private List<Stored> newest(Conditions filter, int limit) {
-        return database.with(handle -> filter.select(handle, "SELECT * FROM review", "ORDER BY id DESC", limit)
-                .map(Row.mapper(ReviewTable::read))
-                .list());
+    private Select newest(Conditions filter) {
+        return filter.select(database, "SELECT * FROM review", "ORDER BY id DESC");
     }
 
     private static Stored read(Row row) throws SQLException {

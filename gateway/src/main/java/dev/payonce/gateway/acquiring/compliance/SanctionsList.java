@@ -10,6 +10,7 @@ import dev.payonce.gateway.infra.database.Broadcasts;
 import dev.payonce.gateway.infra.database.Cache;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Json;
@@ -133,12 +134,7 @@ public final class SanctionsList {
     }
 
     private static List<Part> parts(Handle handle) {
-        return handle.select("SELECT file, names, sha256, imported_at FROM sanctions_file ORDER BY file DESC")
-                .map(Row.mapper(row -> new Part(
-                        row.constant("file", OfacFile.class),
-                        row.number("names"),
-                        row.text("sha256"),
-                        row.time("imported_at"))))
-                .list();
+        return Select.on(handle, "SELECT file, names, sha256, imported_at FROM sanctions_file ORDER BY file DESC")
+                .list(Row.into(Part.class));
     }
 }

@@ -8,16 +8,16 @@ import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
-import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +53,7 @@ public record Quotes(Database database, Commits commits, Rates rates, InstantSou
         // Refuses a price that could not be paid.
         var _ = terms.due(price);
         var quote = new Quote(merchant, quoteNo, ID_PREFIX + Tokens.ordered(now), price, terms, now);
-        return commits.commit(Change.guardedBy(INSERT, quote))
-                ? Optional.of(new Created<>(quote, false))
-                : Optional.empty();
+        return commits.commit(Change.guardedBy(INSERT, quote), new Created<>(quote, false));
     }
 
     public Quote get(MerchantId merchant, String quoteNo) {
@@ -65,26 +63,24 @@ public record Quotes(Database database, Commits commits, Rates rates, InstantSou
     /** Newest first. */
     public Page<Quote> list(MerchantId merchant, @Nullable String cursor, int limit) {
         String before = requireNonNullElse(cursor, "~");
-        return Page.of(
-                select("id < ? ORDER BY id DESC LIMIT ?", merchant.value(), before, limit + 1), limit, Quote::id);
+        return select("id < ? ORDER BY id DESC", merchant, before).page(limit, Quotes::read, Quote::id);
     }
 
     Optional<Quote> find(MerchantId merchant, String quoteNo) {
-        return select("quote_no = ?", merchant.value(), quoteNo).stream().findFirst();
+        return select("quote_no = ?", merchant, quoteNo).find(Quotes::read);
     }
 
-    private List<Quote> select(String rest, Object... arguments) {
-        return database.with(handle -> handle.select("SELECT * FROM quote WHERE merchant_id = ? AND " + rest, arguments)
-                .map(Row.mapper(row -> new Quote(
-                        row.merchant(),
-                        row.text("quote_no"),
-                        row.text("id"),
-                        row.money("amount"),
-                        new RateLock(
-                                new BigDecimal(row.text("rate")),
-                                (int) row.number("margin_bp"),
-                                row.time("expires_at")),
-                        row.time("created_at"))))
-                .list());
+    private Select select(String rest, Object... arguments) {
+        return database.select("SELECT * FROM quote WHERE merchant_id = ? AND " + rest, arguments);
+    }
+
+    private static Quote read(Row row) throws SQLException {
+        return new Quote(
+                row.merchant(),
+                row.text("quote_no"),
+                row.text("id"),
+                row.money("amount"),
+                row.as(RateLock.class),
+                row.time("created_at"));
     }
 }

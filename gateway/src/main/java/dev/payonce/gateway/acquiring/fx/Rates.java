@@ -164,12 +164,7 @@ public final class Rates {
     private static Map<Currency, ExchangeRate> read(Handle handle) {
         var rates = new LinkedHashMap<Currency, ExchangeRate>();
         handle.select("SELECT * FROM exchange_rate ORDER BY currency")
-                .map(Row.mapper(row -> new ExchangeRate(
-                        Currency.getInstance(row.text("currency")),
-                        new BigDecimal(row.text("rate")),
-                        row.text("source"),
-                        row.time("as_of"),
-                        row.time("stale_at"))))
+                .map(Row.mapper(Row.into(ExchangeRate.class)))
                 .forEach(rate -> rates.put(rate.currency(), rate));
         return rates;
     }

@@ -14,12 +14,11 @@ import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Recipient;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How payouts are stored. A recipient is sealed to its payout. */
-public final class PayoutTable {
+public record PayoutTable(Database database, Vault vault) {
     private static final String SELECT = "SELECT p.*, i.currency, " + InstructionTable.COLUMNS
             + " FROM payout p JOIN instruction i ON i.merchant_id = p.merchant_id AND i.no = p.instruction_no ";
 
@@ -45,21 +44,9 @@ public final class PayoutTable {
                     WHERE p.merchant_id = r.merchant_id AND p.payout_no = r.payout_no AND p.version = r.version - 1
                     RETURNING p.merchant_id, p.payout_no""");
 
-    private final Database database;
-    private final Vault vault;
-
-    public PayoutTable(Database database, Vault vault) {
-        this.database = database;
-        this.vault = vault;
-    }
-
     public Optional<Payout> find(PayoutId id) {
-        return database.with(handle -> handle.select(
-                        SELECT + "WHERE p.merchant_id = ? AND p.payout_no = ?",
-                        id.merchant().value(),
-                        id.payoutNo())
-                .map(Row.mapper(this::read))
-                .findOne());
+        return database.select(SELECT + "WHERE p.merchant_id = ? AND p.payout_no = ?", id.merchant(), id.payoutNo())
+                .find(this::read);
     }
 
     public Payout get(PayoutId id) {
@@ -68,15 +55,11 @@ public final class PayoutTable {
 
     /** Newest first. */
     public Page<Payout> list(MerchantId merchant, @Nullable String cursor, int limit) {
-        List<Payout> rows = database.with(handle -> handle.select(
-                        SELECT
-                                + "WHERE p.merchant_id = ? AND p.instruction_no < ? ORDER BY p.instruction_no DESC LIMIT ?",
-                        merchant.value(),
-                        requireNonNullElse(cursor, "~"),
-                        limit + 1)
-                .map(Row.mapper(this::read))
-                .list());
-        return Page.of(rows, limit, payout -> payout.instruction().no().value());
+        return database.select(
+                        SELECT + "WHERE p.merchant_id = ? AND p.instruction_no < ? ORDER BY p.instruction_no DESC",
+                        merchant,
+                        requireNonNullElse(cursor, "~"))
+                .page(limit, this::read, payout -> payout.instruction().no().value());
     }
 
     /** Loses to a payout of the same number, and one from a balance to another that takes its place in the count. */
@@ -88,10 +71,8 @@ public final class PayoutTable {
     }
 
     private Long nextDraw(MerchantId merchant) {
-        return database.with(handle -> handle.select(
-                        "SELECT coalesce(max(draw), 0) + 1 FROM payout WHERE merchant_id = ?", merchant.value())
-                .mapTo(Long.class)
-                .one());
+        return database.select("SELECT coalesce(max(draw), 0) + 1 FROM payout WHERE merchant_id = ?", merchant)
+                .value(Long.class);
     }
 
     static Change update(Payout next) {

@@ -23,31 +23,15 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Starts payouts. One business number pays out at most once, however it is repeated. */
-public final class Payouts {
+public record Payouts(
+        PayoutTable table,
+        PayoutBook book,
+        Watchers<PayoutId, Payout> watchers,
+        Lifecycle<Payout> lifecycle,
+        Routing routing,
+        InstantSource clock) {
     /** The provider account is the operator's, or is shared with another merchant. */
     private static final ProblemCode NOT_OWN_ACCOUNT = ProblemCode.conflict("not_own_account");
-
-    private final PayoutTable table;
-    private final PayoutBook book;
-    private final Watchers<PayoutId, Payout> watchers;
-    private final Lifecycle<Payout> lifecycle;
-    private final Routing routing;
-    private final InstantSource clock;
-
-    public Payouts(
-            PayoutTable table,
-            PayoutBook book,
-            Watchers<PayoutId, Payout> watchers,
-            Lifecycle<Payout> lifecycle,
-            Routing routing,
-            InstantSource clock) {
-        this.table = table;
-        this.book = book;
-        this.watchers = watchers;
-        this.lifecycle = lifecycle;
-        this.routing = routing;
-        this.clock = clock;
-    }
 
     /** Call this while wiring, before any work is claimed. */
     public void settledBy(Settler settler) {

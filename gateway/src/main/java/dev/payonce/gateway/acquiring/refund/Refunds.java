@@ -32,7 +32,14 @@ import org.jspecify.annotations.Nullable;
  * Refunds payments. A refund is recorded as the payment's next version, so however many arrive at once, each sees the
  * amounts that the others have reserved.
  */
-public final class Refunds {
+public record Refunds(
+        RefundIndex index,
+        PaymentTable payments,
+        PaymentBook book,
+        PaymentWatchers watches,
+        Lifecycle<Payment> lifecycle,
+        Routing routing,
+        InstantSource clock) {
     /** Only a paid order can be refunded. */
     private static final ProblemCode NOT_PAID = ProblemCode.conflict("not_paid");
 
@@ -53,31 +60,6 @@ public final class Refunds {
             PaymentId payment,
             long amount,
             @Nullable String reason) {}
-
-    private final RefundIndex index;
-    private final PaymentTable payments;
-    private final PaymentBook book;
-    private final PaymentWatchers watches;
-    private final Lifecycle<Payment> lifecycle;
-    private final Routing routing;
-    private final InstantSource clock;
-
-    public Refunds(
-            RefundIndex index,
-            PaymentTable payments,
-            PaymentBook book,
-            PaymentWatchers watches,
-            Lifecycle<Payment> lifecycle,
-            Routing routing,
-            InstantSource clock) {
-        this.index = index;
-        this.payments = payments;
-        this.book = book;
-        this.watches = watches;
-        this.lifecycle = lifecycle;
-        this.routing = routing;
-        this.clock = clock;
-    }
 
     /** Reserves the amount, sends the refund and waits for its outcome for as long as the budget allows. */
     public Created<Instruction> refund(Request request, TimeBudget budget) {

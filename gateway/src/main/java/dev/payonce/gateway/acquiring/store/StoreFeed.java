@@ -5,7 +5,6 @@ import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
-import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.OrderNo;
 import dev.payonce.gateway.infra.value.Page;
@@ -110,11 +109,10 @@ public final class StoreFeed implements AutoCloseable {
     }
 
     private List<OrderNo> between(PlaceId store, long after, long last) {
-        return database.with(handle -> handle.select("""
+        return database.select("""
                         SELECT order_no FROM store_feed
-                        WHERE merchant_id = ? AND store_no = ? AND position > ? AND position <= ? ORDER BY position""", store.merchant().value(), store.storeNo(), after, last)
-                .map(Row.mapper(row -> new OrderNo(row.text("order_no"))))
-                .list());
+                        WHERE merchant_id = ? AND store_no = ? AND position > ? AND position <= ? ORDER BY position""", store.merchant(), store.storeNo(), after, last)
+                .list(row -> new OrderNo(row.text("order_no")));
     }
 
     private static boolean rings(CountDownLatch bell, long deadlineNanos) {

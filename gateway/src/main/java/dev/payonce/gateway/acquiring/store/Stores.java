@@ -11,6 +11,7 @@ import dev.payonce.gateway.infra.database.Broadcasts;
 import dev.payonce.gateway.infra.database.Cache;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
@@ -209,20 +210,15 @@ public final class Stores {
                 .findOne()
                 .map(name -> new Directory(
                         name,
-                        handle.select("SELECT * FROM place WHERE merchant_id = ?", merchant.value())
-                                .map(Row.mapper(Stores::read))
-                                .list()));
+                        Select.on(handle, "SELECT * FROM place WHERE merchant_id = ?", merchant)
+                                .list(Stores::read)));
     }
 
     private static Place read(Row row) throws SQLException {
         String terminalNo = row.text("terminal_no");
-        return new Place(
-                new PlaceId(row.merchant(), row.text("store_no"), terminalNo.isEmpty() ? null : terminalNo),
-                row.constant("kind", Place.Kind.class),
-                row.text("name"),
-                row.text("first_name"),
-                row.flag("enabled"),
-                row.textOrNull("code"),
-                row.time("created_at"));
+        return row.with(
+                        "id",
+                        new PlaceId(row.merchant(), row.text("store_no"), terminalNo.isEmpty() ? null : terminalNo))
+                .as(Place.class);
     }
 }

@@ -6,20 +6,12 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
-import java.sql.SQLException;
-import java.util.Currency;
 import org.jdbi.v3.core.Handle;
 import tools.jackson.databind.node.ObjectNode;
 
 /** How batches are stored, each with the terms that a repeat is compared with. */
-public final class BatchTable {
+public record BatchTable(Database database) {
     private static final String SELECT = "SELECT * FROM voucher_batch";
-
-    private final Database database;
-
-    BatchTable(Database database) {
-        this.database = database;
-    }
 
     /** False if its number is taken. A twin waits on the key until the transaction ends. */
     static boolean insert(Handle handle, MerchantId merchant, Batch batch, ObjectNode terms) {
@@ -36,7 +28,7 @@ public final class BatchTable {
     }
 
     public Batch get(MerchantId merchant, String batchNo) {
-        return select(merchant, batchNo, BatchTable::read);
+        return select(merchant, batchNo, Row.into(Batch.class));
     }
 
     String terms(MerchantId merchant, String batchNo) {
@@ -45,38 +37,22 @@ public final class BatchTable {
 
     /** Newest first. */
     public Page<Batch> list(MerchantId merchant, long before, int limit) {
-        return new Conditions()
-                .and("merchant_id = ?", merchant.value())
-                .newest(database, SELECT, "serial", before, limit, BatchTable::read);
+        return Conditions.of(merchant).newest(database, SELECT, "serial", before, limit, Row.into(Batch.class));
     }
 
     /** Stops or allows new uses of all its vouchers. One that was disabled by itself stays so. */
     public Batch setDisabled(MerchantId merchant, String batchNo, boolean disabled) {
-        database.with(handle -> handle.execute(
+        database.execute(
                 "UPDATE voucher_batch SET disabled = ? WHERE merchant_id = ? AND batch_no = ?",
                 disabled,
-                merchant.value(),
-                batchNo));
+                merchant,
+                batchNo);
         return get(merchant, batchNo);
     }
 
     private <T> T select(MerchantId merchant, String batchNo, Row.Reader<T> reader) {
-        return database.with(handle -> handle.select(
-                                SELECT + " WHERE merchant_id = ? AND batch_no = ?", merchant.value(), batchNo)
-                        .map(Row.mapper(reader))
-                        .findOne())
+        return database.select(SELECT + " WHERE merchant_id = ? AND batch_no = ?", merchant, batchNo)
+                .find(reader)
                 .orElseThrow(() -> Refusal.notFound("batch with that batch_no"));
-    }
-
-    private static Batch read(Row row) throws SQLException {
-        return new Batch(
-                row.text("batch_no"),
-                row.constant("source", Batch.Source.class),
-                row.textOrNull("name"),
-                row.number("count"),
-                row.number("total"),
-                Currency.getInstance(row.text("currency")),
-                row.flag("disabled"),
-                row.time("created_at"));
     }
 }

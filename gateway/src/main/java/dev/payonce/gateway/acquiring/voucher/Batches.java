@@ -27,30 +27,16 @@ import org.jdbi.v3.core.Handle;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Issues vouchers by the batch: all of one or none, and once for its number. */
-public final class Batches {
+public record Batches(
+        Database database,
+        BatchTable batches,
+        VoucherTable table,
+        AdmissionControl admissionControl,
+        InstantSource clock) {
     /** The code on `line` was issued before. */
     private static final ProblemCode VOUCHER_EXISTS = ProblemCode.conflict("voucher_exists");
 
     private static final int ROWS_PER_STATEMENT = 5000;
-
-    private final Database database;
-    private final BatchTable batches;
-    private final VoucherTable table;
-    private final AdmissionControl admissionControl;
-    private final InstantSource clock;
-
-    Batches(
-            Database database,
-            BatchTable batches,
-            VoucherTable table,
-            AdmissionControl admissionControl,
-            InstantSource clock) {
-        this.database = database;
-        this.batches = batches;
-        this.table = table;
-        this.admissionControl = admissionControl;
-        this.clock = clock;
-    }
 
     public Created<Batch> generate(MerchantId merchant, String batchNo, int count, Offer offer) {
         ObjectNode terms = CreateTerms.of(Map.of("source", Batch.Source.GENERATED));

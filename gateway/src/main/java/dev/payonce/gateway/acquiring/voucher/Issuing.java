@@ -12,31 +12,12 @@ import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Issues, finds and disables single vouchers. */
-public final class Issuing {
+public record Issuing(
+        VoucherTable table, Guesses guesses, Commits commits, AdmissionControl admissionControl, InstantSource clock) {
     private static final Pattern ID = Pattern.compile(Voucher.ID_PREFIX + "[0-9a-f]{32}");
-
-    private final VoucherTable table;
-    private final Guesses guesses;
-    private final Commits commits;
-    private final AdmissionControl admissionControl;
-    private final InstantSource clock;
-
-    Issuing(
-            VoucherTable table,
-            Guesses guesses,
-            Commits commits,
-            AdmissionControl admissionControl,
-            InstantSource clock) {
-        this.table = table;
-        this.guesses = guesses;
-        this.commits = commits;
-        this.admissionControl = admissionControl;
-        this.clock = clock;
-    }
 
     /** The code is the voucher's number: the same code again is a repeat. */
     public Created<VoucherView> issue(MerchantId merchant, Code code, Offer offer) {
@@ -50,9 +31,8 @@ public final class Issuing {
                 })
                 .or(() -> {
                     admissionControl.requireMarketing(merchant);
-                    return commits.commit(Change.guardedBy(VoucherTable.INSERT, draft))
-                            ? Optional.of(new Created<>(draft.voucher(), false))
-                            : Optional.empty();
+                    return commits.commit(
+                            Change.guardedBy(VoucherTable.INSERT, draft), new Created<>(draft.voucher(), false));
                 }));
         return issued.map(voucher -> VoucherView.of(voucher, code, now));
     }

@@ -20,33 +20,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Redeems vouchers alone, and decides every new use of one. */
-public final class Redeeming {
+public record Redeeming(
+        VoucherTable vouchers,
+        RedemptionTable redemptions,
+        Guesses guesses,
+        Commits commits,
+        Webhooks webhooks,
+        AdmissionControl admissionControl,
+        InstantSource clock) {
     private static final String ABSENT = "left out";
-
-    private final VoucherTable vouchers;
-    private final RedemptionTable redemptions;
-    private final Guesses guesses;
-    private final Commits commits;
-    private final Webhooks webhooks;
-    private final AdmissionControl admissionControl;
-    private final InstantSource clock;
-
-    Redeeming(
-            VoucherTable vouchers,
-            RedemptionTable redemptions,
-            Guesses guesses,
-            Commits commits,
-            Webhooks webhooks,
-            AdmissionControl admissionControl,
-            InstantSource clock) {
-        this.vouchers = vouchers;
-        this.redemptions = redemptions;
-        this.guesses = guesses;
-        this.commits = commits;
-        this.webhooks = webhooks;
-        this.admissionControl = admissionControl;
-        this.clock = clock;
-    }
 
     /** Takes one of the voucher's uses, once for the number. A repeat is answered whatever has become of the voucher. */
     public Created<Redemption> redeem(MerchantId merchant, String redemptionNo, Code code, Purchase purchase) {

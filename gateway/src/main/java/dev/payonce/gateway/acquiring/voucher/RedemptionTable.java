@@ -9,7 +9,6 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import java.sql.SQLException;
-import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -97,8 +96,7 @@ public final class RedemptionTable {
 
     /** Newest first. */
     public Page<Redemption> list(MerchantId merchant, @Nullable String voucherId, long before, int limit) {
-        return new Conditions()
-                .and("merchant_id = ?", merchant.value())
+        return Conditions.of(merchant)
                 .and("voucher_id = ?", voucherId)
                 .newest(database, "SELECT * FROM redemption", "serial", before, limit, RedemptionTable::read);
     }
@@ -113,7 +111,7 @@ public final class RedemptionTable {
                 row.text("voucher_id"),
                 row.text("hint"),
                 row.number("amount"),
-                Currency.getInstance(row.text("currency")),
+                row.currency(),
                 row.numberOrNull("spend"),
                 row.textOrNull("payer_ref"),
                 row.time("created_at"),

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * A voucher as part of a payment. Its redemption has no life of its own: its status is a function of the payment's, and
  * changes in the same commit.
  */
-public final class VoucherExtension implements PaymentExtension {
+public record VoucherExtension(VoucherTable vouchers, Redeeming redeeming, Webhooks webhooks)
+        implements PaymentExtension {
     /** The voucher leaves nothing to charge. Redeem it alone. */
     private static final ProblemCode VOUCHER_COVERS_ALL = ProblemCode.unprocessable("voucher_covers_all");
 
@@ -39,16 +40,6 @@ public final class VoucherExtension implements PaymentExtension {
     @AddsTo(PaymentRequest.class)
     @SchemaName("VoucherFields")
     record Fields(@Nullable Code voucherCode) {}
-
-    private final VoucherTable vouchers;
-    private final Redeeming redeeming;
-    private final Webhooks webhooks;
-
-    VoucherExtension(VoucherTable vouchers, Redeeming redeeming, Webhooks webhooks) {
-        this.vouchers = vouchers;
-        this.redeeming = redeeming;
-        this.webhooks = webhooks;
-    }
 
     @Override
     public Sale read(MoreFields more, Predicate<Scope> callerHas, Sale sale) {

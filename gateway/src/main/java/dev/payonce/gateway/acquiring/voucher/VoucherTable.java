@@ -10,7 +10,6 @@ import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Currency;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
@@ -97,8 +96,7 @@ public final class VoucherTable {
 
     /** Newest first. */
     public Page<Voucher> list(MerchantId merchant, @Nullable String batchNo, long before, int limit) {
-        return new Conditions()
-                .and("merchant_id = ?", merchant.value())
+        return Conditions.of(merchant)
                 .and("batch_no = ?", batchNo)
                 .newest(database, "SELECT " + COLUMNS + "FROM voucher v", "serial", before, limit, VoucherTable::read);
     }
@@ -116,15 +114,14 @@ public final class VoucherTable {
     }
 
     void setDisabled(MerchantId merchant, String id, boolean disabled) {
-        database.with(handle -> handle.execute(
-                "UPDATE voucher SET disabled = ? WHERE merchant_id = ? AND id = ?", disabled, merchant.value(), id));
+        database.execute("UPDATE voucher SET disabled = ? WHERE merchant_id = ? AND id = ?", disabled, merchant, id);
     }
 
     private static Voucher read(Row row) throws SQLException {
         var offer = new Offer(
                 row.textOrNull("name"),
                 row.number("amount"),
-                Currency.getInstance(row.text("currency")),
+                row.currency(),
                 row.number("min_spend"),
                 row.timeOrNull("valid_from"),
                 row.timeOrNull("expires_at"),

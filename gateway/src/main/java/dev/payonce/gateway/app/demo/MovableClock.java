@@ -93,9 +93,9 @@ public final class MovableClock {
         long offsetMs = sandbox.moveClockTo(offset.toMillis());
         for (Infra node : nodes) {
             if (node.clock.offset().toMillis() < offsetMs) {
-                node.database.with(handle -> handle.execute("""
+                node.database.execute("""
                         CREATE OR REPLACE FUNCTION clock_offset() RETURNS interval LANGUAGE sql STABLE PARALLEL SAFE
-                        RETURN interval '%d ms'""".formatted(offsetMs)));
+                        RETURN interval '%d ms'""".formatted(offsetMs));
                 node.clock.follow(offsetMs);
                 var change = new Change();
                 node.broadcasts.announce(change, DatabaseClock.TOPIC, "moved");
@@ -122,7 +122,6 @@ public final class MovableClock {
     /** A handler that wants another job to run next schedules it a millisecond ahead. */
     private static boolean hasJobDue(Infra node) {
         Instant soon = node.clock.instant().plus(POLL);
-        return node.database.with(
-                handle -> handle.select(ANY_JOB_DUE, soon).mapTo(Boolean.class).one());
+        return node.database.select(ANY_JOB_DUE, soon).value(Boolean.class);
     }
 }

@@ -25,22 +25,10 @@ import java.util.stream.Gatherers;
 import org.jdbi.v3.core.statement.Query;
 
 /** Offers a bill's rows as evidence, to the same rules as answers, queries and callbacks. */
-public final class BillEvidence {
+public record BillEvidence(PaymentBook book, Lifecycle<Payment> lifecycle, PeerBanks peerBanks, InstantSource clock) {
     private static final int AT_ONCE = 16;
 
     private record News(InstructionNo no, String reference, ProviderReport report, long among) {}
-
-    private final PaymentBook book;
-    private final Lifecycle<Payment> lifecycle;
-    private final PeerBanks peerBanks;
-    private final InstantSource clock;
-
-    public BillEvidence(PaymentBook book, Lifecycle<Payment> lifecycle, PeerBanks peerBanks, InstantSource clock) {
-        this.book = book;
-        this.lifecycle = lifecycle;
-        this.peerBanks = peerBanks;
-        this.clock = clock;
-    }
 
     /** Each row is committed by itself. If the import then dies, what the rows proved stays true. */
     void apply(Query rows, ProviderAccount account, LocalDate date, DoubleConsumer progress) {

@@ -10,63 +10,32 @@ import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
 import java.io.IOException;
 import java.io.InputStream;
+import java.sql.SQLException;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
 /** The reconciled bills. */
-public final class BillTable {
-    private static final RowMapper<Bill> BILL = Row.mapper(row -> new Bill(
-            row.number("id"),
-            Provider.named(row.text("provider")),
-            row.text("payee"),
-            row.constant("kind", BillKind.class),
-            LocalDate.parse(row.text("date")),
-            row.text("source"),
-            row.textOrNull("file_name"),
-            row.number("file_bytes"),
-            row.number("row_count"),
-            row.number("payments"),
-            row.number("payments_total"),
-            row.number("refunds"),
-            row.number("refunds_total"),
-            row.number("fees"),
-            row.text("currency"),
-            row.number("confirmed"),
-            row.number("differing"),
-            row.time("imported_at")));
+public record BillTable(Database database) {
     private static final String OF_ACCOUNT =
             "SELECT * FROM bill WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee AND kind = :kind";
 
-    private final Database database;
-
-    public BillTable(Database database) {
-        this.database = database;
-    }
-
     public Bill get(MerchantId merchant, long id) {
-        return database.with(handle -> handle.select(
-                                "SELECT * FROM bill WHERE merchant_id = ? AND id = ?", merchant.value(), id)
-                        .map(BILL)
-                        .findOne())
+        return database.select("SELECT * FROM bill WHERE merchant_id = ? AND id = ?", merchant, id)
+                .find(BillTable::read)
                 .orElseThrow(() -> Refusal.notFound("such bill"));
     }
 
     /** The latest imported first, starting below the id {@code before}. */
     public Page<Bill> list(MerchantId merchant, @Nullable LocalDate date, long before, int limit) {
-        List<Bill> bills = database.with(
-                handle -> handle.select("""
+        return database.select("""
                         SELECT * FROM bill WHERE merchant_id = ? AND date = coalesce(?::date, date) AND id < ?
-                        ORDER BY id DESC LIMIT ?""", merchant.value(), Objects.toString(date, null), before, limit + 1)
-                        .map(BILL)
-                        .list());
-        return Page.of(bills, limit, bill -> Long.toString(bill.id()));
+                        ORDER BY id DESC""", merchant, Objects.toString(date, null), before)
+                .page(limit, BillTable::read, bill -> Long.toString(bill.id()));
     }
 
     /** Tells which of the merchant's bills also hold other merchants' trades. */
@@ -89,7 +58,7 @@ public final class BillTable {
         return account.bind(handle.createQuery(OF_ACCOUNT + " AND date = :date ORDER BY row_count DESC"))
                 .bind("kind", Names.of(kind))
                 .bind("date", date)
-                .map(BILL)
+                .map(Row.mapper(BillTable::read))
                 .findFirst();
     }
 
@@ -97,7 +66,7 @@ public final class BillTable {
         return account.bind(handle.createQuery(OF_ACCOUNT + " AND fingerprint = :fingerprint AND row_count > 0"))
                 .bind("kind", Names.of(kind))
                 .bind("fingerprint", fingerprint)
-                .map(BILL)
+                .map(Row.mapper(BillTable::read))
                 .findFirst();
     }
 
@@ -118,5 +87,12 @@ public final class BillTable {
                 .bind("fingerprint", fingerprint)
                 .bind("servesAsFunds", account.provider().tradeBillShowsFunds())
                 .execute();
+    }
+
+    private static Bill read(Row row) throws SQLException {
+        return row.with("provider", Provider.named(row.text("provider")))
+                .with("account", row.text("payee"))
+                .with("rows", row.number("row_count"))
+                .as(Bill.class);
     }
 }

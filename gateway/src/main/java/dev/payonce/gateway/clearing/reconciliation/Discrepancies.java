@@ -27,7 +27,7 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** The queue of discrepancies. Notes and resolutions are added to it, and nothing in it is ever changed. */
-public final class Discrepancies {
+public record Discrepancies(Database database, ProviderAccounts accounts, InstantSource clock) {
     private static final int MAX_NOTES = 100;
     private static final String SELECT = """
             SELECT d.*, (SELECT coalesce(json_agg(n ORDER BY n.id), '[]') FROM discrepancy_note n
@@ -47,16 +47,6 @@ public final class Discrepancies {
             @Nullable Status status,
             @Nullable Kind kind,
             @Nullable String orderNo) {}
-
-    private final Database database;
-    private final ProviderAccounts accounts;
-    private final InstantSource clock;
-
-    public Discrepancies(Database database, ProviderAccounts accounts, InstantSource clock) {
-        this.database = database;
-        this.accounts = accounts;
-        this.clock = clock;
-    }
 
     /** Oldest first, starting above the id {@code after}. */
     public Page<Discrepancy> list(MerchantId merchant, Filter filter, long after, int limit) {
@@ -212,40 +202,20 @@ public final class Discrepancies {
 
     private Discrepancy read(Row row) throws SQLException {
         List<Note> notes = List.of(Json.MAPPER.readValue(row.text("notes"), Note[].class));
-        Instant resolvedAt = row.timeOrNull("resolved_at");
-        return new Discrepancy(
-                row.number("id"),
-                row.constant("kind", Kind.class),
-                row.constant("status", Status.class),
-                row.textOrNull("provider") == null ? null : Provider.named(row.text("provider")),
-                row.textOrNull("payee"),
-                row.numberOrNull("bill_id"),
-                row.numberOrNull("line"),
-                row.textOrNull("row_kind"),
-                row.textOrNull("number"),
-                row.textOrNull("reference"),
-                row.textOrNull("provider_ref"),
-                row.textOrNull("our_state"),
-                row.numberOrNull("our_amount"),
-                row.numberOrNull("their_amount"),
-                row.number("difference"),
-                row.text("currency"),
-                row.textOrNull("detail"),
-                row.time("opened_at"),
-                Math.max(
-                        0,
-                        Duration.between(row.time("opened_at"), requireNonNullElse(resolvedAt, clock.instant()))
-                                .toSeconds()),
-                notes.reversed().stream()
-                        .map(Note::owner)
-                        .filter(Objects::nonNull)
-                        .findFirst()
-                        .orElse(null),
-                notes,
-                row.textOrNull("outcome"),
-                row.textOrNull("resolved_by"),
-                row.textOrNull("reason"),
-                resolvedAt,
-                row.numberOrNull("assigned_to"));
+        String owner = notes.reversed().stream()
+                .map(Note::owner)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        Instant until = requireNonNullElse(row.timeOrNull("resolved_at"), clock.instant());
+        Duration age = Duration.between(row.time("opened_at"), until);
+        return row.with("provider", row.textOrNull("provider") == null ? null : Provider.named(row.text("provider")))
+                .with("account", row.textOrNull("payee"))
+                .with("movement", row.textOrNull("row_kind"))
+                .with("order_no", row.textOrNull("reference"))
+                .with("age_seconds", Math.max(0, age.toSeconds()))
+                .with("owner", owner)
+                .with("notes", notes)
+                .as(Discrepancy.class);
     }
 }

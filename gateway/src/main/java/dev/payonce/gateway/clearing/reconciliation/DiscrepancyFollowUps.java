@@ -93,7 +93,7 @@ public final class DiscrepancyFollowUps {
                             WHERE own.merchant_id = :merchant AND own.id = :bill AND earlier.date = own.date - 1))""")
                 .bind("merchant", merchant.value())
                 .bind("bill", bill)
-                .map(Row.mapper(row -> new Left(row.number("unresolved"), row.number("open"), row.number("moving"))))
+                .map(Row.mapper(Row.into(Left.class)))
                 .one();
     }
 }

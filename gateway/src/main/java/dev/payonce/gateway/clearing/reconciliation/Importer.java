@@ -26,7 +26,12 @@ import org.jspecify.annotations.Nullable;
  * Reconciles one file in one transaction: the original, confirmations, discrepancies and entries are committed together
  * or not at all. A file with the same rows as its day's bill is a repeat, and changes nothing.
  */
-public final class Importer {
+public record Importer(
+        Database database,
+        ProviderAccounts accounts,
+        BillEvidence evidence,
+        DiscrepancyFollowUps reviews,
+        InstantSource clock) {
     /** For a file as it comes, which may be compressed. */
     public static final long MAX_FILE_BYTES = 1L << 30;
 
@@ -38,25 +43,6 @@ public final class Importer {
     private static final double MATCHED = 0.9;
 
     private record Origin(String source, @Nullable String fileName, long fileBytes) {}
-
-    private final Database database;
-    private final ProviderAccounts accounts;
-    private final BillEvidence evidence;
-    private final DiscrepancyFollowUps reviews;
-    private final InstantSource clock;
-
-    public Importer(
-            Database database,
-            ProviderAccounts accounts,
-            BillEvidence evidence,
-            DiscrepancyFollowUps reviews,
-            InstantSource clock) {
-        this.database = database;
-        this.accounts = accounts;
-        this.evidence = evidence;
-        this.reviews = reviews;
-        this.clock = clock;
-    }
 
     /**
      * Tells {@code progress} the share that is done, from 0 to 1.

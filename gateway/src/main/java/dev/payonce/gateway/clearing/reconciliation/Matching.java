@@ -20,21 +20,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Every fen of every row ends in the provider's account: as our instruction's own entry, as a coupon's, in the bill's
  * fees, or as a discrepancy's difference. The steps are the numbered files in the folder {@code Matching}.
  */
-final class Matching {
+record Matching(Handle handle, ProviderAccount account, BillDay bill, Instant now) {
     static final String ROLE = sql("role");
     static final String COUPON_ENTRIES = sql("coupon-entries");
-
-    private final Handle handle;
-    private final ProviderAccount account;
-    private final BillDay bill;
-    private final Instant now;
-
-    Matching(Handle handle, ProviderAccount account, BillDay bill, Instant now) {
-        this.handle = handle;
-        this.account = account;
-        this.bill = bill;
-        this.now = now;
-    }
 
     /** Confirms the plain rows and sets the others aside. Returns how many it confirmed. */
     long confirmPlainRows(@Nullable Integer feeRateBp) {

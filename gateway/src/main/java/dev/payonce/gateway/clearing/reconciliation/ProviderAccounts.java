@@ -21,17 +21,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Which provider accounts a merchant has, and whose a bill is. */
-public final class ProviderAccounts {
+public record ProviderAccounts(Channels channels, Database database) {
     /** A provider's clock may be a little ahead of its own cut. */
     private static final Duration CUT_TOLERANCE = Duration.ofHours(1);
-
-    private final Channels channels;
-    private final Database database;
-
-    public ProviderAccounts(Channels channels, Database database) {
-        this.channels = channels;
-        this.database = database;
-    }
 
     List<ProviderAccount> of(MerchantId merchant) {
         return channels.of(merchant).stream()

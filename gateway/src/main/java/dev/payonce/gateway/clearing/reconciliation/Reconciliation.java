@@ -16,21 +16,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches a day's bills and reconciles them. */
-public final class Reconciliation {
+public record Reconciliation(ProviderAccounts accounts, BillTable bills, Importer importer, PeerBills peerBills) {
     /** An account whose day is not reconciled yet, and why. */
     public record Outstanding(Provider provider, String account, String reason) {}
-
-    private final ProviderAccounts accounts;
-    private final BillTable bills;
-    private final Importer importer;
-    private final PeerBills peerBills;
-
-    public Reconciliation(ProviderAccounts accounts, BillTable bills, Importer importer, PeerBills peerBills) {
-        this.accounts = accounts;
-        this.bills = bills;
-        this.importer = importer;
-        this.peerBills = peerBills;
-    }
 
     /** Reconciles the day for each of the merchant's accounts, and returns what is left. Safe to repeat. */
     public List<Outstanding> fetchAndReconcile(MerchantId merchant, LocalDate date) {

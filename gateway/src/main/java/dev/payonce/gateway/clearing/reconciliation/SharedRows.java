@@ -1,7 +1,7 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
 import dev.payonce.gateway.core.provider.Provider;
-import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.SqlFile;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -61,9 +61,7 @@ record SharedRows(Handle handle, ProviderAccount account, BillDay bill, Instant 
         if (trades) {
             handle.execute("DELETE FROM judged WHERE line IN (SELECT line " + OTHERS + " AND kind <> 'adjustment')");
         }
-        return handle.select("SELECT coalesce(sum(fee), 0) " + OTHERS)
-                .mapTo(Long.class)
-                .one();
+        return Select.on(handle, "SELECT coalesce(sum(fee), 0) " + OTHERS).value(Long.class);
     }
 
     /**
@@ -76,22 +74,20 @@ record SharedRows(Handle handle, ProviderAccount account, BillDay bill, Instant 
                         "CREATE TEMP TABLE assigned AS SELECT * FROM discrepancy WHERE merchant_id = 0 AND id = :id")
                 .bind("id", id)
                 .execute();
-        BillDay day = handle.select("SELECT * FROM assigned")
-                .map(Row.mapper(
-                        row -> new BillDay(0, row.constant("bill_kind", BillKind.class), row.date("bill_date"))))
-                .one();
+        BillDay day = Select.on(handle, "SELECT * FROM assigned")
+                .one(row -> new BillDay(0, row.constant("bill_kind", BillKind.class), row.date("bill_date")));
         long bill = BillTable.ofDay(handle, to, day.kind(), day.date())
                 .filter(own -> own.rows() > 0)
                 .orElseThrow(() -> ReconciliationProblems.NO_BILL.refuse(
                         "Merchant %s has not reconciled %s for %s.".formatted(to.merchant(), to, day.date())))
                 .id();
         Suspense.open(handle, to, new BillDay(bill, day.kind(), day.date()), now, sql("assigned"));
-        return handle.select(
+        return Select.on(
+                        handle,
                         "SELECT max(id) FROM discrepancy WHERE merchant_id = ? AND bill_id = ?",
-                        to.merchant().value(),
+                        to.merchant(),
                         bill)
-                .mapTo(Long.class)
-                .one();
+                .value(Long.class);
     }
 
     /**

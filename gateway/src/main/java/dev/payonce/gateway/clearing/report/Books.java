@@ -118,12 +118,8 @@ public record Books(Database database, Snapshots snapshots) {
                 merchant,
                 handle -> query(handle, "trial-balance", merchant)
                         .bind("to", to)
-                        .map(Row.mapper(row -> new Balance(
-                                row.textOrNull("account"),
-                                row.text("currency"),
-                                row.number("debits"),
-                                row.number("credits"),
-                                row.number("debits") - row.number("credits"))))
+                        .map(Row.mapper(row -> row.with("balance", row.number("debits") - row.number("credits"))
+                                .as(Balance.class)))
                         .list());
     }
 

@@ -121,21 +121,12 @@ public record DailyReport(Settlement settlement) {
                     .execute();
             return handle.createQuery(SqlFile.of(DailyReport.class, "2-lines"))
                     .bindMap(day)
-                    .map(Row.mapper(row -> new Line(
-                            row.textOrNull("store"),
-                            row.textOrNull("name"),
-                            row.textOrNull("provider") == null ? null : Provider.named(row.text("provider")),
-                            row.text("currency"),
-                            row.number("payments"),
-                            row.number("gross"),
-                            row.number("refunds"),
-                            row.number("top_ups"),
-                            row.number("gross") - row.number("refunds") - row.number("top_ups"),
-                            row.number("stored_value"),
-                            row.number("fees"),
-                            row.number("corrections"),
-                            row.number("net"),
-                            row.number("unsettled"))))
+                    .map(Row.mapper(row -> row.with("store_name", row.textOrNull("name"))
+                            .with(
+                                    "provider",
+                                    row.textOrNull("provider") == null ? null : Provider.named(row.text("provider")))
+                            .with("revenue", row.number("gross") - row.number("refunds") - row.number("top_ups"))
+                            .as(Line.class)))
                     .list();
         });
     }

@@ -194,13 +194,7 @@ public final class Balances {
     }
 
     private static Balance balance(MerchantId merchant, Row row) throws SQLException {
-        return new Balance(
-                merchant,
-                row.text("name"),
-                row.number("held"),
-                row.number("disputed"),
-                row.number("advance"),
-                row.number("drawn"));
+        return row.with("merchant", merchant).as(Balance.class);
     }
 
     private static String sql(String file) {

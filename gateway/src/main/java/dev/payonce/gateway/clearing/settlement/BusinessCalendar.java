@@ -5,8 +5,8 @@ import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.schema.SchemaName;
-import java.sql.SQLException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.List;
@@ -44,10 +44,8 @@ public record BusinessCalendar(Database database, Changes changes) {
     /** With no {@code day}, the date goes by its day of the week again. */
     public void put(Author author, LocalDate date, @Nullable Day day) {
         changes.apply(author, Rule.of(null, RULE, date), edit -> {
-            Optional<Day> before = edit.handle()
-                    .select("DELETE FROM calendar_day WHERE date = ? RETURNING *", date)
-                    .map(Row.mapper(BusinessCalendar::read))
-                    .findOne();
+            Optional<Day> before = Select.on(edit.handle(), "DELETE FROM calendar_day WHERE date = ? RETURNING *", date)
+                    .find(Row.into(Day.class));
             if (day != null) {
                 edit.handle()
                         .createUpdate("INSERT INTO calendar_day (date, working, name) VALUES (:date, :working, :name)")
@@ -59,16 +57,10 @@ public record BusinessCalendar(Database database, Changes changes) {
         });
     }
 
-    private static Day read(Row row) throws SQLException {
-        return new Day(row.date("date"), row.flag("working"), row.textOrNull("name"));
-    }
-
     /** The days that were entered, from one date to another, both included. */
     public List<Day> entered(LocalDate from, LocalDate to) {
-        return database.with(
-                handle -> handle.select("SELECT * FROM calendar_day WHERE date BETWEEN ? AND ? ORDER BY date", from, to)
-                        .map(Row.mapper(BusinessCalendar::read))
-                        .list());
+        return database.select("SELECT * FROM calendar_day WHERE date BETWEEN ? AND ? ORDER BY date", from, to)
+                .list(Row.into(Day.class));
     }
 
     /** The latest working day that is not after {@code date}. */

@@ -42,14 +42,7 @@ record Netting(Handle handle, MerchantId merchant, Agreements agreements, Instan
                 .bind("merchant", merchant.value())
                 .bind("date", date)
                 .bindByType("collected", collectedDate, LocalDate.class)
-                .map(Row.mapper(row -> new Scope(
-                        row.constant("arrangement", Arrangement.class),
-                        row.textOrNull("provider"),
-                        row.textOrNull("payee"),
-                        row.text("currency"),
-                        row.date("date"),
-                        row.flag("disputes"),
-                        row.flag("was_collected"))))
+                .map(Row.mapper(Row.into(Scope.class)))
                 .list();
         if (due.stream().anyMatch(Scope::disputes)) {
             handle.createUpdate(sql("2-set-aside-disputed"))

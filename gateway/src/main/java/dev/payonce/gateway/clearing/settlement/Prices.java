@@ -6,6 +6,7 @@ import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
@@ -65,13 +66,13 @@ public record Prices(Database database, SettlementLock lock, Changes changes) {
                                 throw SettlementProblems.ALREADY_PRICED.refuse("Payments up to " + billed
                                         + " are already priced. Start the price on a later day.");
                             });
-                    Optional<Price> before = handle.select(
+                    Optional<Price> before = Select.on(
+                                    handle,
                                     "DELETE FROM price WHERE merchant_id = ? AND provider = ? AND effective_from = ? RETURNING *",
                                     merchant,
                                     provider,
                                     from)
-                            .map(Row.mapper(Prices::read))
-                            .findOne();
+                            .find(Prices::read);
                     if (price != null) {
                         handle.createUpdate(
                                         "INSERT INTO price (merchant_id, provider, effective_from, rate_bp) VALUES (?, ?, ?, ?)")
@@ -88,10 +89,8 @@ public record Prices(Database database, SettlementLock lock, Changes changes) {
 
     /** Past, present and future. */
     public List<Price> of(MerchantId merchant) {
-        return database.with(handle -> handle.select(
-                        "SELECT * FROM price WHERE merchant_id = ? ORDER BY provider, effective_from", merchant.value())
-                .map(Row.mapper(Prices::read))
-                .list());
+        return database.select("SELECT * FROM price WHERE merchant_id = ? ORDER BY provider, effective_from", merchant)
+                .list(Prices::read);
     }
 
     private static Price read(Row row) throws SQLException {

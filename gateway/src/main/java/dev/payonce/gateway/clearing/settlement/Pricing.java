@@ -27,13 +27,7 @@ final class Pricing {
     static void catchUp(Handle handle, MerchantId merchant) {
         List<Unpriced> bills = handle.createQuery(sql("1-unpriced-bills"))
                 .bind("merchant", merchant.value())
-                .map(Row.mapper(row -> new Unpriced(
-                        row.number("id"),
-                        row.date("date"),
-                        row.text("provider"),
-                        row.text("payee"),
-                        row.flag("only_payments"),
-                        row.flag("resolved"))))
+                .map(Row.mapper(Row.into(Unpriced.class)))
                 .list();
         price(handle, merchant, "2-payments", bills.stream());
         price(handle, merchant, "3-refunds", bills.stream().filter(bill -> bill.resolved() || !bill.onlyPayments()));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
@@ -27,22 +28,19 @@ public record Statements(Database database) {
             WHERE created_at >= :start AND created_at < CAST(:start AS timestamptz) + interval '24 hours' ORDER BY merchant_id, id""";
 
     public Statement get(MerchantId merchant, String id) {
-        return select("AND id = ?", merchant.value(), id).stream()
-                .findFirst()
+        return select("AND id = ?", merchant, id)
+                .find(Statements::read)
                 .orElseThrow(() -> Refusal.notFound("settlement with that id"));
     }
 
     /** Newest first. */
     public Page<Statement> list(MerchantId merchant, @Nullable String cursor, int limit) {
         String before = requireNonNullElse(cursor, "~");
-        return Page.of(
-                select("AND id < ? ORDER BY id DESC LIMIT ?", merchant.value(), before, limit + 1),
-                limit,
-                Statement::id);
+        return select("AND id < ? ORDER BY id DESC", merchant, before).page(limit, Statements::read, Statement::id);
     }
 
     public List<Statement> carriedInto(MerchantId merchant, String id) {
-        return select("AND carried_to = ? ORDER BY id", merchant.value(), id);
+        return select("AND carried_to = ? ORDER BY id", merchant, id).list(Statements::read);
     }
 
     /** What the settlements that were made on this day have taken over. */
@@ -55,11 +53,8 @@ public record Statements(Database database) {
                 .list();
     }
 
-    private List<Statement> select(String rest, Object... arguments) {
-        return database.with(
-                handle -> handle.select("SELECT * FROM settlement WHERE merchant_id = ? " + rest, arguments)
-                        .map(Row.mapper(Statements::read))
-                        .list());
+    private Select select(String rest, Object... arguments) {
+        return database.select("SELECT * FROM settlement WHERE merchant_id = ? " + rest, arguments);
     }
 
     static Statement read(Row row) throws SQLException {
@@ -68,24 +63,10 @@ public record Statements(Database database) {
                 stored == Arrangement.COLLECTED && !row.text("currency").equals(Money.CNY.getCurrencyCode());
         Arrangement arrangement = converted ? Arrangement.REMITTED : stored;
         boolean direct = arrangement == Arrangement.DIRECT;
-        return new Statement(
-                row.text("id"),
-                row.date("date"),
-                arrangement,
-                row.constant("status", Statement.Status.class),
-                direct ? Provider.named(row.text("provider")) : null,
-                row.textOrNull("payee"),
-                row.text("currency"),
-                row.number("items"),
-                row.number("gross"),
-                row.number("refunds"),
-                row.number("fees"),
-                row.number("corrections"),
-                row.number("carried_in"),
-                row.number("net"),
-                direct ? row.number("fees") - row.number("provider_fees") : 0,
-                row.textOrNull("carried_to"),
-                row.time("created_at"),
-                row.timeOrNull("settled_at"));
+        return row.with("arrangement", arrangement)
+                .with("provider", direct ? Provider.named(row.text("provider")) : null)
+                .with("account", row.textOrNull("payee"))
+                .with("fees_to_invoice", direct ? row.number("fees") - row.number("provider_fees") : 0)
+                .as(Statement.class);
     }
 }

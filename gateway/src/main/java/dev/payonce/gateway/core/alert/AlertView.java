@@ -42,18 +42,6 @@ public record AlertView(
     }
 
     public static AlertView read(Row row) throws SQLException {
-        return new AlertView(
-                row.text("id"),
-                row.number("merchant_id"),
-                row.constant("kind", Alert.Kind.class),
-                row.text("subject"),
-                row.text("detail"),
-                row.constant("status", Status.class),
-                row.time("raised_at"),
-                row.timeOrNull("acknowledged_at"),
-                row.textOrNull("acknowledged_by"),
-                row.timeOrNull("resolved_at"),
-                row.textOrNull("resolved_by"),
-                row.textOrNull("note"));
+        return row.with("merchant", row.number("merchant_id")).as(AlertView.class);
     }
 }

@@ -18,7 +18,6 @@ import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.infra.value.Tokens;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jdbi.v3.core.Handle;
@@ -27,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Stores alerts with the change that caused them, and follows each until it is resolved. */
-public final class Alerts {
+public record Alerts(Database database, InstantSource clock) {
     private static final Logger LOG = LoggerFactory.getLogger(Alerts.class);
 
     // Only the commit that really adds or resolves an alert tells of it, however many nodes try.
@@ -84,14 +83,6 @@ public final class Alerts {
             Alert.@Nullable Kind kind,
             @Nullable MerchantId merchant) {}
 
-    private final Database database;
-    private final InstantSource clock;
-
-    public Alerts(Database database, InstantSource clock) {
-        this.database = database;
-        this.clock = clock;
-    }
-
     public static void raise(Change change, Alert alert) {
         change.add(INSERT, alert).afterCommit(LogContext.carried(() -> log(alert)));
     }
@@ -99,7 +90,7 @@ public final class Alerts {
     /** Raises the alert, or brings the unresolved one up to date. Unless it is seen again, it clears at that time. */
     void seen(Alert alert, Instant clearsAt) {
         String id = newId(alert);
-        String stored = database.with(handle -> handle.select(
+        String stored = database.select(
                         """
                         WITH seen AS (
                             INSERT INTO alert (merchant_id, id, kind, subject, detail, raised_at, clears_at)
@@ -110,16 +101,15 @@ public final class Alerts {
                         news AS (SELECT * FROM seen WHERE id = ?),
                         told AS (%s)
                         SELECT id FROM seen""".formatted(TELL),
-                        alert.merchant().value(),
+                        alert.merchant(),
                         id,
-                        Names.of(alert.kind()),
+                        alert.kind(),
                         alert.subject(),
                         alert.detail(),
                         alert.raisedAt(),
                         clearsAt,
                         id)
-                .mapTo(String.class)
-                .one());
+                .value(String.class);
         if (stored.equals(id)) {
             log(alert);
         }
@@ -127,11 +117,11 @@ public final class Alerts {
 
     /** Resolves an alert whose cause is gone, unless it has been seen since that was found. */
     void clear(AlertView alert, Instant now) {
-        database.with(handle -> handle.execute("""
+        database.execute("""
                 WITH news AS (
                     UPDATE alert SET resolved_at = ?
                     WHERE merchant_id = ? AND id = ? AND resolved_at IS NULL AND (clears_at < ?) IS NOT FALSE RETURNING *)
-                """ + TELL, now, alert.merchant(), alert.id(), now));
+                """ + TELL, now, alert.merchant(), alert.id(), now);
     }
 
     private static String newId(Alert alert) {
@@ -179,9 +169,8 @@ public final class Alerts {
     }
 
     public AlertView get(String id) {
-        return database.with(handle -> handle.select("SELECT * FROM alert WHERE id = ?", id)
-                        .map(Row.mapper(AlertView::read))
-                        .findOne())
+        return database.select("SELECT * FROM alert WHERE id = ?", id)
+                .find(AlertView::read)
                 .orElseThrow(() -> Refusal.notFound("such alert"));
     }
 
@@ -192,17 +181,15 @@ public final class Alerts {
 
     public static Page<AlertView> list(Handle handle, Filter filter, @Nullable String cursor, int limit) {
         StatusFilter status = filter.status();
-        MerchantId merchant = filter.merchant();
+
         boolean unresolved = status != null && status != StatusFilter.RESOLVED;
-        List<AlertView> rows = new Conditions()
+        return new Conditions()
                 .and(unresolved ? "resolved_at IS NULL AND id < ?" : "id < ?", requireNonNullElse(cursor, "~"))
                 .and("status = ?", status == StatusFilter.UNRESOLVED ? null : status)
                 .and("kind = ?", filter.kind())
-                .and("merchant_id = ?", merchant == null ? null : merchant.value())
-                .select(handle, "SELECT * FROM alert", "ORDER BY id DESC", limit + 1)
-                .map(Row.mapper(AlertView::read))
-                .list();
-        return Page.of(rows, limit, AlertView::id);
+                .and("merchant_id = ?", filter.merchant())
+                .select(handle, "SELECT * FROM alert", "ORDER BY id DESC")
+                .page(limit, AlertView::read, AlertView::id);
     }
 
     /** How many there are of each kind that has any. */

@@ -42,19 +42,10 @@ public record ChangeEntry(
         String hash) {
     static ChangeEntry read(Row row) throws SQLException {
         MerchantId merchant = Rule.read(row).merchant();
-        return new ChangeEntry(
-                row.number("id"),
-                row.time("at"),
-                row.text("actor"),
-                row.textOrNull("alert"),
-                merchant == null ? null : merchant.value(),
-                row.text("rule"),
-                row.text("from_value"),
-                row.text("to_value"),
-                row.textOrNull("reason"),
-                row.timeOrNull("revert_at"),
-                row.numberOrNull("undoes"),
-                row.text("hash"));
+        return row.with("merchant", merchant == null ? null : merchant.value())
+                .with("from", row.text("from_value"))
+                .with("to", row.text("to_value"))
+                .as(ChangeEntry.class);
     }
 
     public Rule subject() {

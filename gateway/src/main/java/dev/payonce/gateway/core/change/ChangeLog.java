@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.infra.database.Conditions;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.MerchantId;
@@ -58,9 +59,8 @@ public final class ChangeLog {
 
     public static Head head(Handle handle) {
 
-        return handle.select("SELECT id, hash FROM rule_change_head")
-                .map(Row.mapper(row -> new Head(row.number("id"), row.text("hash"))))
-                .one();
+        return Select.on(handle, "SELECT id, hash FROM rule_change_head")
+                .one(row -> new Head(row.number("id"), row.text("hash")));
     }
 
     static ChangeEntry append(Handle handle, Author author, Rule rule, String from, String to, InstantSource clock) {
@@ -162,9 +162,7 @@ public final class ChangeLog {
     }
 
     static Optional<ChangeEntry> find(Handle handle, long id) {
-        return handle.select("SELECT * FROM rule_change WHERE id = ?", id)
-                .map(Row.mapper(ChangeEntry::read))
-                .findOne();
+        return Select.on(handle, "SELECT * FROM rule_change WHERE id = ?", id).find(ChangeEntry::read);
     }
 
     /** As the record shows it: the value that the temporary changes just before entry {@code id} were made on. */
@@ -189,17 +187,14 @@ public final class ChangeLog {
 
     /** Newest first. */
     public static Page<ChangeEntry> list(Handle handle, Filter filter, int limit) {
-        MerchantId merchant = filter.merchant();
-        List<ChangeEntry> rows = new Conditions()
+        return new Conditions()
                 .and("id > ?", filter.afterId())
                 .and("id < ?", filter.beforeId())
-                .and("merchant_id = ?", merchant == null ? null : merchant.value())
+                .and("merchant_id = ?", filter.merchant())
                 .and("rule = ?", filter.rule())
                 .and("actor = ?", filter.actor())
                 .and("alert = ?", filter.alert())
-                .select(handle, "SELECT * FROM rule_change", "ORDER BY id DESC", limit + 1)
-                .map(Row.mapper(ChangeEntry::read))
-                .list();
-        return Page.of(rows, limit, entry -> Long.toString(entry.id()));
+                .select(handle, "SELECT * FROM rule_change", "ORDER BY id DESC")
+                .page(limit, ChangeEntry::read, entry -> Long.toString(entry.id()));
     }
 }

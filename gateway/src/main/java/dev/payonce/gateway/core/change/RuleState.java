@@ -1,6 +1,6 @@
 package dev.payonce.gateway.core.change;
 
-import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import java.time.Instant;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -22,19 +22,12 @@ record RuleState(
         @Nullable String previousLasting,
         @Nullable Instant previousRevertAt) {
     static RuleState of(Handle handle, Rule rule) {
-        return handle.select(
+        return Select.on(
+                        handle,
                         "SELECT * FROM rule_state WHERE merchant_id = ? AND rule = ?",
-                        rule.owner().value(),
+                        rule.owner(),
                         rule.name())
-                .map(Row.mapper(row -> new RuleState(
-                        rule,
-                        row.number("version"),
-                        row.textOrNull("previous"),
-                        row.textOrNull("lasting"),
-                        row.timeOrNull("revert_at"),
-                        row.textOrNull("previous_lasting"),
-                        row.timeOrNull("previous_revert_at"))))
-                .findOne()
+                .find(row -> row.with("rule", rule).as(RuleState.class))
                 .orElse(new RuleState(rule, 0, null, null, null, null, null));
     }
 

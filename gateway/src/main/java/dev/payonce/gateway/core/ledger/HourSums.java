@@ -1,7 +1,7 @@
 package dev.payonce.gateway.core.ledger;
 
 import dev.payonce.gateway.infra.database.Database;
-import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.value.MerchantId;
 import java.time.Instant;
 import java.util.List;
@@ -60,9 +60,7 @@ public final class HourSums {
     }
 
     private static Instant closedUntil(Handle handle) {
-        return handle.select(CLOSED_UNTIL)
-                .map(Row.mapper(row -> row.time("until")))
-                .one();
+        return Select.on(handle, CLOSED_UNTIL).one(row -> row.time("until"));
     }
 
     private static String summedUntil(String end) {

@@ -12,6 +12,7 @@ import dev.payonce.gateway.infra.database.Cache;
 import dev.payonce.gateway.infra.database.Conditions;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
@@ -24,7 +25,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -134,13 +134,11 @@ public final class ApiKeys {
 
     /** Oldest first. {@code merchant} may be null for all, or the installation for the operators' keys. */
     public Page<KeyView> list(@Nullable MerchantId merchant, @Nullable String afterId, int limit) {
-        List<KeyView> rows = database.with(handle -> new Conditions()
-                .and("coalesce(merchant_id, 0) = ?", merchant == null ? null : merchant.value())
+        return new Conditions()
+                .and("coalesce(merchant_id, 0) = ?", merchant)
                 .and("(created_at, id) > (SELECT created_at, id FROM api_key WHERE id = ?)", afterId)
-                .select(handle, "SELECT * FROM api_key", "ORDER BY created_at, id", limit + 1)
-                .map(Row.mapper(row -> KeyView.of(read(row), clock.instant())))
-                .list());
-        return Page.of(rows, limit, KeyView::id);
+                .select(database, "SELECT * FROM api_key", "ORDER BY created_at, id")
+                .page(limit, row -> KeyView.of(read(row), clock.instant()), KeyView::id);
     }
 
     /** The stored key, if this is its secret and it is still in force. */
@@ -172,13 +170,13 @@ public final class ApiKeys {
                 .map(Row.mapper(this::read))
                 .findOne();
         if (made.isEmpty()) {
-            ApiKey first = handle.select(
+            ApiKey first = Select.on(
+                            handle,
                             "SELECT * FROM api_key WHERE coalesce(merchant_id, 0) = ? AND key_no = ?",
                             requireNonNullElse(merchant, MerchantId.INSTALLATION)
                                     .value(),
                             request.keyNo())
-                    .map(Row.mapper(this::read))
-                    .one();
+                    .one(this::read);
             request.requireSameAs(first, replaces);
             return new Grant(KeyView.of(first, clock.instant()), null);
         }
@@ -196,9 +194,7 @@ public final class ApiKeys {
     }
 
     private Optional<ApiKey> find(Handle handle, String id) {
-        return handle.select("SELECT * FROM api_key WHERE id = ?", id)
-                .map(Row.mapper(this::read))
-                .findOne();
+        return Select.on(handle, "SELECT * FROM api_key WHERE id = ?", id).find(this::read);
     }
 
     private ApiKey read(Row row) throws SQLException {

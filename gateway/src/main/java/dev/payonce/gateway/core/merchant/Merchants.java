@@ -10,6 +10,7 @@ import dev.payonce.gateway.infra.database.AdvisoryLock;
 import dev.payonce.gateway.infra.database.Conditions;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The installation's merchants. A merchant's {@code merchant_no} is its business number. Its name can change, and can
  * be another's too if it has a number.
  */
-public final class Merchants {
+public record Merchants(Database database, Changes changes) {
     private static final Pattern NAME = Pattern.compile("[^\\p{C}]{1,64}");
     private static final String SELECT = """
             SELECT m.*, (SELECT version FROM rule_state WHERE merchant_id = m.id AND rule = 'merchant/' || m.id) AS version
@@ -40,14 +41,6 @@ public final class Merchants {
 
     /** What the record of changes shows. */
     private record Settings(@Nullable String merchantNo, String name) {}
-
-    private final Database database;
-    private final Changes changes;
-
-    public Merchants(Database database, Changes changes) {
-        this.changes = changes;
-        this.database = database;
-    }
 
     /** Adds a merchant that has no number. */
     public Merchant create(Author author, String name) {
@@ -77,10 +70,9 @@ public final class Merchants {
     }
 
     private static MerchantId repeated(Handle handle, String merchantNo, String name) {
-        Map.Entry<MerchantId, String> first = handle.select(
-                        "SELECT id AS merchant_id, first_name FROM merchant WHERE merchant_no = ?", merchantNo)
-                .map(Row.mapper(row -> Map.entry(row.merchant(), row.text("first_name"))))
-                .one();
+        Map.Entry<MerchantId, String> first = Select.on(
+                        handle, "SELECT id AS merchant_id, first_name FROM merchant WHERE merchant_no = ?", merchantNo)
+                .one(row -> Map.entry(row.merchant(), row.text("first_name")));
         Refusal.unlessSame("name", first.getValue(), name);
         return first.getKey();
     }
@@ -163,14 +155,12 @@ public final class Merchants {
 
     /** By id. {@code part} is any part of the name. */
     public Page<Merchant> list(@Nullable String part, @Nullable String merchantNo, long afterId, int limit) {
-        List<Merchant> rows = database.with(handle -> new Conditions()
+        return new Conditions()
                 .and("id > ?", afterId)
                 .and("strpos(lower(name), lower(?)) > 0", part)
                 .and("merchant_no = ?", merchantNo)
-                .select(handle, SELECT, "ORDER BY id", limit + 1)
-                .map(Row.mapper(Merchants::read))
-                .list());
-        return Page.of(rows, limit, merchant -> merchant.id().toString());
+                .select(database, SELECT, "ORDER BY id")
+                .page(limit, Merchants::read, merchant -> merchant.id().toString());
     }
 
     private static Rule rule(MerchantId id) {
@@ -186,8 +176,6 @@ public final class Merchants {
     }
 
     private static List<Merchant> select(Handle handle, String condition, Object... arguments) {
-        return handle.select(SELECT + condition, arguments)
-                .map(Row.mapper(Merchants::read))
-                .list();
+        return Select.on(handle, SELECT + condition, arguments).list(Merchants::read);
     }
 }

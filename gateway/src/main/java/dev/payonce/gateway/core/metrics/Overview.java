@@ -69,14 +69,7 @@ public record Overview(Database database) {
                 .bind("all", Sampler.ALL_MERCHANTS)
                 .bind("minutes", minutes)
                 .bind("most", MAX_SAMPLES)
-                .map(Row.mapper(row -> Map.entry(
-                        new Sample(
-                                row.time("at"),
-                                row.text("node"),
-                                (int) row.number("level"),
-                                row.number("queued"),
-                                row.number("backlog")),
-                        Optional.ofNullable(row.textOrNull("tally")))))
+                .map(Row.mapper(row -> Map.entry(row.as(Sample.class), Optional.ofNullable(row.textOrNull("tally")))))
                 .reduce(new TreeMap<>(), (steps, row) -> {
                     Step step =
                             steps.computeIfAbsent(row.getKey().at().getEpochSecond() / stepSeconds, _ -> Step.empty());

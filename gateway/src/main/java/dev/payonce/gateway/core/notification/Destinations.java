@@ -5,6 +5,7 @@ import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.outbound.StandardWebhook;
@@ -87,9 +88,9 @@ public final class Destinations {
 
     /** Queues a message that says that it is a test, and ends any pause after failures. */
     public Status test(String name) {
-        database.with(handle -> handle.execute("""
+        database.execute("""
                 WITH d AS (UPDATE alert_destination SET next_try_at = business_now() WHERE name = ? RETURNING id)
-                INSERT INTO alert_notice (destination_id, event, at) SELECT id, 'test', business_now() FROM d""", name));
+                INSERT INTO alert_notice (destination_id, event, at) SELECT id, 'test', business_now() FROM d""", name);
         return get(name);
     }
 
@@ -101,18 +102,11 @@ public final class Destinations {
     }
 
     public List<Status> list() {
-        return database.with(handle -> handle.select("""
+        return database.select("""
                         SELECT d.*, (SELECT count(*) FROM alert_notice WHERE destination_id = d.id) AS waiting, r.version
                         FROM alert_destination d JOIN rule_state r ON r.merchant_id = 0 AND r.rule = ? || d.name
                         ORDER BY name""", RULE + "/")
-                .map(Row.mapper(row -> new Status(
-                        read(row),
-                        row.number("waiting"),
-                        row.number("failures"),
-                        row.textOrNull("last_error"),
-                        row.timeOrNull("last_sent_at"),
-                        row.number("version"))))
-                .list());
+                .list(row -> row.with("destination", read(row)).as(Status.class));
     }
 
     /** Returns what there was before. */
@@ -137,9 +131,8 @@ public final class Destinations {
     }
 
     private Optional<Destination> find(Handle handle, String name) {
-        return handle.select("SELECT * FROM alert_destination WHERE name = ?", name)
-                .map(Row.mapper(this::read))
-                .findOne();
+        return Select.on(handle, "SELECT * FROM alert_destination WHERE name = ?", name)
+                .find(this::read);
     }
 
     private long store(Handle handle, Destination destination) {
@@ -157,10 +150,7 @@ public final class Destinations {
     }
 
     private static void requireRoom(Handle handle) {
-        if (handle.select("SELECT count(*) FROM alert_destination")
-                        .mapTo(Long.class)
-                        .one()
-                > MAX_DESTINATIONS) {
+        if (Select.on(handle, "SELECT count(*) FROM alert_destination").value(Long.class) > MAX_DESTINATIONS) {
             throw TOO_MANY_DESTINATIONS.refuse("Alerts may have " + MAX_DESTINATIONS + " destinations.");
         }
     }

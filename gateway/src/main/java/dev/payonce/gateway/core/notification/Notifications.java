@@ -9,7 +9,6 @@ import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.DatabaseClock;
-import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.outbound.Outbound;
@@ -78,12 +77,11 @@ public final class Notifications {
 
     /** Sends one message if one is due, and says when to poll again. Empty once the destination is gone. */
     private Optional<Duration> send(long id) {
-        Optional<Target> found = database.with(handle -> handle.select(
+        Optional<Target> found = database.select(
                         "SELECT *, next_try_at <= business_now() AS due FROM alert_destination WHERE id = ?", id)
-                .map(Row.mapper(row -> new Target(id, destinations.read(row), row.number("failures"), row.flag("due"))))
-                .findOne());
+                .find(row -> new Target(id, destinations.read(row), row.number("failures"), row.flag("due")));
         if (found.isEmpty()) {
-            database.with(handle -> handle.execute("DELETE FROM alert_notice WHERE destination_id = ?", id));
+            database.execute("DELETE FROM alert_notice WHERE destination_id = ?", id);
         }
         return found.map(target -> target.due() ? send(target) : IDLE);
     }
@@ -106,17 +104,16 @@ public final class Notifications {
     }
 
     private List<Notification> waiting(long destination, int limit) {
-        return database.with(handle -> handle.select("""
+        return database.select("""
                         WITH n AS (SELECT * FROM alert_notice WHERE destination_id = ? ORDER BY id LIMIT ?)
                         SELECT n.id AS notification, n.event, n.at, a.* FROM n LEFT JOIN (
                             SELECT n.id AS notification, a.* FROM n JOIN alert a ON a.merchant_id = n.merchant_id AND a.id = n.alert_id
                         ) a ON a.notification = n.id ORDER BY n.id""", destination, limit)
-                .map(Row.mapper(row -> new Notification(
+                .list(row -> new Notification(
                         row.number("notification"),
                         row.constant("event", Notification.Cause.class),
                         row.time("at"),
-                        row.textOrNull("id") == null ? null : AlertView.read(row))))
-                .list());
+                        row.textOrNull("id") == null ? null : AlertView.read(row)));
     }
 
     private Optional<Failure> tellBot(Target target, List<Notification> notifications) throws IOException {

@@ -4,6 +4,7 @@ import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.outbound.SecretUrl;
 import dev.payonce.gateway.infra.value.Json;
@@ -20,9 +21,7 @@ final class ClearUrls {
 
     /** Seals them in their table and masks them in the record of changes. Of all the processes that start, one does. */
     static void seal(Database database, Changes changes, Vault vault) {
-        if (!database.with(handle -> handle.select("SELECT clear_webhook_urls FROM installation")
-                .mapTo(Boolean.class)
-                .one())) {
+        if (!database.select("SELECT clear_webhook_urls FROM installation").value(Boolean.class)) {
             return;
         }
         database.longTransaction(handle -> {
@@ -36,9 +35,8 @@ final class ClearUrls {
 
     private static void sealTable(Handle handle, Vault vault) {
         record Clear(MerchantId merchant, String id, String url) {}
-        handle.select("SELECT * FROM webhook_endpoint WHERE url IS NOT NULL")
-                .map(Row.mapper(row -> new Clear(row.merchant(), row.text("id"), row.text("url"))))
-                .list()
+        Select.on(handle, "SELECT * FROM webhook_endpoint WHERE url IS NOT NULL")
+                .list(Row.into(Clear.class))
                 .forEach(each -> handle.execute(
                         "UPDATE webhook_endpoint SET url = NULL, sealed_url = ? WHERE merchant_id = ? AND id = ?",
                         vault.seal(each.url(), each.id()),

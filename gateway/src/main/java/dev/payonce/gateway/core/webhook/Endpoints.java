@@ -8,7 +8,7 @@ import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.infra.database.Broadcasts;
 import dev.payonce.gateway.infra.database.Cache;
 import dev.payonce.gateway.infra.database.Database;
-import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.outbound.StandardWebhook;
 import dev.payonce.gateway.infra.value.Created;
@@ -210,8 +210,8 @@ public final class Endpoints {
     }
 
     private List<Endpoint> select(Handle handle, MerchantId merchant) {
-        return handle.select("SELECT * FROM webhook_endpoint WHERE merchant_id = ? ORDER BY id", merchant.value())
-                .map(Row.mapper(row -> {
+        return Select.on(handle, "SELECT * FROM webhook_endpoint WHERE merchant_id = ? ORDER BY id", merchant)
+                .list(row -> {
                     String id = row.text("id");
                     String old = row.textOrNull("old_secret");
                     String older = row.textOrNull("older_secrets");
@@ -226,7 +226,6 @@ public final class Endpoints {
                                     : List.of(
                                             Json.MAPPER.readValue(vault.unseal(older, id), Endpoint.Retiring[].class)),
                             row.time("created_at"));
-                }))
-                .list();
+                });
     }
 }

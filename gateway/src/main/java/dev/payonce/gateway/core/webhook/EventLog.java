@@ -89,13 +89,7 @@ public final class EventLog {
                 .bind("merchant", merchant.value())
                 .bindArray(
                         "events", String.class, events.stream().map(Event::id).toList())
-                .map(Row.mapper(row -> new Delivery(
-                        row.text("event_id"),
-                        row.text("endpoint_id"),
-                        row.time("sent_at"),
-                        row.time("ended_at"),
-                        row.flag("delivered"),
-                        row.text("result"))))
+                .map(Row.mapper(Row.into(Delivery.class)))
                 .list());
     }
 

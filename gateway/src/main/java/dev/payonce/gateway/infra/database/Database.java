@@ -13,6 +13,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
@@ -183,6 +184,20 @@ public final class Database implements AutoCloseable {
         }
     }
 
+    /** One query, which runs {@link #with} a pooled connection. */
+    public Select select(String sql, @Nullable Object... values) {
+        return new Select(this::withHandle, sql, values);
+    }
+
+    private <T> T withHandle(Function<Handle, T> work) {
+        return with(work::apply);
+    }
+
+    /** Runs one statement {@link #with} a pooled connection, and counts the rows that it changed. */
+    public int execute(String sql, @Nullable Object... values) {
+        return with(handle -> handle.execute(sql, Select.bindable(values)));
+    }
+
     /** As {@link #with}, for a single background thread that no burst of requests may hold up. */
     public <T> T ahead(HandleCallback<T, RuntimeException> work) {
         return run(batchersJdbi, work);
@@ -257,9 +272,8 @@ public final class Database implements AutoCloseable {
 
     public boolean acceptsWrites() {
         try {
-            return with(handle -> handle.select("SELECT current_setting('transaction_read_only') = 'off'")
-                    .mapTo(Boolean.class)
-                    .one());
+            return select("SELECT current_setting('transaction_read_only') = 'off'")
+                    .value(Boolean.class);
         } catch (DatabaseFailure _) {
             return false;
         }

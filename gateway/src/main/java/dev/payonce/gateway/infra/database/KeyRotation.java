@@ -44,9 +44,7 @@ public final class KeyRotation {
 
     /** When the master key was last replaced. The schema may be of any release. */
     public static Optional<Instant> latest(Handle handle) {
-        return handle.select("SELECT to_regclass('retired_key') IS NULL")
-                        .mapTo(Boolean.class)
-                        .one()
+        return Select.on(handle, "SELECT to_regclass('retired_key') IS NULL").value(Boolean.class)
                 ? Optional.empty()
                 : handle.select("SELECT retired_at FROM retired_key ORDER BY id DESC LIMIT 1")
                         .mapTo(Instant.class)

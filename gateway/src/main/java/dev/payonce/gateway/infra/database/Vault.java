@@ -77,9 +77,7 @@ public final class Vault {
             vault.requireOwns(handle);
             return new Vault(
                     masterKey,
-                    handle.select("SELECT * FROM retired_key ORDER BY id")
-                            .map(Row.mapper(vault::readRetired))
-                            .list());
+                    Select.on(handle, "SELECT * FROM retired_key ORDER BY id").list(vault::readRetired));
         });
     }
 

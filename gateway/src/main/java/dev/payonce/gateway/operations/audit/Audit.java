@@ -2,6 +2,7 @@ package dev.payonce.gateway.operations.audit;
 
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.SqlFile;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.jdbi.v3.core.Handle;
  * Runs the checks in each feature's {@code audit.sql} over one snapshot, so it can run beside a busy gateway. Each is a
  * query for what breaks a promise, written apart from the code that keeps it. It gives a merchant and a number.
  */
-public final class Audit {
+public record Audit(Database database) {
     private static final String ROOT = "/dev/payonce/gateway/";
     private static final int EXAMPLES = 5;
     private static final int AT_ONCE = 2;
@@ -36,20 +37,12 @@ public final class Audit {
         }
     }
 
-    private final Database database;
-
-    public Audit(Database database) {
-        this.database = database;
-    }
-
     public List<Finding> run() {
         List<String[]> checks = checks().toList();
         var next = new AtomicInteger();
         var findings = new ConcurrentSkipListMap<Integer, Finding>();
         return database.snapshot(first -> {
-            String snapshot = first.select("SELECT pg_export_snapshot()")
-                    .mapTo(String.class)
-                    .one();
+            String snapshot = Select.on(first, "SELECT pg_export_snapshot()").value(String.class);
             IntStream.range(0, AT_ONCE)
                     .boxed()
                     .gather(Gatherers.mapConcurrent(

@@ -1,8 +1,8 @@
 package dev.payonce.gateway.operations.backup;
 
 import dev.payonce.gateway.infra.database.KeyFence;
-import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Schema;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Unmigrated;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.postgres.Dumps;
@@ -51,9 +51,8 @@ public record Backups(String jdbcUrl) {
         int version = version();
         Dumps dumps = Dumps.of(jdbcUrl, version);
         // Taken before the snapshot, so nothing older than this is missing.
-        Instant takenAt = ask(handle -> handle.select("SELECT date_trunc('second', now()) AS at")
-                .map(Row.mapper(row -> row.time("at")))
-                .one());
+        Instant takenAt = ask(handle ->
+                Select.on(handle, "SELECT date_trunc('second', now()) AS at").one(row -> row.time("at")));
         return BackupFile.write(
                 file, dumps::write, sha256 -> Manifest.of(takenAt, version, sha256, masterKey, passphrase));
     }

@@ -9,7 +9,6 @@ import dev.payonce.gateway.core.degradation.RestoreHold;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
-import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -34,9 +33,8 @@ public final class PostRestore {
     /** Every step is safe to take twice, and the mark is cleared last. */
     public static void takeUp(Database database, Switches switches, Commits commits, InstantSource clock) {
         switches.define(RestoreHold.SWITCH);
-        database.with(handle -> handle.select("SELECT min(taken_at) AS taken_at FROM restore WHERE held_at IS NULL")
-                        .map(Row.mapper(row -> Optional.ofNullable(row.timeOrNull("taken_at"))))
-                        .one())
+        database.select("SELECT min(taken_at) AS taken_at FROM restore WHERE held_at IS NULL")
+                .one(row -> Optional.ofNullable(row.timeOrNull("taken_at")))
                 .ifPresent(takenAt -> {
                     hold(switches, takenAt);
                     alert(commits, takenAt, clock.instant());

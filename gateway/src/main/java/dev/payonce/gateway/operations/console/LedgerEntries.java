@@ -33,14 +33,7 @@ public record LedgerEntries(Database database) {
                         ORDER BY posted_at, subject, kind""")
                 .bind("merchant", merchant.value())
                 .bind("reference", reference)
-                .map(Row.mapper(row -> new Line(
-                        row.text("subject"),
-                        row.text("kind"),
-                        row.text("debit"),
-                        row.text("credit"),
-                        row.number("amount"),
-                        row.text("currency"),
-                        row.time("posted_at"))))
+                .map(Row.mapper(Row.into(Line.class)))
                 .list());
     }
 }

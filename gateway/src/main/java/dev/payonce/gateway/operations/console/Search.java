@@ -62,9 +62,8 @@ public record Search(Database database) {
 
     /** All merchants' records, and alerts. It costs a few look-ups for each merchant. */
     public List<Hit> everywhere(String number) {
-        List<Hit> alerts = database.with(handle -> handle.select("SELECT * FROM alert WHERE id = ?", number)
-                .map(Row.mapper(row -> new Hit(row.number("merchant_id"), "alert", number)))
-                .list());
+        List<Hit> alerts = database.select("SELECT * FROM alert WHERE id = ?", number)
+                .list(row -> new Hit(row.number("merchant_id"), "alert", number));
         return alerts.isEmpty() ? hits("true", MerchantId.INSTALLATION, number) : alerts;
     }
 

@@ -4,13 +4,13 @@ import dev.payonce.gateway.core.webhook.Event;
 import dev.payonce.gateway.core.webhook.Webhooks;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.schema.Values;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -157,16 +157,15 @@ public final class Totals {
             String mark = mark(transaction, merchant, "");
             List<Sum> sums = fresh(transaction, READ, merchant, mark, "~")
                     .bind("now", now)
-                    .map(Row.mapper(Totals::read))
+                    .map(Row.mapper(Row.into(Sum.class)))
                     .list();
-            Instant countedTo = transaction
-                    .select(
+            Instant countedTo = Select.on(
+                            transaction,
                             "SELECT created_at FROM event WHERE merchant_id = ? AND id > ? ORDER BY id OFFSET ? LIMIT 1",
-                            merchant.value(),
+                            merchant,
                             mark,
                             CHUNK)
-                    .map(Row.mapper(row -> row.time("created_at")))
-                    .findOne()
+                    .find(row -> row.time("created_at"))
                     .orElse(now);
             return new Figures(
                     now,
@@ -197,7 +196,7 @@ public final class Totals {
                         .bind("since", since)
                         .bind("until", "~")
                         .bind("chunk", CHUNK)
-                        .map(Row.mapper(Totals::read))
+                        .map(Row.mapper(Row.into(Sum.class)))
                         .list());
     }
 
@@ -222,12 +221,11 @@ public final class Totals {
     }
 
     private void start(String condition, Object argument) {
-        List<MerchantId> unstarted = database.with(handle -> handle.select("""
+        List<MerchantId> unstarted =
+                database.select("""
                         SELECT merchant_id FROM home m
                         WHERE NOT EXISTS (SELECT FROM tally_mark WHERE merchant_id = m.merchant_id) AND %s
-                        ORDER BY merchant_id""".formatted(condition), argument)
-                .map(Row.mapper(Row::merchant))
-                .list());
+                        ORDER BY merchant_id""".formatted(condition), argument).list(Row::merchant);
         if (unstarted.isEmpty()) {
             return;
         }
@@ -246,9 +244,8 @@ public final class Totals {
     }
 
     private static String mark(Handle handle, MerchantId merchant, String lock) {
-        return handle.select("SELECT event_id FROM tally_mark WHERE merchant_id = ? " + lock, merchant.value())
-                .mapTo(String.class)
-                .one();
+        return Select.on(handle, "SELECT event_id FROM tally_mark WHERE merchant_id = ? " + lock, merchant)
+                .value(String.class);
     }
 
     private static Query fresh(Handle handle, String sql, MerchantId merchant, String mark, String until) {
@@ -260,24 +257,13 @@ public final class Totals {
     }
 
     private static long jobs(Handle handle, MerchantId merchant, String kind) {
-        return handle.select(
+        return Select.on(
+                        handle,
                         "SELECT count(*) FROM (SELECT FROM due_work WHERE merchant_id = ? AND subject > ? AND subject < ? LIMIT ?) jobs",
-                        merchant.value(),
+                        merchant,
                         kind + "/",
                         kind + "/~",
                         MOST_COUNTED)
-                .mapTo(Long.class)
-                .one();
-    }
-
-    private static Sum read(Row row) throws SQLException {
-        return new Sum(
-                row.constant("grain", Grain.class),
-                row.time("starts_at"),
-                row.text("type"),
-                row.textOrNull("provider"),
-                row.text("currency"),
-                row.number("count"),
-                row.number("amount"));
+                .value(Long.class);
     }
 }

@@ -43,16 +43,6 @@ public record Handover(
     }
 
     static Handover read(Row row, boolean withContent) throws SQLException {
-        return new Handover(
-                row.text("handover_no"),
-                row.constant("status", Status.class),
-                row.text("prepared_by"),
-                row.time("prepared_at"),
-                row.textOrNull("note"),
-                row.text("digest"),
-                row.textOrNull("signed_by"),
-                row.timeOrNull("signed_at"),
-                row.textOrNull("signed_note"),
-                withContent ? row.text("content") : null);
+        return row.with("content", withContent ? row.text("content") : null).as(Handover.class);
     }
 }

@@ -8,7 +8,7 @@ import dev.payonce.gateway.core.change.SwitchView;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.infra.database.Conditions;
 import dev.payonce.gateway.infra.database.Database;
-import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
@@ -89,11 +89,10 @@ public record Handovers(Database database, Switches switches, Totals totals, Ins
     }
 
     private static Optional<Signed> lastSigned(Handle handle) {
-        return handle.select(
+        return Select.on(
+                        handle,
                         "SELECT id, mark FROM handover WHERE id = (SELECT max(handover_id) FROM handover_signature)")
-                .map(Row.mapper(
-                        row -> new Signed(row.number("id"), Json.MAPPER.readValue(row.text("mark"), Mark.class))))
-                .findOne();
+                .find(row -> new Signed(row.number("id"), Json.MAPPER.readValue(row.text("mark"), Mark.class)));
     }
 
     public Created<Handover> prepare(String handoverNo, String by, @Nullable String note) {
@@ -107,7 +106,7 @@ public record Handovers(Database database, Switches switches, Totals totals, Ins
         Reading reading = read();
         String content = Json.write(reading.shift());
         byte[] digest = Vault.sha256().digest((requireNonNullElse(note, "") + "\n" + content).getBytes(UTF_8));
-        int inserted = database.with(handle -> handle.execute(
+        int inserted = database.execute(
                 """
                 INSERT INTO handover (handover_no, follows, prepared_by, prepared_at, note, content, digest, mark)
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
@@ -118,7 +117,7 @@ public record Handovers(Database database, Switches switches, Totals totals, Ins
                 note,
                 content,
                 HexFormat.of().formatHex(digest),
-                Json.write(reading.mark())));
+                Json.write(reading.mark()));
         return inserted == 1;
     }
 
@@ -132,9 +131,9 @@ public record Handovers(Database database, Switches switches, Totals totals, Ins
             throw ProblemCode.TERMS_DIFFER.refuse(
                     "digest", "digest is not that of this handover. Read it, and send the digest that comes with it.");
         }
-        int signed = database.with(handle -> handle.execute("""
+        int signed = database.execute("""
                 INSERT INTO handover_signature SELECT id, follows, ?, ?, ? FROM handover WHERE handover_no = ?
-                ON CONFLICT DO NOTHING""", by, clock.instant(), note, handoverNo));
+                ON CONFLICT DO NOTHING""", by, clock.instant(), note, handoverNo);
         Handover now = get(handoverNo);
         if (!by.equals(now.signedBy())) {
             throw HANDED_OVER.refuse(
@@ -150,19 +149,15 @@ public record Handovers(Database database, Switches switches, Totals totals, Ins
     }
 
     private Optional<Handover> find(String handoverNo) {
-        return database.with(
-                handle -> handle.select(SELECT.formatted("content,") + " WHERE handover_no = ?", handoverNo)
-                        .map(Row.mapper(row -> Handover.read(row, true)))
-                        .findOne());
+        return database.select(SELECT.formatted("content,") + " WHERE handover_no = ?", handoverNo)
+                .find(row -> Handover.read(row, true));
     }
 
     /** Newest first, without their content. The cursor is a handover's number. */
     public Page<Handover> list(@Nullable String cursor, int limit) {
-        List<Handover> rows = database.with(handle -> new Conditions()
+        return new Conditions()
                 .and("h.id < (SELECT id FROM handover WHERE handover_no = ?)", cursor)
-                .select(handle, SELECT.formatted(""), "ORDER BY h.id DESC", limit + 1)
-                .map(Row.mapper(row -> Handover.read(row, false)))
-                .list());
-        return Page.of(rows, limit, Handover::handoverNo);
+                .select(database, SELECT.formatted(""), "ORDER BY h.id DESC")
+                .page(limit, row -> Handover.read(row, false), Handover::handoverNo);
     }
 }

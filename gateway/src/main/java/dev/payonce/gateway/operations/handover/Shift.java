@@ -7,6 +7,7 @@ import dev.payonce.gateway.core.change.ChangeLog;
 import dev.payonce.gateway.core.change.SwitchView;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.operations.console.Totals;
 import java.time.Instant;
@@ -71,12 +72,12 @@ public record Shift(
      */
     public record DisabledChannel(long merchant, Provider provider, String name) {
         static List<DisabledChannel> all(Handle handle) {
-            return handle.select(
+            return Select.on(
+                            handle,
                             "SELECT merchant_id, provider, name FROM channel WHERE NOT enabled ORDER BY id DESC LIMIT ?",
                             MAX_LISTED)
-                    .map(Row.mapper(row -> new DisabledChannel(
-                            row.number("merchant_id"), Provider.named(row.text("provider")), row.text("name"))))
-                    .list();
+                    .list(row -> new DisabledChannel(
+                            row.number("merchant_id"), Provider.named(row.text("provider")), row.text("name")));
         }
     }
 
@@ -123,14 +124,7 @@ public record Shift(
                                 UNION ALL
                                 SELECT 'settlement_' || status, currency, net, created_at FROM settlement
                                 WHERE status IN ('failed', 'payable') AND carried_to IS NULL) open (kind, currency, amount, since)
-                            GROUP BY 1, 2 ORDER BY kind = 'awaiting_payer', oldest""")
-                    .map(Row.mapper(row -> new OpenMoney(
-                            row.text("kind"),
-                            row.text("currency"),
-                            row.number("count"),
-                            row.number("amount"),
-                            row.time("oldest"))))
-                    .list();
+                            GROUP BY 1, 2 ORDER BY kind = 'awaiting_payer', oldest""").map(Row.mapper(Row.into(OpenMoney.class))).list();
         }
     }
 

@@ -80,10 +80,8 @@ public final class History {
     }
 
     private void run(Instant now, Runnable renewLease) {
-        List<MerchantId> merchants =
-                database.with(handle -> handle.select("SELECT id AS merchant_id FROM merchant ORDER BY id")
-                        .map(Row.mapper(Row::merchant))
-                        .list());
+        List<MerchantId> merchants = database.select("SELECT id AS merchant_id FROM merchant ORDER BY id")
+                .list(Row::merchant);
         long passed = 0;
         for (MerchantId merchant : merchants) {
             Instant before = now.minus(Duration.ofDays(switches.get(DAYS, merchant)));

@@ -176,15 +176,6 @@ record ApprovalTable(Vault vault, InstantSource clock) {
                 new Access(
                         List.of(Json.MAPPER.readValue(row.text("scopes"), Scope[].class)),
                         Set.of(Json.MAPPER.readValue(row.text("admin_roles"), Role[].class))));
-        return new Approval(
-                row.text("id"),
-                request,
-                row.constant("status", Approval.Status.class),
-                row.text("requested_by"),
-                row.time("requested_at"),
-                row.time("expires_at"),
-                row.textOrNull("decided_by"),
-                row.timeOrNull("decided_at"),
-                row.textOrNull("note"));
+        return row.with("request", request).as(Approval.class);
     }
 }

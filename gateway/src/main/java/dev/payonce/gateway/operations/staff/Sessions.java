@@ -43,7 +43,7 @@ public record Sessions(Database database, Vault vault, InstantSource clock) {
     }
 
     public void end(Session session) {
-        database.with(handle -> handle.execute("DELETE FROM staff_session WHERE hash = ?", vault.mac(session.token())));
+        database.execute("DELETE FROM staff_session WHERE hash = ?", vault.mac(session.token()));
     }
 
     static void endAll(Handle handle, String name) {

@@ -45,7 +45,7 @@ record SignInAttempts(Database database, Vault vault, InstantSource clock) {
     }
 
     void forget(String name, String device) {
-        database.with(handle -> handle.execute("DELETE FROM sign_in_tries WHERE subject = ?", subject(name, device)));
+        database.execute("DELETE FROM sign_in_tries WHERE subject = ?", subject(name, device));
     }
 
     /** Hashed, since people type their password in place of their name. */

@@ -9,6 +9,7 @@ import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
@@ -133,10 +134,9 @@ public record Users(Database database, Changes changes, InstantSource clock) {
      * password. Someone who was reset is not, or a reset would be a way to be alone.
      */
     public List<User> othersThan(String name) {
-        return database.with(
-                handle -> handle.select("""
+        return database.select("""
                 SELECT name, role, merchant_id, enabled, authenticator, NULL::timestamptz AS set_up_by, signed_in_at
-                FROM staff_user WHERE name <> ? AND enabled AND (set_up_by IS NULL OR signed_in_at IS NOT NULL)""", name).map(Row.mapper(Users::read)).list());
+                FROM staff_user WHERE name <> ? AND enabled AND (set_up_by IS NULL OR signed_in_at IS NOT NULL)""", name).list(Users::read);
     }
 
     public long version(User user) {
@@ -145,12 +145,11 @@ public record Users(Database database, Changes changes, InstantSource clock) {
 
     /** By name. */
     public Page<User> list(@Nullable String cursor, int limit) {
-        List<User> users = database.with(handle -> handle.select(
+        List<User> users = database.select(
                         "SELECT * FROM staff_user WHERE name > ? ORDER BY name LIMIT ?",
                         requireNonNullElse(cursor, ""),
                         limit + 1L)
-                .map(Row.mapper(Users::read))
-                .list());
+                .list(Users::read);
         return Page.of(users, limit, User::name);
     }
 
@@ -174,9 +173,8 @@ public record Users(Database database, Changes changes, InstantSource clock) {
     }
 
     private static Optional<User> find(Handle handle, String name) {
-        return handle.select("SELECT * FROM staff_user WHERE name = ?", name)
-                .map(Row.mapper(Users::read))
-                .findOne();
+        return Select.on(handle, "SELECT * FROM staff_user WHERE name = ?", name)
+                .find(Users::read);
     }
 
     private static Rule rule(String name) {
@@ -184,13 +182,8 @@ public record Users(Database database, Changes changes, InstantSource clock) {
     }
 
     static User read(Row row) throws SQLException {
-        return new User(
-                row.text("name"),
-                row.constant("role", Role.class),
-                row.numberOrNull("merchant_id") == null ? null : row.merchant(),
-                row.flag("enabled"),
-                row.textOrNull("authenticator") != null,
-                row.timeOrNull("set_up_by"),
-                row.timeOrNull("signed_in_at"));
+        return row.with("merchant", row.numberOrNull("merchant_id") == null ? null : row.merchant())
+                .with("authenticator", row.textOrNull("authenticator") != null)
+                .as(User.class);
     }
 }

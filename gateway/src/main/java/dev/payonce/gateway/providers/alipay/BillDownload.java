@@ -19,17 +19,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Asks for a bill's link and downloads it. Alipay gives no hash or signature, so TLS is all that vouches for a file. */
-final class BillDownload {
+record BillDownload(ConnectorConfig account, Client client) {
     private static final Pattern BILL_HOST = Pattern.compile("[a-z0-9.-]+\\.alipay(dev)?\\.com");
     private static final byte[] ZIP = {'P', 'K'};
-
-    private final ConnectorConfig account;
-    private final Client client;
-
-    BillDownload(ConnectorConfig account, Client client) {
-        this.account = account;
-        this.client = client;
-    }
 
     Fetch fetch(LocalDate date, BillKind kind, Path into) throws IOException {
         Answer answer = client.call(

@@ -10,22 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reads a table below its header: the rows, and then the footer. Empty rows may be anywhere. */
-final class TableBillReader {
+record TableBillReader(RowSource rows, FoldedRow header, int headerSize, TableLayout layout) {
     private static final int MAX_FOOTER_LINES = 100;
     /** No footer line has as many cells as the narrowest bill's rows. */
     private static final int FEWEST_ROW_CELLS = 9;
-
-    private final RowSource rows;
-    private final FoldedRow header;
-    private final int headerSize;
-    private final TableLayout layout;
-
-    TableBillReader(RowSource rows, FoldedRow header, int headerSize, TableLayout layout) {
-        this.rows = rows;
-        this.header = header;
-        this.headerSize = headerSize;
-        this.layout = layout;
-    }
 
     void read(BillTotals totals) throws IOException {
         long lastLine = header.number();

@@ -31,16 +31,8 @@ import org.slf4j.LoggerFactory;
  * Chooses channels. A new charge may go to any of its provider's. Once it may have left, it stays with that account:
  * only another host of the same account will do.
  */
-public final class Routing implements Counterparties {
+public record Routing(Channels channels, Metrics metrics) implements Counterparties {
     private static final Logger LOG = LoggerFactory.getLogger(Routing.class);
-
-    private final Channels channels;
-    private final Metrics metrics;
-
-    public Routing(Channels channels, Metrics metrics) {
-        this.metrics = metrics;
-        this.channels = channels;
-    }
 
     /** The first healthy channel with room. Unhealthy ones are used only when there is no healthy one. */
     public Channel choose(MerchantId merchant, Provider provider, InstructionRequest request) {

@@ -17,14 +17,7 @@ import tools.jackson.databind.JsonNode;
  * Signs a request and sends it. The official SDK's header builder is not used: it writes the signed text, pay code
  * included, to the debug log, and asks for random bytes once for each character of its nonce.
  */
-final class Api {
-    private final ConnectorConfig account;
-    private final Credentials credentials;
-
-    Api(ConnectorConfig account, Credentials credentials) {
-        this.account = account;
-        this.credentials = credentials;
-    }
+record Api(ConnectorConfig account, Credentials credentials) {
 
     Reply get(String target) throws IOException {
         return call("GET", target, "");

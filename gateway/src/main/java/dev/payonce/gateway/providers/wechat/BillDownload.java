@@ -21,14 +21,7 @@ import java.util.HexFormat;
 import java.util.Optional;
 
 /** Asks for a bill's link, downloads it, and holds the file to the hash in the signed answer. */
-final class BillDownload {
-    private final Api api;
-    private final ProviderKeys keys;
-
-    BillDownload(Api api, ProviderKeys keys) {
-        this.api = api;
-        this.keys = keys;
-    }
+record BillDownload(Api api, ProviderKeys keys) {
 
     Fetch fetch(LocalDate date, BillKind kind, Path into) throws IOException {
         String call = switch (kind) {

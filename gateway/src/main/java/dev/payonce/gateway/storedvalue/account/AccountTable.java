@@ -6,12 +6,12 @@ import dev.payonce.gateway.infra.database.Conditions;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
-import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
@@ -102,17 +102,16 @@ public final class AccountTable {
             case CLOSED -> "status = 'closed'";
         };
         return new Conditions()
-                .and("merchant_id = ? AND " + filter, merchant.value())
+                .and("merchant_id = ? AND " + filter, merchant)
                 .newest(database, "SELECT * FROM account", "serial", before, limit, AccountTable::read);
     }
 
     Account.Limits firstLimits(AccountId id) {
-        String json = database.with(handle -> handle.select(
+        String json = database.select(
                         "SELECT first_limits FROM account WHERE merchant_id = ? AND account_no = ?",
-                        id.merchant().value(),
+                        id.merchant(),
                         id.accountNo())
-                .mapTo(String.class)
-                .one());
+                .value(String.class);
         return Json.MAPPER.readValue(json, Account.Limits.class);
     }
 
@@ -127,13 +126,12 @@ public final class AccountTable {
 
     /** Reads the account and keeps it from changing until the transaction ends. */
     static Account lock(Handle transaction, AccountId id) {
-        return transaction
-                .select(
+        return Select.on(
+                        transaction,
                         "SELECT * FROM account WHERE merchant_id = ? AND account_no = ? FOR UPDATE",
-                        id.merchant().value(),
+                        id.merchant(),
                         id.accountNo())
-                .map(Row.mapper(AccountTable::read))
-                .findOne()
+                .find(AccountTable::read)
                 .orElseThrow(AccountTable::missing);
     }
 
@@ -161,7 +159,7 @@ public final class AccountTable {
         return new Account(
                 readId(row),
                 row.number("serial"),
-                Currency.getInstance(row.text("currency")),
+                row.currency(),
                 row.time("opened_at"),
                 row.constant("status", Account.Status.class),
                 row.numberOrNull("handed_back"),

@@ -89,9 +89,7 @@ public final class Accounts {
                 BalanceChange.take(id, DebitKind.RETURN, entry, id.accountNo()).addTo(change);
             }
             Bonuses.forfeit(change, account, handBack, subject, id.accountNo(), now);
-            return commits.commit(change)
-                    ? Optional.of(new Created<>(account.become(Account.Status.CLOSED), false))
-                    : Optional.empty();
+            return commits.commit(change, new Created<>(account.become(Account.Status.CLOSED), false));
         });
     }
 

@@ -82,8 +82,7 @@ public final class Adjustments {
 
     /** Newest first. */
     public Page<Adjustment> list(MerchantId merchant, Adjustment.Kind kind, long before, int limit) {
-        return new Conditions()
-                .and("merchant_id = ?", merchant.value())
+        return Conditions.of(merchant)
                 .and("kind = ?", kind)
                 .newest(database, "SELECT * FROM account_adjustment", "serial", before, limit, Adjustments::read);
     }
@@ -114,6 +113,6 @@ public final class Adjustments {
                 row.number("amount"),
                 row.number("bonus"),
                 row.textOrNull("note"));
-        return new Adjustment(request, row.money("amount").currency(), row.time("created_at"));
+        return new Adjustment(request, row.currency(), row.time("created_at"));
     }
 }

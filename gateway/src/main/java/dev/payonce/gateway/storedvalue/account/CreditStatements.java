@@ -10,18 +10,15 @@ import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
-import java.util.Currency;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** How credit statements are drawn up from an account's lines, and stored. */
-public final class CreditStatements {
+public record CreditStatements(Database database) {
     private static final String SELECT = """
             SELECT s.*, a.currency, a.paid_in - s.repaid_by + s.opening + s.paid_out - s.paid_in AS repaid
             FROM credit_statement s JOIN account a USING (merchant_id, account_no)
@@ -80,34 +77,23 @@ public final class CreditStatements {
                 GROUP BY 1, 2 ORDER BY 1, 2) due
             WHERE a.merchant_id = due.merchant_id AND a.account_no = due.account_no""".formatted(AccountTable.ASKS_NOTHING)).runLast();
 
-    private final Database database;
-
-    public CreditStatements(Database database) {
-        this.database = database;
-    }
-
     public CreditStatement get(AccountId id, YearMonth month) {
-        return database.with(handle -> handle.select(
-                                SELECT + "WHERE s.merchant_id = ? AND s.subject = ?",
-                                id.merchant().value(),
-                                subject(id, month))
-                        .map(Row.mapper(CreditStatements::read))
-                        .findOne())
+        return database.select(SELECT + "WHERE s.merchant_id = ? AND s.subject = ?", id.merchant(), subject(id, month))
+                .find(Row.into(CreditStatement.class))
                 .orElseThrow(() -> Refusal.notFound("credit statement of that account for that month"));
     }
 
     /** Newest first. The cursor is a month. */
     public Page<CreditStatement> list(AccountId id, @Nullable String cursor, int limit) {
-        List<CreditStatement> found = database.with(handle -> handle.select(
-                        SELECT
-                                + "WHERE s.merchant_id = ? AND s.subject > ? AND s.subject < ? ORDER BY s.subject DESC LIMIT ?",
-                        id.merchant().value(),
+        return database.select(
+                        SELECT + "WHERE s.merchant_id = ? AND s.subject > ? AND s.subject < ? ORDER BY s.subject DESC",
+                        id.merchant(),
                         subject(id, ""),
-                        subject(id, requireNonNullElse(cursor, "~")),
-                        limit + 1)
-                .map(Row.mapper(CreditStatements::read))
-                .list());
-        return Page.of(found, limit, statement -> statement.month().toString());
+                        subject(id, requireNonNullElse(cursor, "~")))
+                .page(
+                        limit,
+                        Row.into(CreditStatement.class),
+                        statement -> statement.month().toString());
     }
 
     /** One for each account that was in debt when the month ended, and has no statement for it or for a later one. */
@@ -121,7 +107,7 @@ public final class CreditStatements {
                 .bind("end", startOf(month.plusMonths(1)))
                 .bind("issuedOn", issuedOn)
                 .bind("dueOn", dueOn)
-                .map(Row.mapper(CreditStatements::read))
+                .map(Row.mapper(Row.into(CreditStatement.class)))
                 .stream();
     }
 
@@ -129,7 +115,7 @@ public final class CreditStatements {
     static Stream<CreditStatement> fallingDue(Handle handle, MerchantId merchant, LocalDate date) {
         return handle
                 .select(SELECT + "WHERE s.merchant_id = ? AND NOT s.fell_due AND s.due_on < ?", merchant.value(), date)
-                .map(Row.mapper(CreditStatements::read))
+                .map(Row.mapper(Row.into(CreditStatement.class)))
                 .stream();
     }
 
@@ -149,20 +135,5 @@ public final class CreditStatements {
 
     private static String subject(AccountId id, Object month) {
         return id.accountNo() + "/" + month;
-    }
-
-    private static CreditStatement read(Row row) throws SQLException {
-        return new CreditStatement(
-                AccountTable.readId(row),
-                YearMonth.parse(row.text("month")),
-                Currency.getInstance(row.text("currency")),
-                row.number("last_line"),
-                row.number("opening"),
-                row.number("paid_in"),
-                row.number("paid_out"),
-                row.number("repaid"),
-                row.date("issued_on"),
-                row.date("due_on"),
-                row.flag("fell_due"));
     }
 }

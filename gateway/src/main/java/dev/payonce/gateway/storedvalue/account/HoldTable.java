@@ -7,7 +7,6 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
-import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -40,28 +39,12 @@ record HoldTable(Database database) {
     }
 
     Optional<Hold> find(MerchantId merchant, String holdNo) {
-        return database.with(handle -> handle.select(
-                        "SELECT * FROM account_hold WHERE merchant_id = ? AND hold_no = ?", merchant.value(), holdNo)
-                .map(Row.mapper(HoldTable::read))
-                .findOne());
+        return database.select("SELECT * FROM account_hold WHERE merchant_id = ? AND hold_no = ?", merchant, holdNo)
+                .find(Row.into(Hold.class));
     }
 
     Page<Hold> list(MerchantId merchant, @Nullable String accountNo, long before, int limit) {
-        Conditions filters =
-                new Conditions().and("merchant_id = ?", merchant.value()).and("account_no = ?", accountNo);
-        return filters.newest(database, "SELECT * FROM account_hold", "serial", before, limit, HoldTable::read);
-    }
-
-    private static Hold read(Row row) throws SQLException {
-        return new Hold(
-                AccountTable.readId(row),
-                row.text("hold_no"),
-                row.money("amount"),
-                row.textOrNull("note"),
-                row.time("created_at"),
-                row.time("expires_at"),
-                row.constant("status", Hold.Status.class),
-                row.number("captured"),
-                row.timeOrNull("ended_at"));
+        Conditions filters = Conditions.of(merchant).and("account_no = ?", accountNo);
+        return filters.newest(database, "SELECT * FROM account_hold", "serial", before, limit, Row.into(Hold.class));
     }
 }

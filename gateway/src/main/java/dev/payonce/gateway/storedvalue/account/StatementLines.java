@@ -46,25 +46,14 @@ public record StatementLines(Database database) {
 
     /** Newest first, starting below line {@code before}. */
     public Page<Line> list(AccountId id, long before, int limit) {
-        Conditions ofAccount =
-                new Conditions().and("merchant_id = ?", id.merchant().value()).and("account_no = ?", id.accountNo());
+        Conditions ofAccount = Conditions.of(id.merchant()).and("account_no = ?", id.accountNo());
         return ofAccount.newest(database, "SELECT * FROM account_line", "line", before, limit, StatementLines::read);
     }
 
     private static Line read(Row row) throws SQLException {
         long net = row.number("paid_in") - row.number("paid_out");
-        return new Line(
-                row.number("line"),
-                row.text("kind"),
-                row.text("reference"),
-                row.textOrNull("note"),
-                row.number("amount"),
-                row.number("bonus_change"),
-                row.number("held_change"),
-                Math.max(net, 0),
-                row.number("bonus"),
-                Math.max(-net, 0),
-                row.number("held"),
-                row.time("posted_at"));
+        return row.with("balance", Math.max(net, 0))
+                .with("credit_used", Math.max(-net, 0))
+                .as(Line.class);
     }
 }

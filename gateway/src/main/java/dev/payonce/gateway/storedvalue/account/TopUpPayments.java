@@ -20,7 +20,6 @@ import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Database;
-import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.schema.AddsTo;
 import dev.payonce.gateway.infra.schema.BusinessNumber;
 import dev.payonce.gateway.infra.schema.DescribedAs;
@@ -188,14 +187,12 @@ public record TopUpPayments(AccountTable accounts, Database database) implements
     /** Puts back what {@link #takeBack} took for the bonus, each part where it came from. */
     private void restoreBonus(Change change, AccountId id, String subject, String orderNo, Instant now) {
         String own = Bonuses.subject(subject);
-        List<Entry> restored = database.with(handle -> handle.select(
+        List<Entry> restored = database.select(
                         "SELECT * FROM ledger_entry WHERE merchant_id = ? AND subject IN (?, ?) AND kind = 'bonus_taken_back'",
-                        id.merchant().value(),
+                        id.merchant(),
                         own,
                         own + SPENT)
-                .map(Row.mapper(
-                        row -> id.entry(Entry.Kind.BONUS_RESTORED, row.text("subject"), row.money("amount"), now)))
-                .list());
+                .list(row -> id.entry(Entry.Kind.BONUS_RESTORED, row.text("subject"), row.money("amount"), now));
         for (Entry entry : restored) {
             BalanceChange.credit(id, entry, orderNo)
                     .withBonus(entry.subject().equals(own) ? entry.amount().minor() : 0)

@@ -9,13 +9,11 @@ import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.storedvalue.account.AccountId;
-import java.sql.SQLException;
-import java.util.Currency;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How debts are stored. */
-final class DebtTable {
+record DebtTable(Database database) {
     /** {@code part} is how much this change recovers. */
     private record Write(MerchantId merchant, Debt debt, long part) {}
 
@@ -44,17 +42,9 @@ final class DebtTable {
                         AND d.ended_at IS NULL AND d.recovered = r.recovered - r.part
                     RETURNING d.merchant_id, d.order_no""");
 
-    private final Database database;
-
-    DebtTable(Database database) {
-        this.database = database;
-    }
-
     Optional<Debt> find(MerchantId merchant, String orderNo) {
-        return database.with(handle -> handle.select(
-                        "SELECT * FROM offline_debt WHERE merchant_id = ? AND order_no = ?", merchant.value(), orderNo)
-                .map(Row.mapper(DebtTable::read))
-                .findOne());
+        return database.select("SELECT * FROM offline_debt WHERE merchant_id = ? AND order_no = ?", merchant, orderNo)
+                .find(Row.into(Debt.class));
     }
 
     Debt get(MerchantId merchant, String orderNo) {
@@ -64,11 +54,10 @@ final class DebtTable {
     /** Newest first. */
     Page<Debt> list(
             MerchantId merchant, Debt.@Nullable Status status, @Nullable String accountNo, long before, int limit) {
-        return new Conditions()
-                .and("merchant_id = ?", merchant.value())
+        return Conditions.of(merchant)
                 .and("status = ?", status)
                 .and("account_no = ?", accountNo)
-                .newest(database, "SELECT * FROM offline_debt", "serial", before, limit, DebtTable::read);
+                .newest(database, "SELECT * FROM offline_debt", "serial", before, limit, Row.into(Debt.class));
     }
 
     boolean anyOpen(AccountId account) {
@@ -84,20 +73,5 @@ final class DebtTable {
     /** Loses to any other recovery, and to any ending. */
     static Change update(MerchantId merchant, Debt next, long recoveredNow) {
         return Change.guardedBy(UPDATE, new Write(merchant, next, recoveredNow));
-    }
-
-    private static Debt read(Row row) throws SQLException {
-        return new Debt(
-                row.text("order_no"),
-                row.text("account_no"),
-                row.text("device_no"),
-                row.constant("status", Debt.Status.class),
-                row.number("amount"),
-                row.number("recovered"),
-                Currency.getInstance(row.text("currency")),
-                row.time("recorded_at"),
-                row.timeOrNull("ended_at"),
-                row.textOrNull("written_off_by"),
-                row.textOrNull("note"));
     }
 }

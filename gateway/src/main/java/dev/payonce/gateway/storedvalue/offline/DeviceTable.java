@@ -106,12 +106,11 @@ public final class DeviceTable {
 
     /** The account's devices whose allowances have not been released. */
     List<Device> unreleased(AccountId account) {
-        return database.with(handle -> handle.select(
+        return database.select(
                         "SELECT * FROM offline_device WHERE merchant_id = ? AND account_no = ? AND released_at IS NULL",
-                        account.merchant().value(),
+                        account.merchant(),
                         account.accountNo())
-                .map(Row.mapper(DeviceTable::read))
-                .list());
+                .list(DeviceTable::read);
     }
 
     /** The link's devices that are not revoked, and that could still sign a code or hold an allowance. */
@@ -134,7 +133,7 @@ public final class DeviceTable {
     }
 
     Page<Device> list(MerchantId merchant, @Nullable String accountNo, long before, int limit) {
-        var filter = new Conditions().and("merchant_id = ?", merchant.value()).and("account_no = ?", accountNo);
+        var filter = Conditions.of(merchant).and("account_no = ?", accountNo);
         return filter.newest(database, "SELECT * FROM offline_device", "serial", before, limit, DeviceTable::read);
     }
 

@@ -12,7 +12,6 @@ import dev.payonce.gateway.infra.value.OrderNo;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.SQLException;
-import java.util.Currency;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +79,7 @@ public final class IouTable {
             case REJECTED -> "rejection IS NOT NULL";
         };
         return new Conditions()
-                .and("merchant_id = ? AND " + filter, merchant.value())
+                .and("merchant_id = ? AND " + filter, merchant)
                 .and("device_no = ?", deviceNo)
                 .newest(database, "SELECT * FROM iou", "serial", before, limit, IouTable::read);
     }
@@ -93,7 +92,7 @@ public final class IouTable {
                 cleared ? null : row.constant("rejection", Rejection.class),
                 row.textOrNull("used_by"),
                 row.number("amount"),
-                Currency.getInstance(row.text("currency")),
+                row.currency(),
                 row.number("debt"),
                 row.textOrNull("device_no"),
                 row.textOrNull("account_no"),

@@ -10,8 +10,6 @@ import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
-import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -50,8 +48,7 @@ final class IncomingTable {
 
     IncomingTable(Database database) {
         this.database = database;
-        byNumber =
-                new Lookup<>(database, SELECT, row -> new Key(readPeer(row), row.text("number")), IncomingTable::read);
+        byNumber = new Lookup<>(database, SELECT, Row.into(Key.class), Row.into(Incoming.class));
     }
 
     Optional<Incoming> find(PeerId peer, String number) {
@@ -59,45 +56,22 @@ final class IncomingTable {
     }
 
     Incoming get(MerchantId merchant, String id) {
-        return database.with(handle -> handle.select(
-                                "SELECT * FROM incoming_transfer WHERE merchant_id = ? AND id = ?",
-                                merchant.value(),
-                                id)
-                        .map(Row.mapper(IncomingTable::read))
-                        .findOne())
+        return database.select("SELECT * FROM incoming_transfer WHERE merchant_id = ? AND id = ?", merchant, id)
+                .find(Row.into(Incoming.class))
                 .orElseThrow(() -> Refusal.notFound("incoming transfer with that id"));
     }
 
     /** Newest first. */
     Page<Incoming> list(MerchantId merchant, @Nullable String cursor, int limit) {
-        List<Incoming> rows = database.with(handle -> handle.select(
-                        "SELECT * FROM incoming_transfer WHERE merchant_id = ? AND id < ? ORDER BY id DESC LIMIT ?",
-                        merchant.value(),
-                        requireNonNullElse(cursor, "~"),
-                        limit + 1)
-                .map(Row.mapper(IncomingTable::read))
-                .list());
-        return Page.of(rows, limit, Incoming::id);
+        return database.select(
+                        "SELECT * FROM incoming_transfer WHERE merchant_id = ? AND id < ? ORDER BY id DESC",
+                        merchant,
+                        requireNonNullElse(cursor, "~"))
+                .page(limit, Row.into(Incoming.class), Incoming::id);
     }
 
     /** Loses to any other first record of the peer's number, and to any other end. */
     static Change store(Incoming before, Incoming after) {
         return Change.guardedBy(before.state() == Incoming.State.UNKNOWN ? INSERT : END, after);
-    }
-
-    private static PeerId readPeer(Row row) throws SQLException {
-        return new PeerId(row.merchant(), row.text("peer_no"));
-    }
-
-    private static Incoming read(Row row) throws SQLException {
-        return new Incoming(
-                readPeer(row),
-                row.text("id"),
-                row.text("number"),
-                TransferTerms.read(row),
-                row.constant("state", Incoming.State.class),
-                row.textOrNull("code"),
-                row.time("recorded_at"),
-                row.timeOrNull("ended_at"));
     }
 }

@@ -29,7 +29,7 @@ import java.util.Set;
 import tools.jackson.core.JacksonException;
 
 /** The sending bank's end of the protocol. It only signs, sends, verifies and translates. */
-final class PeerClient implements Counterparties {
+record PeerClient(Peers peers, Outbound outbound, InstantSource clock) implements Counterparties {
     private static final Duration HARD_LIMIT = Duration.ofSeconds(5);
 
     /** Of these, a transfer's rules use only the pause between polls: nothing reverses a transfer or gives up on it. */
@@ -47,16 +47,6 @@ final class PeerClient implements Counterparties {
 
     /** An answer that the peer signed, as the answer to this very request. */
     record Exchange(String request, String answer, String signature) {}
-
-    private final Peers peers;
-    private final Outbound outbound;
-    private final InstantSource clock;
-
-    PeerClient(Peers peers, Outbound outbound, InstantSource clock) {
-        this.peers = peers;
-        this.outbound = outbound;
-        this.clock = clock;
-    }
 
     @Override
     public ProviderReport call(NextAction.Step step, Dispatch dispatch) {

@@ -15,19 +15,9 @@ import java.util.LongSummaryStatistics;
 import java.util.function.Consumer;
 
 /** Fetches the peers' daily statements, and reads them as bills. */
-final class PeerStatements {
+record PeerStatements(Peers peers, PeerClient line, InstantSource clock) {
 
     private static final int MAX_PAGES = 4000;
-
-    private final Peers peers;
-    private final PeerClient line;
-    private final InstantSource clock;
-
-    PeerStatements(Peers peers, PeerClient line, InstantSource clock) {
-        this.peers = peers;
-        this.line = line;
-        this.clock = clock;
-    }
 
     /** Saves the peer's statement as it was signed: a line for each page, with its request and its signature. */
     void fetch(PeerId peer, LocalDate date, Path into) throws IOException {

@@ -13,6 +13,7 @@ import dev.payonce.gateway.infra.database.Cache;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
@@ -23,7 +24,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Currency;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jdbi.v3.core.Handle;
@@ -85,10 +85,10 @@ public final class Peers {
     /** Makes our key and our address for a new peer. Nothing passes until it is {@link #link linked}. */
     public Created<PeerView> add(PeerId id, Currency currency) {
         String sealed = SigningKey.generate().seal(vault, id);
-        int added = database.with(handle -> handle.execute(
-                """
+        int added =
+                database.execute("""
                 INSERT INTO peer (merchant_id, peer_no, currency, signing_key, created_at) VALUES (?, ?, ?, ?, ?)
-                ON CONFLICT DO NOTHING""", id.merchant().value(), id.peerNo(), currency.getCurrencyCode(), sealed, clock.instant()));
+                ON CONFLICT DO NOTHING""", id.merchant(), id.peerNo(), currency.getCurrencyCode(), sealed, clock.instant());
         Refusal.unlessSame("currency", get(id).currency(), currency);
         return new Created<>(view(id), added == 0);
     }
@@ -164,10 +164,8 @@ public final class Peers {
 
     /** Read afresh, so that every node shows a change at once. */
     PeerView view(PeerId id) {
-        return database.with(
-                        handle -> handle.select(VIEWS + "= ?", id.merchant().value(), id.peerNo())
-                                .map(Row.mapper(this::readView))
-                                .findOne())
+        return database.select(VIEWS + "= ?", id.merchant(), id.peerNo())
+                .find(this::readView)
                 .orElseThrow(Peers::unknown);
     }
 
@@ -178,23 +176,13 @@ public final class Peers {
 
     /** In the order of their names, starting above {@code cursor}. */
     Page<PeerView> list(MerchantId merchant, @Nullable String cursor, int limit) {
-        List<PeerView> rows = database.with(handle -> handle.select(
-                        VIEWS + "> ? ORDER BY peer_no LIMIT ?",
-                        merchant.value(),
-                        requireNonNullElse(cursor, ""),
-                        limit + 1)
-                .map(Row.mapper(this::readView))
-                .list());
-        return Page.of(rows, limit, PeerView::peerNo);
+        return database.select(VIEWS + "> ? ORDER BY peer_no", merchant, requireNonNullElse(cursor, ""))
+                .page(limit, this::readView, PeerView::peerNo);
     }
 
     private Optional<Peer> select(Handle handle, PeerId id) {
-        return handle.select(
-                        "SELECT * FROM peer WHERE merchant_id = ? AND peer_no = ?",
-                        id.merchant().value(),
-                        id.peerNo())
-                .map(Row.mapper(this::read))
-                .findOne();
+        return Select.on(handle, "SELECT * FROM peer WHERE merchant_id = ? AND peer_no = ?", id.merchant(), id.peerNo())
+                .find(this::read);
     }
 
     private PeerView readView(Row row) throws SQLException {
@@ -208,7 +196,7 @@ public final class Peers {
         return new Peer(
                 id,
                 row.number("id"),
-                Currency.getInstance(row.text("currency")),
+                row.currency(),
                 url == null
                         ? null
                         : new Peer.Link(
@@ -228,9 +216,7 @@ public final class Peers {
     }
 
     private static Exposure readExposure(Row row) throws SQLException {
-        return new Exposure(
-                new Position(row.number("owed"), row.number("incoming"), row.number("outgoing")),
-                row.number("exposure_limit"));
+        return new Exposure(row.as(Position.class), row.number("exposure_limit"));
     }
 
     private static Refusal unknown() {

@@ -13,14 +13,12 @@ import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.Names;
 import dev.payonce.gateway.infra.value.Page;
 import dev.payonce.gateway.infra.value.Refusal;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
 /** Records that two banks have paid each other outside the gateway, which makes room under the limit again. */
-final class SettleUps {
+record SettleUps(Peers peers, Database database, Commits commits, InstantSource clock) {
     private record Owned(MerchantId merchant, SettleUp settleUp) {}
 
     private static final Bulk<Owned> INSERT = Bulk.of(Owned.class)
@@ -33,18 +31,6 @@ final class SettleUps {
             .text("recorded_by", row -> row.settleUp().recordedBy())
             .time("recorded_at", row -> row.settleUp().recordedAt())
             .insertInto("settle_up", "ON CONFLICT DO NOTHING RETURNING merchant_id, settle_up_no");
-
-    private final Peers peers;
-    private final Database database;
-    private final Commits commits;
-    private final InstantSource clock;
-
-    SettleUps(Peers peers, Database database, Commits commits, InstantSource clock) {
-        this.peers = peers;
-        this.database = database;
-        this.commits = commits;
-        this.clock = clock;
-    }
 
     /** The payment is a fact, so it is taken even if transfers have since moved the position the other way. */
     Created<SettleUp> record(MerchantId merchant, SettleUp.Request request, String recordedBy) {
@@ -71,31 +57,15 @@ final class SettleUps {
     }
 
     SettleUp get(MerchantId merchant, String number) {
-        return database.with(handle -> handle.select(
-                                "SELECT * FROM settle_up WHERE merchant_id = ? AND settle_up_no = ?",
-                                merchant.value(),
-                                number)
-                        .map(Row.mapper(SettleUps::read))
-                        .findOne())
+        return database.select("SELECT * FROM settle_up WHERE merchant_id = ? AND settle_up_no = ?", merchant, number)
+                .find(Row.into(SettleUp.class))
                 .orElseThrow(() -> Refusal.notFound("settle-up with that settle_up_no"));
     }
 
     /** Newest first, starting below the cursor {@code before}. */
     Page<SettleUp> list(MerchantId merchant, @Nullable String peerNo, long before, int limit) {
-        return new Conditions()
-                .and("merchant_id = ?", merchant.value())
+        return Conditions.of(merchant)
                 .and("peer_no = ?", peerNo)
-                .newest(database, "SELECT * FROM settle_up", "id", before, limit, SettleUps::read);
-    }
-
-    private static SettleUp read(Row row) throws SQLException {
-        return new SettleUp(
-                row.text("settle_up_no"),
-                row.text("peer_no"),
-                row.constant("direction", SettleUp.Direction.class),
-                row.number("amount"),
-                Currency.getInstance(row.text("currency")),
-                row.text("recorded_by"),
-                row.time("recorded_at"));
+                .newest(database, "SELECT * FROM settle_up", "id", before, limit, Row.into(SettleUp.class));
     }
 }

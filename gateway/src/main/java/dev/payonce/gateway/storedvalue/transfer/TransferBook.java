@@ -24,30 +24,17 @@ import java.time.Instant;
 import java.util.List;
 
 /** Turns each change to a transfer into one commit: its state, its money, the peer's position and its event together. */
-final class TransferBook implements InstructionOwner<Transfer> {
+record TransferBook(
+        TransferTable table,
+        AccountTable accounts,
+        Webhooks webhooks,
+        Watchers<TransferId, Transfer> watchers,
+        JobQueue jobs)
+        implements InstructionOwner<Transfer> {
     /** The payee has been credited. */
     static final EventType<TransferView> SUCCEEDED = new EventType<>("transfer.succeeded");
     /** No money moved, and none is held. */
     static final EventType<TransferView> FAILED = new EventType<>("transfer.failed");
-
-    private final TransferTable table;
-    private final AccountTable accounts;
-    private final Webhooks webhooks;
-    private final Watchers<TransferId, Transfer> watchers;
-    private final JobQueue jobs;
-
-    TransferBook(
-            TransferTable table,
-            AccountTable accounts,
-            Webhooks webhooks,
-            Watchers<TransferId, Transfer> watchers,
-            JobQueue jobs) {
-        this.table = table;
-        this.accounts = accounts;
-        this.webhooks = webhooks;
-        this.watchers = watchers;
-        this.jobs = jobs;
-    }
 
     @Override
     public Transfer load(MerchantId merchant, String reference) {

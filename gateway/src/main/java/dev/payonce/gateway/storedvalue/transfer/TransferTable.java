@@ -95,7 +95,7 @@ final class TransferTable {
         return new Conditions()
                 .and(
                         "t.merchant_id = ?" + (status == null ? "" : " AND t.status = '" + Names.of(status) + "'"),
-                        merchant.value())
+                        merchant)
                 .and("t.peer_no = ?", peerNo)
                 .newest(database, select, "t.id", before, limit, TransferTable::read);
     }

@@ -24,37 +24,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** Starts and cancels transfers. One business number moves money at most once, and no caller waits for a peer. */
-final class Transfers {
-    private final TransferTable table;
-    private final TransferBook book;
-    private final AccountQueue queue;
-    private final AccountTable accounts;
-    private final Peers peers;
-    private final Lifecycle<Transfer> lifecycle;
-    private final Watchers<TransferId, Transfer> watchers;
-    private final Commits commits;
-    private final InstantSource clock;
-
-    Transfers(
-            TransferTable table,
-            TransferBook book,
-            AccountQueue queue,
-            AccountTable accounts,
-            Peers peers,
-            Lifecycle<Transfer> lifecycle,
-            Watchers<TransferId, Transfer> watchers,
-            Commits commits,
-            InstantSource clock) {
-        this.table = table;
-        this.book = book;
-        this.queue = queue;
-        this.accounts = accounts;
-        this.peers = peers;
-        this.lifecycle = lifecycle;
-        this.watchers = watchers;
-        this.commits = commits;
-        this.clock = clock;
-    }
+record Transfers(
+        TransferTable table,
+        TransferBook book,
+        AccountQueue queue,
+        AccountTable accounts,
+        Peers peers,
+        Lifecycle<Transfer> lifecycle,
+        Watchers<TransferId, Transfer> watchers,
+        Commits commits,
+        InstantSource clock) {
 
     /** A transfer within this bank is done in one commit, unless an earlier one of the account is still open. */
     Created<Transfer> create(MerchantId merchant, TransferRequest request) {

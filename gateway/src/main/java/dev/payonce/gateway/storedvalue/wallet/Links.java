@@ -6,6 +6,7 @@ import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.schema.Secret;
 import dev.payonce.gateway.infra.value.Created;
@@ -21,7 +22,6 @@ import java.net.URI;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -100,10 +100,9 @@ public final class Links {
     public Created<Link> create(Account opened, String linkNo) {
         AccountId account = opened.id();
         channels.openInHouse(account.merchant(), AccountId.PROVIDER, opened.currency());
-        int made = database.with(handle ->
-                handle.execute("""
+        int made = database.execute("""
                 INSERT INTO wallet_link (merchant_id, account_no, link_no, created_at) VALUES (?, ?, ?, ?)
-                ON CONFLICT DO NOTHING""", account.merchant().value(), account.accountNo(), linkNo, clock.instant()));
+                ON CONFLICT DO NOTHING""", account.merchant(), account.accountNo(), linkNo, clock.instant());
         Link link = get(account, linkNo);
         String url = link.revokedAt() == null ? page + "#card=" + token(account, linkNo) : null;
         return new Created<>(new Link(linkNo, account.accountNo(), url, link.createdAt(), link.revokedAt()), made == 0);
@@ -115,23 +114,20 @@ public final class Links {
 
     /** In the order of their numbers. */
     public Page<Link> list(AccountId account, @Nullable String cursor, int limit) {
-        List<Link> links = database.with(handle -> handle.select(
-                        """
+        return database.select("""
                         SELECT * FROM wallet_link WHERE merchant_id = ? AND account_no = ? AND link_no > ?
-                        ORDER BY link_no LIMIT ?""", account.merchant().value(), account.accountNo(), requireNonNullElse(cursor, ""), limit + 1)
-                .map(Row.mapper(Links::read))
-                .list());
-        return Page.of(links, limit, Link::linkNo);
+                        ORDER BY link_no""", account.merchant(), account.accountNo(), requireNonNullElse(cursor, ""))
+                .page(limit, Links::read, Link::linkNo);
     }
 
     /** Final, at once on every node, for its pay codes too, and safe to repeat. */
     public Link revoke(AccountId account, String linkNo) {
-        database.with(handle -> handle.execute(
+        database.execute(
                 "UPDATE wallet_link SET revoked_at = coalesce(revoked_at, ?)" + ONE,
                 clock.instant(),
-                account.merchant().value(),
+                account.merchant(),
                 account.accountNo(),
-                linkNo));
+                linkNo);
         return get(account, linkNo);
     }
 
@@ -168,16 +164,15 @@ public final class Links {
         Long known = link.serial();
         return known != null
                 ? known
-                : database.with(handle -> handle.select(
+                : database.with(handle -> Select.on(
+                                handle,
                                 "UPDATE wallet_link SET serial = coalesce(serial, ?)" + ONE + " RETURNING serial",
-                                handle.select("SELECT nextval('wallet_link_serial')")
-                                        .mapTo(Long.class)
-                                        .one(),
-                                link.account().merchant().value(),
+                                Select.on(handle, "SELECT nextval('wallet_link_serial')")
+                                        .value(Long.class),
+                                link.account().merchant(),
                                 link.account().accountNo(),
                                 link.linkNo())
-                        .mapTo(Long.class)
-                        .one());
+                        .value(Long.class));
     }
 
     /** Read after this call began, in the one statement that would otherwise have read the account alone. */
@@ -191,18 +186,11 @@ public final class Links {
     }
 
     private <T> Optional<T> find(AccountId account, String linkNo, Row.Reader<T> reader) {
-        return database.with(handle -> handle.select(
-                        "SELECT * FROM wallet_link" + ONE, account.merchant().value(), account.accountNo(), linkNo)
-                .map(Row.mapper(reader))
-                .findOne());
+        return database.select("SELECT * FROM wallet_link" + ONE, account.merchant(), account.accountNo(), linkNo)
+                .find(reader);
     }
 
     private static Link read(Row row) throws SQLException {
-        return new Link(
-                row.text("link_no"),
-                row.text("account_no"),
-                null,
-                row.time("created_at"),
-                row.timeOrNull("revoked_at"));
+        return row.with("url", null).as(Link.class);
     }
 }
