@@ -43,7 +43,6 @@ class ArchitectureTest {
         List<String> all = AREAS.stream().flatMap(List::stream).toList();
         assertThat(SOURCE.getPackage("dev.payonce.gateway").getSubpackages())
                 .map(JavaPackage::getRelativeName)
-                .filteredOn(name -> !name.equals("api"))
                 .hasSameElementsAs(all);
         var rule = Architectures.layeredArchitecture().consideringOnlyDependenciesInLayers();
         for (String area : all) {

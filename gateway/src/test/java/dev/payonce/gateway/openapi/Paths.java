@@ -110,7 +110,10 @@ record Paths(Javadocs docs, Schemas requests, Schemas answers, Components compon
     private void addBody(Operation operation, ObjectNode described) {
         List<Class<?>> parts = operation.bodyParts();
         if (operation.takes(Upload.class)) {
-            described.set("requestBody", json("{'required':true,'content':{'application/octet-stream':{}}}"));
+            described.set(
+                    "requestBody",
+                    json(
+                            "{'required':true,'content':{'application/octet-stream':{'schema':{'type':'string','format':'binary'}}}}"));
         } else if (!parts.isEmpty()) {
             boolean required = parts.stream()
                     .flatMap(part -> Stream.of(part.getDeclaredFields()))

@@ -16,6 +16,8 @@ import picocli.CommandLine.Option;
 /** Production. Whatever can be checked is checked before anything is started. */
 @Command(name = "serve", description = "Runs the gateway for production. docs/operating.md lists its settings.")
 final class ServeCommand implements Callable<Integer> {
+    private static final ProblemCode DEMO_FOLDER = ProblemCode.conflict("demo_folder");
+
     @Mixin
     private Location location;
 
@@ -29,8 +31,7 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Folder folder = location.folder();
         if (folder.isDemo()) {
-            throw ProblemCode.conflict("demo_folder")
-                    .refuse(folder.path() + " holds the demo's merchant and keys. Give serve another --data.");
+            throw DEMO_FOLDER.refuse(folder.path() + " holds the demo's merchant and keys. Give serve another --data.");
         }
         Sources sources = location.sources();
         sources.addFlag("port", port);
@@ -43,6 +44,10 @@ final class ServeCommand implements Callable<Integer> {
             lifetime.own(DataFolder.lock(folder.path()), DataFolder::close);
             Port held = lifetime.own(new Port(settings.host(), settings.port()), Port::close);
             Areas areas = Installation.toServe(lifetime, settings).areas(held.number());
+            // The offset is in the database, so a backup of a demo carries it too.
+            if (!areas.infra.clock.offset().isZero()) {
+                throw DEMO_FOLDER.refuse("This database is from a demo whose clock was moved. Give serve another.");
+            }
             if (tlsFiles != null) {
                 areas.core.alertMonitor.watchCertificate(
                         "tls_certificate", tlsFiles.chain().getFirst());

@@ -17,11 +17,11 @@ public record DegradationSwitches(Switches switches) {
                     0,
                     0,
                     Level.CLOSED.number(),
-                    "The degradation level. 1: no vouchers or promotions. 2: no large or off-us payments. "
+                    "The step of the retreat. 1: no vouchers or promotions. 2: no large or off-us payments. "
                             + "3: new payments queue. 4: no new payments.")
             .stepwise((at, goal) -> at + Long.signum(goal - at));
     public static final Switch<Boolean> CONTROLLER =
-            Switch.of("controller", Boolean.class, true, "Whether the degradation level changes by itself.");
+            Switch.of("controller", Boolean.class, true, "Whether the step of the retreat changes by itself.");
     public static final Switch<Long> PAYMENT_RATE = Switch.whole(
                     "payments_per_second",
                     200,
@@ -44,13 +44,13 @@ public record DegradationSwitches(Switches switches) {
                     100_000,
                     1,
                     Long.MAX_VALUE,
-                    "From level 2, a payment of more minor units than this is turned away.")
+                    "From step 2, a payment of more minor units than this is turned away.")
             .forEachMerchant();
     static final Switch<MainChannels> MAIN_CHANNELS = Switch.of(
                     "main_channels",
                     MainChannels.class,
                     new MainChannels(Provider.outside()),
-                    "From level 2, only these providers and the merchant's own wallet are taken.")
+                    "From step 2, only these providers and the merchant's own wallet are taken.")
             .forEachMerchant();
     static final Switch<Long> QUEUE_WAIT = Switch.whole(
             "queue_wait_ms",
@@ -63,7 +63,7 @@ public record DegradationSwitches(Switches switches) {
             0,
             0,
             1_000_000,
-            "From level 3, how fast each node's queue is sent. 0 is as fast as the node can.");
+            "From step 3, how fast each node's queue is sent. 0 is as fast as the node can.");
 
     /** The providers whose payments are on-us. */
     record MainChannels(List<Provider> providers) {

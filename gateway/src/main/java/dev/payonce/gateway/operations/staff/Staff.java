@@ -16,7 +16,7 @@ public final class Staff {
                     100_000,
                     0,
                     NO_LIMIT,
-                    "The most that a user moves at once without approval, in minor units.")
+                    "The most that a user moves at once without a second person, in minor units.")
             .forEachMerchant()
             .limitingUsers();
     public static final Switch<Long> APPROVAL_DAILY_TOTAL = Switch.whole(
@@ -24,7 +24,7 @@ public final class Staff {
                     1_000_000,
                     0,
                     NO_LIMIT,
-                    "The most that a user moves in 24 hours without approval, in minor units.")
+                    "The most that a user moves in 24 hours without a second person, in minor units.")
             .limitingUsers();
 
     public final Users users;

@@ -278,11 +278,11 @@ class EveryOrderOfEvidenceTest {
     private static World start(Subject subject) {
         var sale = new Sale(AMOUNT, "tea", new Sale.Origin(null, null, null, false), null, null);
         Instant expiry = START.plusSeconds(40);
-        InstructionRequest ask = subject == Subject.QR_CODE
+        InstructionRequest request = subject == Subject.QR_CODE
                 ? new InstructionRequest.Order(Flow.QR, expiry, InstructionRequest.Payer.ANYONE)
                 : new InstructionRequest.Scan("hash");
         var world = new World(
-                Payment.accept(ID, sale, START, expiry).with(draft(CHARGE, ask)), CHARGE, START, Set.of(), false);
+                Payment.accept(ID, sale, START, expiry).with(draft(CHARGE, request)), CHARGE, START, Set.of(), false);
         if (subject != Subject.REFUND) {
             return world;
         }
@@ -296,8 +296,8 @@ class EveryOrderOfEvidenceTest {
                 false);
     }
 
-    private static Instruction draft(InstructionNo no, InstructionRequest ask) {
-        return Instruction.draft(no, "tea", ask, AMOUNT, ROUTE, START, TIMING.firstAction(ask, START));
+    private static Instruction draft(InstructionNo no, InstructionRequest request) {
+        return Instruction.draft(no, "tea", request, AMOUNT, ROUTE, START, TIMING.firstAction(request, START));
     }
 
     /** Every outcome from every source, soon or late, whether or not a provider would ever say so. */

@@ -201,7 +201,7 @@ class EveryOrderOfRepaymentEvidenceTest {
         return new World(world.payment().with(refund), world.now(), world.paid(), 0);
     }
 
-    private static Instruction draft(InstructionNo no, InstructionRequest ask, Instant now) {
-        return Instruction.draft(no, "tea", ask, AMOUNT, ROUTE, now, TIMING.firstAction(ask, now));
+    private static Instruction draft(InstructionNo no, InstructionRequest request, Instant now) {
+        return Instruction.draft(no, "tea", request, AMOUNT, ROUTE, now, TIMING.firstAction(request, now));
     }
 }

@@ -156,9 +156,15 @@ class EveryOrderOfPayoutEvidenceTest {
 
     private static Payout accepted() {
         var id = new PayoutId(MERCHANT, "leaves");
-        var ask = new InstructionRequest.Payout(MERCHANT, WEEK);
+        var request = new InstructionRequest.Payout(MERCHANT, WEEK);
         Instruction instruction = Instruction.draft(
-                NO, id.reference(), ask, AMOUNT, new Route(1, ALIPAY, "2088"), START, TIMING.firstAction(ask, START));
+                NO,
+                id.reference(),
+                request,
+                AMOUNT,
+                new Route(1, ALIPAY, "2088"),
+                START,
+                TIMING.firstAction(request, START));
         return new Payout(id, 1, PayoutSource.BALANCE, new Recipient("supplier", null), "tea", instruction, null);
     }
 

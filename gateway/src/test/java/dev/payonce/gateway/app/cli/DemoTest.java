@@ -68,6 +68,10 @@ class DemoTest {
 
             second.terminate();
             assertThat(readyFile).doesNotExist();
+            // As after a restore, the folder no longer says that it was a demo's.
+            Files.delete(home.resolve("demo-data/demo-state.json"));
+            assertThat(operator.start("serve --port 0 --data demo-data").refusal())
+                    .contains("clock was moved");
         }
     }
 
