@@ -2,6 +2,7 @@ package dev.payonce.gateway.core.server;
 
 import dev.payonce.gateway.core.api.Http;
 import dev.payonce.gateway.core.api.Operation;
+import dev.payonce.gateway.core.api.Wait;
 import dev.payonce.gateway.core.degradation.AdmissionControl;
 import dev.payonce.gateway.core.merchant.ApiKeys;
 import dev.payonce.gateway.core.merchant.Merchants;
@@ -16,9 +17,17 @@ import java.util.function.Consumer;
 /** What the areas offer over HTTP, gathered while they are wired. */
 public final class Routes {
     private record Served(Object api, Operation operation) {
-        /** The server tries routes in turn. Fixed paths are quick to try, and must come before a template that fits them. */
-        boolean isTemplate() {
-            return operation.path().contains("{");
+        /**
+         * The server tries routes in turn. Fixed paths are quick to try, and must come before a template that fits them.
+         * Callers who wait for an outcome come next, since they are the most.
+         */
+        boolean isTriedFirst() {
+            return !operation.path().contains("{") || operation.takes(Wait.class);
+        }
+
+        /** A name sorts before a brace, and so before a template that fits it. The operator's paths come last. */
+        String rank() {
+            return operation.path().replace("/admin/", "/~/");
         }
     }
 
@@ -57,16 +66,15 @@ public final class Routes {
                 each.operation().path(),
                 new OperationHandler(each.api(), each.operation(), guard, admissionControl));
         List<Served> served = served();
-        served.stream().filter(each -> !each.isTemplate()).forEach(register);
+        served.stream().filter(Served::isTriedFirst).forEach(register);
         others.forEach(other -> other.accept(routing));
-        // In reverse, the operator's paths come last.
-        served.reversed().stream().filter(Served::isTemplate).forEach(register);
+        served.stream().filter(each -> !each.isTriedFirst()).forEach(register);
     }
 
     private List<Served> served() {
         return apis.stream()
                 .flatMap(api -> Operation.declaredIn(api.getClass()).stream().map(each -> new Served(api, each)))
-                .sorted(Comparator.comparing(each -> each.operation().path().replace('{', ' ')))
+                .sorted(Comparator.comparing(Served::rank))
                 .toList();
     }
 }

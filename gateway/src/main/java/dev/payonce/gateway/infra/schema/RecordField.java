@@ -10,7 +10,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One component of a request's record. It is optional if it is nullable, has a {@link Default}, or is a plain flag. */
-public record RecordField(String name, Field declared, ValueReader reader) {
+public record RecordField(
+        String name,
+        Field declared,
+        ValueReader reader,
+        boolean optional,
+        @Nullable Object ifAbsent) {
     static RecordField of(Field field) {
         Amount amount = field.getAnnotation(Amount.class);
         ValueReader typed =
@@ -22,7 +27,14 @@ public record RecordField(String name, Field declared, ValueReader reader) {
                     Text.indexIn(List.of(values.value()), name, value.isString() ? value.stringValue() : "");
                     return typed.read(name, value);
                 };
-        return new RecordField(nameOf(field), field, reader);
+        Default given = field.getAnnotation(Default.class);
+        Object ifAbsent = null;
+        if (!isNullable(field)) {
+            ifAbsent = given == null
+                    ? false
+                    : reader.read(nameOf(field), ValueReader.spelled(field.getType(), given.value()));
+        }
+        return new RecordField(nameOf(field), field, reader, isOptional(field), ifAbsent);
     }
 
     public static String nameOf(Field field) {
@@ -43,15 +55,11 @@ public record RecordField(String name, Field declared, ValueReader reader) {
     Object read(ObjectNode object, String prefix) {
         JsonNode value = object.get(name);
         if (value != null && !value.isNull()) {
-            return reader.read(prefix + name, value);
+            return reader.read(prefix.isEmpty() ? name : prefix + name, value);
         }
-        if (isNullable(declared)) {
-            return null;
-        }
-        if (!isOptional(declared)) {
+        if (!optional) {
             throw Refusal.invalid(prefix + name, "is required");
         }
-        Default given = declared.getAnnotation(Default.class);
-        return given == null ? false : reader.read(name, ValueReader.spelled(declared.getType(), given.value()));
+        return ifAbsent;
     }
 }

@@ -98,7 +98,8 @@ public final class RecordReader<R> {
         @Nullable Object[] values = new Object[fields.size()];
         Arrays.setAll(values, i -> fields.get(i).read(object, prefix));
         R record = type.cast(Reflection.make(() -> constructor.newInstance(values)));
-        Set<ConstraintViolation<R>> violations = VALIDATOR.validate(record);
+        // Nothing that was left out can break a constraint.
+        Set<ConstraintViolation<R>> violations = object.isEmpty() ? Set.of() : VALIDATOR.validate(record);
         for (RecordField field : violations.isEmpty() ? List.<RecordField>of() : fields) {
             for (ConstraintViolation<R> violation : violations) {
                 if (violation

@@ -68,7 +68,8 @@ public interface ValueReader {
         JsonNodeFactory nodes = JsonNodeFactory.instance;
         if (List.of(long.class, Long.class, int.class, Integer.class, MerchantId.class)
                         .contains(type)
-                && text.matches("[0-9]+")) {
+                && !text.isEmpty()
+                && text.chars().allMatch(c -> c >= '0' && c <= '9')) {
             return nodes.numberNode(new BigInteger(text));
         }
         if ((type == boolean.class || type == Boolean.class) && text.matches("true|false")) {
