@@ -4,12 +4,14 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.payonce.gateway.app.Areas;
+import dev.payonce.gateway.core.api.RuleChange;
 import dev.payonce.gateway.core.merchant.Merchants.Merchant;
 import dev.payonce.gateway.core.webhook.Targets;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.postgres.DataFolder;
 import dev.payonce.gateway.infra.postgres.DataFolderException;
 import dev.payonce.gateway.infra.postgres.PrivatePostgres;
+import dev.payonce.gateway.infra.schema.RecordReader;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -43,6 +45,8 @@ final class Installation {
 
     /** For the gateway, which has locked the folder. */
     static Installation toServe(Lifetime lifetime, Settings settings) {
+        // The validator is slow to load, so it loads while the database starts.
+        Thread.ofPlatform().daemon().start(() -> RecordReader.of(RuleChange.class));
         DatabaseUrl given = settings.database();
         return new Installation(lifetime, settings, given == null ? startCluster(lifetime, settings.folder()) : given);
     }

@@ -2,17 +2,21 @@ package dev.payonce.gateway.core.server;
 
 import dev.payonce.gateway.core.api.Http;
 import dev.payonce.gateway.core.api.Operation;
+import dev.payonce.gateway.core.api.RuleChange;
 import dev.payonce.gateway.core.api.Wait;
 import dev.payonce.gateway.core.degradation.AdmissionControl;
 import dev.payonce.gateway.core.merchant.ApiKeys;
 import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.infra.database.DatabaseClock;
+import dev.payonce.gateway.infra.schema.RecordReader;
 import io.helidon.http.Method;
 import io.helidon.webserver.http.HttpRouting;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the areas offer over HTTP, gathered while they are wired. */
 public final class Routes {
@@ -61,10 +65,22 @@ public final class Routes {
 
     public void register(HttpRouting.Builder routing, SignedInUsers users) {
         var guard = new Guard(keys, users, merchants, clock);
-        Consumer<Served> register = each -> routing.route(
-                Method.create(each.operation().verb()),
-                each.operation().path(),
-                new OperationHandler(each.api(), each.operation(), guard, admissionControl));
+        // Each handler is made at its first request, so that a node starts sooner. No request waits for the validator
+        // to load.
+        var _ = RecordReader.of(RuleChange.class);
+
+        Consumer<Served> register = each -> {
+            var handler = new AtomicReference<@Nullable OperationHandler>();
+            routing.route(
+                    Method.create(each.operation().verb()), each.operation().path(), (request, response) -> {
+                        OperationHandler made = handler.get();
+                        if (made == null) {
+                            made = new OperationHandler(each.api(), each.operation(), guard, admissionControl);
+                            handler.set(made);
+                        }
+                        made.handle(request, response);
+                    });
+        };
         List<Served> served = served();
         served.stream().filter(Served::isTriedFirst).forEach(register);
         others.forEach(other -> other.accept(routing));
