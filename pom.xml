@@ -26,7 +26,8 @@
     <wechatpay.version>0.2.17</wechatpay.version>
     <junit.version>5.14.5</junit.version>
     <jte.version>3.2.5</jte.version>
-    <!-- ./payonce test runs the gateway's tests and the other modules' side by side, each with one of these set. -->
+    <!-- ./payonce test runs these three groups of tests side by side. -->
+    <skip.sandbox.tests>false</skip.sandbox.tests>
     <skip.gateway.tests>false</skip.gateway.tests>
     <skip.other.tests>false</skip.other.tests>
     <skipTests>${skip.other.tests}</skipTests>
@@ -157,7 +158,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <argLine>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms1g -Xmn500m</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <environmentVariables>
               <!-- In the C locale the JVM cannot name a file with Chinese in its path. -->
@@ -276,9 +277,10 @@
       </build>
     </profile>
 
-    <!-- The formatter parses with Maven's own JDK, so it needs 25 there. -->
+    <!-- The formatter and Error Prone on all code, and NullAway on the source. -Dquick builds without them.
+         They run in Maven's own JVM, so that must be 25. .mvn/jvm.config opens its compiler to them. -->
     <profile>
-      <id>format</id>
+      <id>lint</id>
       <activation>
         <jdk>[25,)</jdk>
         <property>
@@ -307,40 +309,13 @@
               </execution>
             </executions>
           </plugin>
-        </plugins>
-      </build>
-    </profile>
-
-    <!-- Error Prone on all code, NullAway on the source. -Dquick builds without them. -->
-    <profile>
-      <id>lint</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <fork>true</fork>
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-J-XX:TieredStopAtLevel=1</arg>
-                <arg>-J-XX:+UseSerialGC</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

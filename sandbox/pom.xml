@@ -12,6 +12,7 @@
 
   <properties>
     <main.class>dev.payonce.sandbox.Main</main.class>
+    <skipTests>${skip.sandbox.tests}</skipTests>
   </properties>
 
   <dependencies>

@@ -8,7 +8,7 @@ builds=${root:?}/.tools/builds
 maven() {
   need_maven
   MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC \
-    -XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" "${mvn:?}" --batch-mode --no-transfer-progress "$@"
+    -XX:TieredStopAtLevel=1 -Xmn200m ${MAVEN_OPTS:-}" "${mvn:?}" --batch-mode --no-transfer-progress "$@"
 }
 
 # Runs a command in the checkout, with the paths that the jars are built from as its last arguments.

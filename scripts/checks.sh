@@ -42,6 +42,8 @@ any_failed() {
 
 build_release() {
   local draft=$release.draft
+  # The linters leave a core idle at times, and this is not needed before they end.
+  renice -n 19 -p "$(sh -c 'echo $PPID')"
   rm -rf "$draft"
   mkdir "$draft"
   # The other modules' sources are left out, since the gateway's jar needs none of them.
@@ -63,9 +65,21 @@ compile_gateway_tests() {
   classpath=target/test-classes:target/classes:$(<target/test.classpath)
 }
 
+# Usage: run_compiled_tests gateway|sandbox|other [MAVEN ARGUMENT...]
 # Maven finds one module's classes for another only after the compile phase, which here has nothing left to do.
 run_compiled_tests() {
-  maven --fail-at-end -Dquick -Dmaven.main.skip -Dmaven.resources.skip compile surefire:test "$@"
+  local group skips=()
+  for group in gateway sandbox other; do
+    [[ $group == "$1" ]] || skips+=("-Dskip.$group.tests")
+  done
+  maven --fail-at-end -Dquick -Dmaven.main.skip -Dmaven.resources.skip compile surefire:test "${skips[@]}" "${@:2}"
+}
+
+# Usage: await_file PATTERN PID
+# Fails if the process ends and there is no such file.
+await_file() {
+  while kill -0 "$2" 2>/dev/null && ! compgen -G "$1" >/dev/null; do sleep 1; done
+  compgen -G "$1" >/dev/null
 }
 
 # The lines of a log that say what went wrong: Surefire's list of failures, Maven's errors, or else the end.
@@ -98,15 +112,11 @@ count_tests() {
 
 # The order keeps two cores busy, and gives way to the tests that depend most on time.
 run_tests() {
-  local gateway_tests
-  beside step gateway-tests run_compiled_tests -Dskip.other.tests "$@"
-  gateway_tests=$!
-  while kill -0 "$gateway_tests" 2>/dev/null && ! compgen -G 'gateway/target/surefire-reports/*AllWaitingTest.xml' >/dev/null; do
-    sleep 1
-  done
+  beside step gateway-tests run_compiled_tests gateway "$@"
+  await_file 'gateway/target/surefire-reports/*AllWaitingTest.xml' $! || true
   # With arguments, only some modules may be compiled. A test that needs the jars then has the launcher build them.
   if [[ $# -eq 0 ]]; then step jars build_from_classes "$sources"; fi
-  step other-tests run_compiled_tests -Dskip.gateway.tests "$@"
+  step other-tests run_compiled_tests other "$@"
   if [[ $# -eq 0 ]]; then step drill run_command drill --operations 1500 --seconds 10; fi
   wait
 }
@@ -122,7 +132,8 @@ run_checks() {
   need_browser
   need_node
   cd "$root" || exit
-  rm -rf "$logs" ./*/target/surefire-reports
+  # Classes left by a quick build would pass the linters unread.
+  rm -rf "$logs" ./*/target
   mkdir -p "$logs"
   trap stop_steps EXIT
   say "checking, with logs in ${logs#"$root"/}"
@@ -134,8 +145,11 @@ run_checks() {
     beside step shellcheck shellcheck -x payonce .ci/run deploy/payonce scripts/*.sh "${postgres_scripts:?}"/*.sh
   fi
   sources=$(with_sources checksum)
-  # Without clean, classes left by a quick build would pass the linters unread.
-  step compile-and-lint maven --threads 2 -DskipTests clean verify "$@"
+  beside step compile-and-lint maven --threads 2 -DskipTests verify "$@"
+  # The gateway is compiled on one core, which leaves the other to the sandbox's tests.
+  if await_file sandbox/target/payonce-sandbox.jar $!; then
+    step sandbox-tests run_compiled_tests sandbox "${@:---projects=sandbox}"
+  fi
   wait
   if [[ -d $release ]]; then
     # The gateway would take a name that starts with PAYONCE_ for a mistyped setting.

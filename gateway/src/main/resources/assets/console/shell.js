@@ -75,7 +75,7 @@ async function draw(arrived) {
     const merchant = await chooseMerchant(address.merchant);
     if (address !== latest) return;
     // A form that was drawn for one merchant must not be sent for another.
-    if (merchant?.id !== session.merchant?.id) document.querySelector("dialog")?.close();
+    if (merchant?.id !== session.merchant?.id) document.querySelector("dialog[open]")?.close();
     const renamed = merchant?.name !== session.merchant?.name;
     session.merchant = merchant;
     if (arrived || renamed) drawSide(PAGES.find(({ id }) => id === address.page)?.under ?? address.page);

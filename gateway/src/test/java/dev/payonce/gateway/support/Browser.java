@@ -15,6 +15,7 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import com.microsoft.playwright.options.ReducedMotion;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -44,6 +45,10 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback {
             "--disable-component-update",
             "--disable-sync",
             "--disable-quic",
+            "--no-proxy-server",
+            // Fewer processes take less CPU.
+            "--in-process-gpu",
+            "--enable-features=NetworkServiceInProcess2",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost");
 
     /** One process serves all of a JVM's classes in turn. Each case has contexts of its own. */
@@ -89,11 +94,14 @@ public final class Browser implements BeforeAllCallback, AfterEachCallback {
     }
 
     public Page open(NewContextOptions options) {
-        BrowserContext visitor = chromium.newContext(options);
+        // Without a GPU, a spinner takes a core to draw.
+        BrowserContext visitor = chromium.newContext(options.setReducedMotion(ReducedMotion.REDUCE));
         visitor.setDefaultTimeout(PATIENCE_MS);
-        visitor.route(ELSEWHERE, route -> {
-            errors.add("A request left loopback: " + route.request().url());
-            route.abort();
+        // No other host resolves, so such a request fails. Intercepting requests would turn off the browser's cache.
+        visitor.onRequestFailed(request -> {
+            if (ELSEWHERE.matcher(request.url()).find()) {
+                errors.add("A request was meant to leave loopback: " + request.url());
+            }
         });
         visitor.onWebError(error -> errors.add(error.error()));
         visitor.onConsoleMessage(message -> {

@@ -18,6 +18,8 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.ColonPrefixSqlParser;
+import org.jdbi.v3.core.statement.SqlParser;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -56,6 +58,9 @@ public final class Database implements AutoCloseable {
 
     private static final Duration KEPT_FOR = Duration.ofSeconds(10);
 
+    /** It remembers the statements that it has parsed, for every pool. */
+    private static final SqlParser PARSER = new ColonPrefixSqlParser();
+
     private final ConnectionLimit longJobs = new ConnectionLimit(4, Duration.ofMinutes(1), "long jobs");
     private final StallDetector silence = new StallDetector();
     private final Queue<Batcher<?, ?>> running = new ConcurrentLinkedQueue<>();
@@ -64,7 +69,7 @@ public final class Database implements AutoCloseable {
     private final HikariDataSource batchers;
     private final HikariDataSource others;
     private final HikariDataSource kept;
-    // A Jdbi remembers the statements that it has parsed, so none is made for one call.
+    // A Jdbi remembers the templates that it has read, so none is made for one call.
     private final Jdbi unpooledJdbi;
     private final Jdbi keptJdbi;
     private final Jdbi jdbi;
@@ -78,7 +83,7 @@ public final class Database implements AutoCloseable {
     private Database(PGSimpleDataSource server, String jdbcUrl, String placement) {
         this.server = server;
         this.placement = placement;
-        unpooledJdbi = Jdbi.create(server);
+        unpooledJdbi = Jdbi.create(server).setSqlParser(PARSER);
         checks = run(unpooledJdbi, KeyFence::session) + AWAIT_STANDBY;
         batchers = pool(jdbcUrl, "batchers", 8, STATEMENT_LIMIT);
         others = pool(jdbcUrl, "others", 6, Duration.ofSeconds(5));
@@ -86,9 +91,9 @@ public final class Database implements AutoCloseable {
         keeping.setMinimumIdle(0);
         keeping.setIdleTimeout(KEPT_FOR.toMillis());
         kept = new HikariDataSource(keeping);
-        keptJdbi = Jdbi.create(kept);
-        jdbi = Jdbi.create(others);
-        batchersJdbi = Jdbi.create(batchers);
+        keptJdbi = Jdbi.create(kept).setSqlParser(PARSER);
+        jdbi = Jdbi.create(others).setSqlParser(PARSER);
+        batchersJdbi = Jdbi.create(batchers).setSqlParser(PARSER);
         reads = batcher("reads", Duration.ZERO, calls -> Reads.answer(this, calls));
     }
 

@@ -13,6 +13,7 @@ import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.TemplateEngine;
 
 /**
  * Runs the checks in each feature's {@code audit.sql} over one snapshot, so it can run beside a busy gateway. Each is a
@@ -78,6 +79,7 @@ public record Audit(Database database) {
         String query = nameAndQuery[1].substring(0, nameAndQuery[1].lastIndexOf(';'));
         List<Violation> found = handle.createQuery("SELECT *, count(*) OVER () AS total FROM (\n" + query
                         + ") v (merchant_id, number) LIMIT " + EXAMPLES)
+                .setTemplateEngine(TemplateEngine.NOP)
                 .map(Row.mapper(row -> new Violation(row.merchant() + "/" + row.text("number"), row.number("total"))))
                 .list();
         return new Finding(

@@ -97,7 +97,7 @@ class CrossBorderPagesTest {
         assertThat(console.locator("#view")).containsText("VILLAINOVA, Exampla");
         console.click("button:text-is('Clear')");
         console.fill("[name=reason]", "Another date of birth");
-        console.click("dialog button.primary");
+        console.click("dialog[open] button.primary");
         assertThat(console.locator(".page-head")).containsText("Cleared");
     }
 }

@@ -53,9 +53,8 @@ class DemoPhoneTest {
 
         till.reads("charged", "¥18.50").reads("returned", "¥0.00").mentions("budget", "1,200 ms");
         assertThat(hop(till, "webhook_delivered")).hasText("Delivered");
-        assertThat(till.page.locator(".hop").allInnerTexts())
-                .map(text -> text.replace('\n', ' '))
-                .containsSubsequence("Request", "Risk check", "Freeze", "Debit", "Query paid");
+        assertThat(till.page.locator(".hop"))
+                .containsText(new String[] {"Request", "Risk check", "Freeze", "Debit", "Querypaid"});
         assertThat(hop(till, "debit")).hasAttribute("data-lane", "bank");
         // Both are measured in one script, since a late hop redraws the lanes.
         assertThat((Boolean) till.page.evaluate("""

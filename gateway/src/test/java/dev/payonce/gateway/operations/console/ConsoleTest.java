@@ -85,14 +85,14 @@ class ConsoleTest {
         assertThat(clerk.locator(".form .notice")).containsText("did not answer");
         clerk.reload();
         press(clerk, "Refund");
-        assertThat(clerk.locator("dialog .notice")).containsText("This repeats it");
+        assertThat(clerk.locator("dialog[open] .notice")).containsText("This repeats it");
         submit(clerk);
         assertThat(clerk.locator("#toasts")).containsText("Done");
         assertThat(clerk.locator(".figures")).containsText("Refunded ¥10.50");
 
         press(clerk, "Refund");
         submit(clerk, "amount", "5000");
-        assertThat(clerk.locator("dialog .notice")).containsText("¥4,989.50 at most");
+        assertThat(clerk.locator("dialog[open] .notice")).containsText("¥4,989.50 at most");
         submit(clerk, "amount", "2000");
         clerk.getByText("See the request").click();
         assertThat(clerk.locator("#view")).containsText("someone else must approve it");
@@ -120,7 +120,7 @@ class ConsoleTest {
         submit(page);
         assertThat(page.locator(".at-fault")).containsText("Business day");
         submit(page, "date", date.toString());
-        assertThat(page.locator("dialog")).containsText("differing: 1");
+        assertThat(page.locator("dialog[open]")).containsText("differing: 1");
         press(page, "Done");
         assertThat(page.waitForDownload(() -> press(page, "Original")).path()).hasBinaryContent(file);
         page.getByText("1 differing").click();
@@ -193,7 +193,7 @@ class ConsoleTest {
         press(clerk, "取消");
         assertThat(clerk.locator("#view .notice")).containsText("退款 ¥1,500.00 正在等待复核");
         press(clerk, "退款");
-        assertThat(clerk.locator("dialog")).containsText("最多可原路退回 ¥3,500.00");
+        assertThat(clerk.locator("dialog[open]")).containsText("最多可原路退回 ¥3,500.00");
     }
 
     @Test

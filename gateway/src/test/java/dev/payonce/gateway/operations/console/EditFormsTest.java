@@ -42,7 +42,7 @@ class EditFormsTest {
                 .expect(200);
 
         submit(page, "name", "东湖店");
-        assertThat(page.locator("dialog .notice")).containsText("本次未保存");
+        assertThat(page.locator("dialog[open] .notice")).containsText("本次未保存");
         press(page, "取消");
         assertThat(page.locator(".page-head")).containsText("停用");
         press(page, "编辑");
@@ -65,7 +65,7 @@ class EditFormsTest {
         page.navigate(address("merchants"));
         press(page, "添加商户");
         submit(page, "name", "茶馆", "merchant_no", number);
-        assertThat(page.locator("dialog .notice")).containsText(number + " 已被使用");
+        assertThat(page.locator("dialog[open] .notice")).containsText(number + " 已被使用");
         press(page, "取消");
     }
 
@@ -82,7 +82,7 @@ class EditFormsTest {
                 new Page.RouteOptions().setTimes(1));
         press(page, "更换密钥");
         submit(page);
-        assertThat(page.locator("dialog .form .notice")).containsText("没有应答");
+        assertThat(page.locator("dialog[open] .form .notice")).containsText("没有应答");
         submit(page);
         assertThat(page.getByText("签名密钥不再显示")).isVisible();
         assertThat(shop.areas.core.endpoints.of(shop.id).getFirst().oldSecret()).isEqualTo(shop.webhookSecret);

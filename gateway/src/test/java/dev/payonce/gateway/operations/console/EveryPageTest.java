@@ -68,7 +68,7 @@ class EveryPageTest {
         open(operator, "accounts/alice");
         press(operator, "提现");
         submit(operator, "amount", "900");
-        assertThat(operator.locator("dialog .notice")).hasText("账户可用金额不足。");
+        assertThat(operator.locator("dialog[open] .notice")).hasText("账户可用金额不足。");
 
         Page reader = browser(Role.READ_ONLY, "zh-CN");
         for (String address : List.of("accounts/alice", "batches", "peers/other", "switches", "destinations")) {
@@ -94,7 +94,7 @@ class EveryPageTest {
         OnCall.send(shop.api, "PUT", "/v1/accounts/alice/limits", "daily_limit", 5000)
                 .expect(200);
         submit(page, "payment_limit", "10", "reason", "Asked for");
-        assertThat(page.locator("dialog .notice")).containsText("nothing was saved");
+        assertThat(page.locator("dialog[open] .notice")).containsText("nothing was saved");
         press(page, "Cancel");
         assertThat(page.locator(".facts")).containsText("¥50.00");
 
@@ -146,7 +146,7 @@ class EveryPageTest {
 
         open(page, "transfers");
         press(page, "New transfer");
-        page.selectOption("dialog [name=to_peer]", "other");
+        page.selectOption("dialog[open] [name=to_peer]", "other");
         submit(page, "from_account", "alice", "to_account", "bob", "amount", "50");
         assertThat(page.locator(".moments")).containsText("The payee is credited");
         open(page, "peers/other");
@@ -195,7 +195,7 @@ class EveryPageTest {
         second.navigate(page.url());
         press(second, "通过");
         upload(second, "MINE,400,3");
-        assertThat(second.locator("dialog .notice")).containsText("not the request that was made");
+        assertThat(second.locator("dialog[open] .notice")).containsText("not the request that was made");
         upload(second, "GIFT,400,3");
         assertThat(second.locator(".page-head")).containsText("已执行");
         assertThat(shop.api.get("/v1/vouchers/GIFT").get("amount")).isEqualTo("40000");

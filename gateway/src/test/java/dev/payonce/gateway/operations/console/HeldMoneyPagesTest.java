@@ -39,19 +39,19 @@ class HeldMoneyPagesTest {
             String console = node.url() + "/console#/" + shop.id;
 
             ConsoleTest.press(page, "设置垫资额度");
-            page.fill("dialog [name=advance]", "100");
-            page.fill("dialog [name=reason]", "合同约定");
-            page.click("dialog .button.primary");
+            page.fill("dialog[open] [name=advance]", "100");
+            page.fill("dialog[open] [name=reason]", "合同约定");
+            page.click("dialog[open] .button.primary");
             assertThat(page.locator("#view")).containsText("118.50");
 
             page.navigate(console + "/discrepancies?whose=shared");
             page.locator("#view tbody a").first().waitFor();
             page.locator("#view a", new Page.LocatorOptions().setHasText("长款")).click();
             ConsoleTest.press(page, "处理");
-            page.selectOption("dialog [name=outcome]", "to_merchant");
-            page.selectOption("dialog [name=merchant]", shop.id.toString());
-            page.fill("dialog [name=reason]", "旧收银机的交易");
-            page.click("dialog .button.primary");
+            page.selectOption("dialog[open] [name=outcome]", "to_merchant");
+            page.selectOption("dialog[open] [name=merchant]", shop.id.toString());
+            page.fill("dialog[open] [name=reason]", "旧收银机的交易");
+            page.click("dialog[open] .button.primary");
             assertThat(page.locator("#view")).containsText("归属商户");
 
             page.navigate(console + "/settlements");

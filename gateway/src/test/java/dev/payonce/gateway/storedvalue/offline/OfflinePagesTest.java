@@ -173,8 +173,8 @@ class OfflinePagesTest {
                         .setUrl(shop.api.base().toString())));
         console.navigate(shop.api.base() + "/console#/" + shop.id + "/offline?show=key");
         console.getByText("更换密钥").click();
-        console.fill("dialog [name=reason]", "泄露");
-        console.press("dialog [name=reason]", "Enter");
+        console.fill("dialog[open] [name=reason]", "泄露");
+        console.press("dialog[open] [name=reason]", "Enter");
         assertThat(console.locator(".facts")).not().containsText("从未更换");
         assertThat(console.locator(".secret code"))
                 .hasText(shop.api.get("/v1/offline-key").get("issuer_key"));
