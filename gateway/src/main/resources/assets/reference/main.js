@@ -22,4 +22,5 @@ SwaggerUIBundle({
   // A topic is drawn when it is opened, and a schema with the operation that uses it.
   docExpansion: "none",
   defaultModelsExpandDepth: -1,
+  defaultModelExpandDepth: 2,
 });
