@@ -48,7 +48,8 @@ export function drawClock() {
 }
 
 function take({ value }) {
-  if (!value) return;
+  // A reading from before a move may arrive after it.
+  if (!value || value.offset_seconds < offsetSeconds) return;
   const moved = value.offset_seconds !== offsetSeconds;
   skewMs = Date.parse(value.now) - Date.now();
   offsetSeconds = value.offset_seconds;

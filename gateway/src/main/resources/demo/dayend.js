@@ -62,7 +62,8 @@ async function fetchReport(date) {
 
 export async function refreshDay() {
   const { value: latest } = payment ? await call(paymentPath(payment.order_no)) : {};
-  if (latest && latest.order_no === payment?.order_no) payment = latest;
+  // The till may have learnt the outcome while this answer was on its way.
+  if (latest && latest.order_no === payment?.order_no && (latest.paid_at || !payment.paid_at)) payment = latest;
   drawDay();
 }
 

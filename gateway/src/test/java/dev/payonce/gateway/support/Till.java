@@ -7,7 +7,6 @@ import com.microsoft.playwright.Browser.NewContextOptions;
 import com.microsoft.playwright.CDPSession;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.ReducedMotion;
 import dev.payonce.gateway.core.api.Scope;
 import java.net.URI;
 import java.util.ArrayList;
@@ -44,8 +43,7 @@ public final class Till {
 
     public Till(Browser browser, Shop shop, String locale, URI gateway) {
         this.browser = browser;
-        // Without a graphics card, a spinner takes much of a core.
-        page = browser.open(new NewContextOptions().setLocale(locale).setReducedMotion(ReducedMotion.REDUCE));
+        page = browser.open(new NewContextOptions().setLocale(locale));
         page.addInitScript(EARS);
         String key = shop.areas
                 .core

@@ -103,6 +103,8 @@ class DemoPhoneTest {
         assertThat(till.the("sale")).hasAttribute("data-phase", "qr");
         till.press("advance-hour");
         assertThat(till.the("sale")).hasAttribute("data-phase", "closed");
+        // The order expires early in the hour. A payment that began during the rest of it could time out.
+        assertThat(till.the("advance-hour")).isEnabled();
 
         till.press("next").type("18.5").press("present");
         assertThat(till.the("fact-paid")).hasAttribute("data-status", "paid");
