@@ -38,6 +38,8 @@ const KINDS = {
   certificate_expiring: [t("Certificate expiring", "证书即将到期"), channel],
   restored: [t("Restored from a backup", "已从备份恢复"), () => ["switches"]],
   expiry_stuck: [t("Expiry stuck", "临时变更未能恢复"), (parts) => ["changes", null, { rule: parts.join("/") }]],
+  database_unusable: [t("Database unusable", "数据库不可用"), () => ["overview"]],
+  disk_filling: [t("Disk filling", "磁盘即将写满"), () => ["overview"]],
   destination_failing: [t("Destination failing", "告警发送失败"), () => ["destinations"]],
 };
 
@@ -67,6 +69,8 @@ const IN_CHINESE = {
   certificate_expiring: "证书即将到期或已过期，请更换。",
   restored: "数据库已从备份恢复，对外付款已暂停。",
   expiry_stuck: "临时变更已到期，但未能恢复原值。",
+  database_unusable: "节点当时无法向数据库提交，付款无法记录。",
+  disk_filling: "磁盘剩余空间不足。写满后将无法收款，请尽快扩容或清理。",
   destination_failing: "告警未能发送到该接收方。",
 };
 

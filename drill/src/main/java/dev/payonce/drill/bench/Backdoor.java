@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.payonce.drill.rig.Deployment;
+import dev.payonce.drill.rig.Task;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -33,6 +34,17 @@ record Backdoor(Deployment deployment) {
 
     void execute(String sql) throws IOException {
         with(statement -> statement.execute(sql));
+    }
+
+    /** Holds the rows that the query locks while the task runs. */
+    void whileLocked(String query, Task task) throws IOException, InterruptedException {
+        try (var connection = DriverManager.getConnection(deployment.databaseUrl());
+                Statement statement = connection.createStatement()) {
+            statement.execute("BEGIN; " + query);
+            task.run();
+        } catch (SQLException e) {
+            throw new IOException("locking failed: " + e.getMessage(), e);
+        }
     }
 
     /** In their order, but as many at once as there are cores. */

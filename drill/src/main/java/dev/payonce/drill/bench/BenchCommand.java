@@ -37,6 +37,14 @@ public final class BenchCommand implements Callable<Integer> {
     private List<String> only = new ArrayList<>();
 
     @Option(
+            names = "--abuse",
+            split = ",",
+            paramLabel = "NAME",
+            completionCandidates = Abuse.Names.class,
+            description = "Run only neighbours, with only these kinds of abuse, of: ${COMPLETION-CANDIDATES}.")
+    private List<String> abuses = new ArrayList<>();
+
+    @Option(
             names = "--scale",
             paramLabel = "X",
             defaultValue = "1",
@@ -110,6 +118,10 @@ public final class BenchCommand implements Callable<Integer> {
 
     private List<Catalogue.Entry> chosen() {
         require(!all || only.isEmpty(), "give --all or --only, not both");
+        if (!abuses.isEmpty()) {
+            require(!all && only.isEmpty(), "give --abuse without --all or --only");
+            return List.of(new Catalogue.Entry("neighbours", false, new Neighbours(chosenAbuses())));
+        }
         for (String name : only) {
             require(
                     Catalogue.ALL.stream().anyMatch(entry -> entry.name().equals(name)),
@@ -118,6 +130,14 @@ public final class BenchCommand implements Callable<Integer> {
         return Catalogue.ALL.stream()
                 .filter(entry -> only.isEmpty() ? all || entry.headline() : only.contains(entry.name()))
                 .toList();
+    }
+
+    private List<Abuse> chosenAbuses() {
+        List<Abuse> known = Abuse.all();
+        for (String name : abuses) {
+            require(known.stream().anyMatch(abuse -> abuse.name().equals(name)), "--abuse: there is no kind " + name);
+        }
+        return known.stream().filter(abuse -> abuses.contains(abuse.name())).toList();
     }
 
     private Duration length(String option, @Nullable Integer given, int usual, int least) {

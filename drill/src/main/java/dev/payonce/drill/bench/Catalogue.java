@@ -51,6 +51,7 @@ final class Catalogue implements Iterable<String> {
             extra("settle-1", new Settling(Seeds.Part.YESTERDAY)),
             extra("console", new ConsoleCalls()),
             extra("settle-daily", new DailySettling()),
+            extra("neighbours", new Neighbours(Abuse.all())),
             // The polls for a bounce go on afterwards, and would weigh on any later scenario.
             extra("payout", new Throughput(new PayingOut(), 64)));
 

@@ -33,11 +33,16 @@ final class Console implements AutoCloseable {
 
     static Console signIn(Demo demo) throws IOException, InterruptedException {
         var console = new Console(demo.url());
+        console.enter(demo);
+        return console;
+    }
+
+    /** From the second time on, this is a browser that the gateway knows. */
+    void enter(Demo demo) throws IOException, InterruptedException {
         String body = Json.MAPPER.writeValueAsString(Map.of("name", "admin", "password", demo.consolePassword()));
-        console.csrf = console.post("/console/session", HttpRequest.BodyPublishers.ofString(body))
+        csrf = post("/console/session", HttpRequest.BodyPublishers.ofString(body))
                 .at("/user/csrf")
                 .asString();
-        return console;
     }
 
     JsonNode get(String path) throws IOException, InterruptedException {

@@ -47,6 +47,14 @@ final class Shops implements AutoCloseable {
     }
 
     private void onboard(Connection admin, String name) throws IOException {
+        long id = enrol(admin, demo, name);
+        open(admin.post("/v1/admin/keys", Map.of("key_no", name, "merchant", id), Key.class)
+                .body()
+                .key());
+    }
+
+    /** Makes a merchant with a WeChat Pay channel of the same name, and returns its id. */
+    static long enrol(Connection admin, Demo demo, String name) throws IOException {
         long id = admin.post("/v1/admin/merchants", Map.of("name", name), Merchant.class)
                 .body()
                 .id();
@@ -66,9 +74,7 @@ final class Shops implements AutoCloseable {
                             account.credentials()),
                     JsonNode.class);
         }
-        open(admin.post("/v1/admin/keys", Map.of("key_no", name, "merchant", id), Key.class)
-                .body()
-                .key());
+        return id;
     }
 
     private void open(String key) throws IOException {

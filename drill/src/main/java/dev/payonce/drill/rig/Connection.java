@@ -7,11 +7,13 @@ import java.io.InputStream;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.IntPredicate;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.io.HttpClientResponseHandler;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
@@ -90,6 +92,25 @@ public final class Connection implements AutoCloseable {
         return call(request, apiKey, JsonNode.class, _ -> true);
     }
 
+    /** What came of a call whose answer may be anything. {@code start} is the first kilobyte of its body. */
+    public record Glimpse(int status, String location, String start) {}
+
+    /** Sends any body with any headers, and reads the answer to its end without keeping it. */
+    public Glimpse glimpse(String method, String path, Map<String, String> headers, byte[] body, Duration limit)
+            throws IOException {
+        var request = request(method, path, body, "application/json");
+        headers.forEach(request::setHeader);
+        readLimit = limit;
+        return call(request, null, response -> {
+            String location = response.containsHeader("Location")
+                    ? response.getFirstHeader("Location").getValue()
+                    : "";
+            try (InputStream content = response.getEntity().getContent()) {
+                return new Glimpse(response.getCode(), location, new String(content.readNBytes(1024), UTF_8));
+            }
+        });
+    }
+
     private <T> Answer<T> send(String method, String path, byte[] body, String mediaType, Class<T> type)
             throws IOException {
         return call(request(method, path, body, mediaType), type);
@@ -109,6 +130,19 @@ public final class Connection implements AutoCloseable {
 
     private <T> Answer<T> call(
             BasicClassicHttpRequest request, @Nullable String apiKey, Class<T> type, IntPredicate wanted)
+            throws IOException {
+        return call(request, apiKey, response -> {
+            if (!wanted.test(response.getCode())) {
+                throw new RefusedException(
+                        request.toString(), response.getCode(), EntityUtils.toString(response.getEntity(), UTF_8));
+            }
+            try (InputStream body = response.getEntity().getContent()) {
+                return new Answer<>(response.getCode(), Json.MAPPER.readValue(body, type));
+            }
+        });
+    }
+
+    private <T> T call(BasicClassicHttpRequest request, @Nullable String apiKey, HttpClientResponseHandler<T> reader)
             throws IOException {
         request.addHeader("Host", host);
         if (apiKey != null) {
@@ -130,13 +164,7 @@ public final class Connection implements AutoCloseable {
             http.receiveResponseEntity(response);
             askedToClose = response.containsHeader("Connection")
                     && response.getFirstHeader("Connection").getValue().equalsIgnoreCase("close");
-            if (!wanted.test(response.getCode())) {
-                throw new RefusedException(
-                        request.toString(), response.getCode(), EntityUtils.toString(response.getEntity(), UTF_8));
-            }
-            try (InputStream body = response.getEntity().getContent()) {
-                return new Answer<>(response.getCode(), Json.MAPPER.readValue(body, type));
-            }
+            return reader.handleResponse(response);
         } catch (HttpException | JacksonException e) {
             throw new IOException(request + " got an unreadable answer: " + e.getMessage(), e);
         } finally {

@@ -2,9 +2,11 @@ package dev.payonce.gateway.app;
 
 import dev.payonce.gateway.core.server.Timekeeper;
 import dev.payonce.gateway.infra.http.Assets;
+import dev.payonce.gateway.infra.http.ConnectionBudget;
+import dev.payonce.gateway.infra.http.Connections;
+import dev.payonce.gateway.infra.http.KeylessRequests;
 import dev.payonce.gateway.infra.http.Problems;
 import dev.payonce.gateway.infra.http.RequestParts;
-import dev.payonce.gateway.infra.http.Turnover;
 import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.common.tls.Tls;
 import io.helidon.webserver.WebServer;
@@ -30,19 +32,23 @@ public final class Gateway implements AutoCloseable {
     public static Gateway start(
             Areas areas, InetSocketAddress address, @Nullable Tls tls, Consumer<HttpRouting.Builder> extraRoutes) {
         areas.providers.channels.checkTimeouts();
+        var connections = areas.infra.own(new Connections(ConnectionBudget.ofHeap(tls != null)), Connections::close);
+        areas.core.metrics.gauge("connections", "Open connections from callers", connections::count);
+        areas.core.metrics.gauge(
+                "buffered_bytes", "Bytes of requests and answers that are only partly sent", connections::heldBytes);
         var config = WebServer.builder()
                 .address(address.getAddress())
                 .port(address.getPort())
                 .backlog(4096)
-                .maxTcpConnections(Turnover.MAX_CONNECTIONS)
-                .connectionOptions(socket -> socket.tcpNoDelay(true))
+                .update(connections::meter)
                 .maxPayloadSize(RequestParts.MAX_FILE_BYTES)
                 .shutdownHook(false)
                 .shutdownGracePeriod(GRACE)
                 .directHandlers(Problems.unrouted())
                 .routing(routing -> {
-                    routing.addFilter(new Turnover(Turnover.MAX_CONNECTIONS));
+                    routing.addFilter(connections);
                     routing.addFilter(new Timekeeper(areas.core.metrics));
+                    routing.addFilter(new KeylessRequests());
                     extraRoutes.accept(routing);
                     areas.core.routes.register(routing, areas.operations.signedInUsers);
                     Assets.register(routing);

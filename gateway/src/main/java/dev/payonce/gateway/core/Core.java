@@ -18,6 +18,7 @@ import dev.payonce.gateway.core.metrics.Overview;
 import dev.payonce.gateway.core.notification.DestinationApi;
 import dev.payonce.gateway.core.notification.Destinations;
 import dev.payonce.gateway.core.notification.Notifications;
+import dev.payonce.gateway.core.notification.OutageAlerts;
 import dev.payonce.gateway.core.server.NodeApi;
 import dev.payonce.gateway.core.server.ReferencePage;
 import dev.payonce.gateway.core.server.Routes;
@@ -75,6 +76,7 @@ public final class Core {
         alertMonitor.watchNode(degradation.controller::alerts);
         var destinations = new Destinations(database, changes, infra.vault);
         Notifications.sendFrom(infra.jobs, infra.commits, destinations, database, toMerchants, infra.clock);
+        var outageAlerts = infra.own(new OutageAlerts(infra, destinations, alerts, toMerchants), OutageAlerts::close);
 
         merchants = new Merchants(database, changes);
         keys = new ApiKeys(database, infra.broadcasts, changes, infra.vault, infra.clock);
@@ -85,7 +87,7 @@ public final class Core {
         routes = new Routes(keys, merchants, degradation.admissionControl, infra.clock);
         routes.add(ReferencePage::register);
         routes.addApi(
-                new NodeApi(database),
+                new NodeApi(infra.readiness),
                 new ChangeApi(changes),
                 new SwitchApi(switches),
                 new AlertApi(alerts),
@@ -99,5 +101,6 @@ public final class Core {
         infra.onStart(degradation::start);
         infra.onStart(infra.jobs::start);
         infra.onStart(alertMonitor::start);
+        infra.onStart(outageAlerts::start);
     }
 }

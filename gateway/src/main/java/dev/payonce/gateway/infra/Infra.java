@@ -4,6 +4,7 @@ import dev.payonce.gateway.infra.database.Broadcasts;
 import dev.payonce.gateway.infra.database.Commits;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.DatabaseClock;
+import dev.payonce.gateway.infra.database.Readiness;
 import dev.payonce.gateway.infra.database.Snapshots;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.job.JobQueue;
@@ -21,6 +22,7 @@ public final class Infra implements AutoCloseable {
     public final DatabaseClock clock;
     public final Broadcasts broadcasts;
     public final Commits commits;
+    public final Readiness readiness;
     public final JobQueue jobs;
     public final Snapshots snapshots;
 
@@ -41,6 +43,7 @@ public final class Infra implements AutoCloseable {
         broadcasts = own(new Broadcasts(database), Broadcasts::close);
         broadcasts.subscribe(DatabaseClock.TOPIC, _ -> clock.checkSoon(), () -> {});
         commits = own(new Commits(database), Commits::close);
+        readiness = new Readiness(database, commits);
         jobs = new JobQueue(database, commits, clock);
         snapshots = new Snapshots(database);
     }

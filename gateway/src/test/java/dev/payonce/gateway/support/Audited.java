@@ -23,7 +23,7 @@ public @interface Audited {
         /** Virtual threads that waited for the stage to be set would pin the carriers that setting it needs. */
         @Override
         public void beforeAll(ExtensionContext context) {
-            assertThat(Stage.FIRST.areas().infra.database.acceptsWrites()).isTrue();
+            assertThat(Stage.FIRST.areas().infra.readiness.fault()).isEmpty();
         }
 
         @Override

@@ -82,8 +82,8 @@ public record ComplianceApi(SanctionsList list, ReviewQueue reviews, InstantSour
     }
 
     /**
-     * Replace the names of SDN.CSV, or the aliases of ALT.CSV. The file is in OFAC's layout, of at most 32 MB and 200,000
-     * names.
+     * Replace the names of SDN.CSV, or the aliases of ALT.CSV. The file is in OFAC's layout, of at most 32 MB, 200,000
+     * names and 1,000,000 words in them.
      */
     @Http("PUT /v1/admin/sanctions-list/{file}")
     @Allow(ADMIN)

@@ -3,10 +3,8 @@ package dev.payonce.gateway.acquiring.compliance;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -26,31 +24,23 @@ final class NameIndex {
     /** Neighbouring words run together, and which words they are, as bits. */
     private record Piece(String text, long words) {}
 
-    /** The names in which one piece occurs, and as which of their words. Flat, since a common one is in thousands. */
-    private static final class Occurrences {
-        int size;
-        int[] names = new int[1];
-        long[] words = new long[1];
-
-        void add(int name, long asWords) {
-            if (size == names.length) {
-                names = Arrays.copyOf(names, 2 * size);
-                words = Arrays.copyOf(words, 2 * size);
-            }
-            names[size] = name;
-            words[size++] = asWords;
-        }
-    }
-
-    /** Where some of the payer's words occur. */
-    private record Hit(long payerWords, Occurrences in) {}
+    /** One spelling of some of the payer's words. */
+    private record Sought(long payerWords, long hash) {}
 
     /** {@code leftOver} counts the words of either name that the other lacks. */
     private record Match(int name, int leftOver) {}
 
     private final List<SanctionedName> names;
     private final int[] wordCounts;
-    private final Map<String, Occurrences> byPiece = new HashMap<>();
+
+    // A hash table in flat arrays, of 20 bytes for each piece of each name. As objects, a long list would fill the
+    // heap.
+    // A piece is known by a 64-bit hash. Entries count from 1, and each leads to the one before it in its bucket.
+    private final int[] buckets;
+    private final int[] earlier;
+    private final long[] hashes;
+    /** The name, then six bits for the piece's first word, and two for how many words it has. */
+    private final int[] places;
 
     // For each name, the payer's words and its own that have found each other. All zero between searches.
     private final long[] payerFound;
@@ -61,36 +51,60 @@ final class NameIndex {
         wordCounts = new int[names.size()];
         payerFound = new long[names.size()];
         listedFound = new long[names.size()];
+        Arrays.setAll(
+                wordCounts, name -> NameNormalizer.words(names.get(name).name()).size());
+        int most = MOST_JOINED * IntStream.of(wordCounts).sum() + 1;
+        buckets = new int[most];
+        earlier = new int[most];
+        hashes = new long[most];
+        places = new int[most];
+        int entry = 0;
         for (int name = 0; name < wordCounts.length; name++) {
-            List<String> words = NameNormalizer.words(names.get(name).name());
-            wordCounts[name] = words.size();
-            for (Piece piece : pieces(words)) {
-                byPiece.computeIfAbsent(piece.text(), _ -> new Occurrences()).add(name, piece.words());
+            for (Piece piece : pieces(NameNormalizer.words(names.get(name).name()))) {
+                long hash = hash(piece.text());
+                hashes[++entry] = hash;
+                places[entry] =
+                        name << 8 | Long.numberOfTrailingZeros(piece.words()) << 2 | Long.bitCount(piece.words());
+                earlier[entry] = buckets[bucket(hash)];
+                buckets[bucket(hash)] = entry;
             }
         }
+    }
+
+    /** FNV-1a. */
+    private static long hash(String piece) {
+        long hash = 0xcbf29ce484222325L;
+        for (int i = 0; i < piece.length(); i++) {
+            hash = (hash ^ piece.charAt(i)) * 0x100000001b3L;
+        }
+        return hash;
+    }
+
+    private int bucket(long hash) {
+        return Math.floorMod(hash, buckets.length);
     }
 
     /** At most {@link #MAX_MATCHES}, those with the fewest words left over first. */
     List<SanctionedName> matches(String payer) {
         List<String> words = NameNormalizer.words(payer);
-        List<Hit> hits = pieces(words).stream()
-                .flatMap(piece -> spellings(piece).stream()
-                        .map(byPiece::get)
-                        .filter(Objects::nonNull)
-                        .map(in -> new Hit(piece.words(), in)))
+        List<Sought> sought = pieces(words).stream()
+                .flatMap(piece -> spellings(piece).stream().map(spelling -> new Sought(piece.words(), hash(spelling))))
                 .toList();
-        return weigh(hits, words.size()).stream()
+        return weigh(sought, words.size()).stream()
                 .sorted(Comparator.comparingInt(Match::leftOver).thenComparingInt(Match::name))
                 .limit(MAX_MATCHES)
                 .map(match -> names.get(match.name()))
                 .toList();
     }
 
-    private synchronized List<Match> weigh(List<Hit> hits, int payerWords) {
-        for (Hit hit : hits) {
-            for (int i = 0; i < hit.in().size; i++) {
-                payerFound[hit.in().names[i]] |= hit.payerWords();
-                listedFound[hit.in().names[i]] |= hit.in().words[i];
+    private synchronized List<Match> weigh(List<Sought> sought, int payerWords) {
+        for (Sought piece : sought) {
+            for (int entry = buckets[bucket(piece.hash())]; entry > 0; entry = earlier[entry]) {
+                if (hashes[entry] == piece.hash()) {
+                    int place = places[entry];
+                    payerFound[place >>> 8] |= piece.payerWords();
+                    listedFound[place >>> 8] |= ((1L << (place & 3)) - 1) << (place >>> 2 & 63);
+                }
             }
         }
         var matches = new ArrayList<Match>();

@@ -24,6 +24,7 @@ public enum OfacFile {
 
     private static final int MAX_BYTES = 32 << 20;
     private static final int MAX_NAMES = 200_000;
+    private static final int MAX_WORDS = 1_000_000;
     private static final int MAX_NAME_CHARS = 350;
     private static final Pattern NUMBER = Pattern.compile("[0-9]{1,18}");
     /** OFAC ends each file with the old end-of-file character. */
@@ -54,6 +55,13 @@ public enum OfacFile {
                     .toList();
             if (names.isEmpty() || names.size() > MAX_NAMES) {
                 throw bad("must hold from 1 to " + MAX_NAMES + " names");
+            }
+            if (names.stream()
+                            .mapToLong(listed ->
+                                    NameNormalizer.words(listed.name()).size())
+                            .sum()
+                    > MAX_WORDS) {
+                throw bad("has more than " + MAX_WORDS + " words in its names");
             }
             return names;
         } catch (CsvParseException _) {

@@ -12,6 +12,7 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.limit.HeavyWork;
 import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Names;
@@ -118,7 +119,7 @@ public final class SanctionsList {
     private static Loaded reload(Database database, @Nullable Loaded earlier) {
         return earlier != null && earlier.parts().equals(database.with(SanctionsList::parts))
                 ? earlier
-                : database.snapshot(SanctionsList::load);
+                : HeavyWork.run(() -> database.snapshot(SanctionsList::load));
     }
 
     private static Loaded load(Handle handle) {

@@ -11,8 +11,8 @@ import dev.payonce.gateway.core.instruction.Lifecycle;
 import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.core.instruction.Timing;
 import dev.payonce.gateway.core.provider.PayCode;
-import dev.payonce.gateway.infra.database.Deadline;
 import dev.payonce.gateway.infra.job.JobQueue;
+import dev.payonce.gateway.infra.limit.Deadline;
 import dev.payonce.gateway.infra.value.LogContext;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -42,6 +42,11 @@ public record AttemptDispatcher(
         MerchantId merchant = payment.id().merchant();
         admissionControl.requireOpen(merchant, payment.sale().due(), method == null ? null : method.provider());
         return method == null || method.provider().isInHouse() ? null : admissionControl.ticket(merchant);
+    }
+
+    /** For a payment that was refused after {@link #admit}. */
+    void refused(Payment payment) {
+        admissionControl.uncount(payment.id().merchant());
     }
 
     /** Records the attempt, and sends it when its turn comes. Empty, with nothing recorded, if it lost its race. */

@@ -81,7 +81,10 @@ public final class PaymentBook implements InstructionOwner<Payment> {
                 charge,
                 null,
                 null,
-                sale.extras().get(CreditExtension.KEY).orElse(null));
+                sale.extras().get(CreditExtension.KEY).orElse(null),
+                sale.origin().terminal() != null
+                        ? sale.origin().terminal()
+                        : sale.origin().payerRef());
     }
 
     @Override

@@ -13,6 +13,8 @@ import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** How payments are stored. Concurrent reads share a statement. */
 public final class PaymentTable {
@@ -81,12 +83,20 @@ public final class PaymentTable {
                         AND (l.lot, l.currency, l.arrangement) = (item.lot, item.currency, item.arrangement))
                 FROM settlement_item item WHERE item.merchant_id = i.merchant_id AND item.source = i.no AND item.kind = 'payment') END""";
 
+    // It can be 12 KB, and a payment can have 70 instructions, so only the first one's row has it.
+    private static final String METADATA = """
+            CASE WHEN p.metadata IS NOT NULL AND (i.no IS NULL OR i.no = (
+                SELECT min(e.no || '') FROM instruction e WHERE e.merchant_id = p.merchant_id AND e.reference = p.order_no))
+            THEN p.metadata END""";
+
     private static final Bulk<PaymentId> SELECT = Bulk.of(PaymentId.class)
             .bigint("merchant_id", PaymentId::merchant)
             .text("order_no", PaymentId::orderNo)
             .sql("""
-                    SELECT p.*, %s, %s AS settled_at FROM :rows JOIN payment p USING (merchant_id, order_no)
-                    LEFT JOIN instruction i ON i.merchant_id = p.merchant_id AND i.reference = p.order_no""".formatted(InstructionTable.COLUMNS, SETTLED_AT));
+                    SELECT p.merchant_id, p.order_no, p.version, p.status, p.closing, p.amount, p.currency, p.due, p.due_currency,
+                        p.extras, p.subject, p.store, p.terminal, p.payer_ref, p.checkout, p.return_url, p.accepted_at,
+                        p.expires_at, p.sale_tag, %s AS metadata, %s, %s AS settled_at FROM :rows JOIN payment p USING (merchant_id, order_no)
+                    LEFT JOIN instruction i ON i.merchant_id = p.merchant_id AND i.reference = p.order_no""".formatted(METADATA, InstructionTable.COLUMNS, SETTLED_AT));
 
     /** Each row is the payment with one of its instructions. Only the paid attempt's row can say that it is settled. */
     private final Lookup<PaymentId, Payment> rows;
@@ -132,12 +142,16 @@ public final class PaymentTable {
                         .thenComparing(Instruction::recordedAt)
                         .thenComparing(each -> each.no().value()))
                 .toList();
-        Payment p = rows.stream()
-                .filter(row -> row.times().settledAt() != null)
+        Payment p = rowWith(rows, row -> row.sale().details().metadata());
+        Payment.Times times = rowWith(rows, row -> row.times().settledAt()).times();
+        return Optional.of(new Payment(p.id(), p.version(), p.status(), p.closing(), p.sale(), times, instructions));
+    }
+
+    private static Payment rowWith(List<Payment> rows, Function<Payment, @Nullable Object> column) {
+        return rows.stream()
+                .filter(row -> column.apply(row) != null)
                 .findFirst()
                 .orElseGet(rows::getFirst);
-        return Optional.of(
-                new Payment(p.id(), p.version(), p.status(), p.closing(), p.sale(), p.times(), instructions));
     }
 
     static PaymentId readId(Row row) throws SQLException {

@@ -15,8 +15,8 @@ import dev.payonce.gateway.core.instruction.Lifecycle;
 import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.DatabaseFailure;
-import dev.payonce.gateway.infra.database.Deadline;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
+import dev.payonce.gateway.infra.database.StallDetector;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.database.Watchers.Watch;
 import dev.payonce.gateway.infra.value.Created;
@@ -200,7 +200,7 @@ public final class Payments {
         var turn = new CompletableFuture<Boolean>();
         CompletableFuture<Boolean> twin = starting.putIfAbsent(id, turn);
         if (twin != null) {
-            Deadline.awaitOther(twin);
+            StallDetector.awaitOther(twin);
             return Optional.empty();
         }
         try {
@@ -229,11 +229,15 @@ public final class Payments {
     private Optional<Payment> start(Payment payment, @Nullable Method asked, Runnable openSale, TimeBudget budget) {
         Method method = payment.isHeld() ? null : asked;
         Admission.requireRoom(payment, clock.instant());
-        try (QueueTicket ticket = dispatcher.admit(payment, method)) {
+        QueueTicket ticket = dispatcher.admit(payment, method);
+        try (ticket) {
             openSale.run();
             Optional<Payment> recorded = method == null ? open(payment) : issue(payment, method, ticket, budget);
             budget.recorded(recorded.isPresent() ? ticket : null);
             return recorded;
+        } catch (Refusal refusal) {
+            dispatcher.refused(payment);
+            throw refusal;
         } catch (DatabaseFailure e) {
             if (e.violated(InstructionTable.PAY_CODE_KEY) && method instanceof Method.Scan(PayCode code)) {
                 throw duplicates.payCodeUsed(payment.id().merchant(), scan(code));

@@ -4,26 +4,32 @@ import dev.payonce.gateway.acquiring.voucher.VoucherTable.Standing;
 import dev.payonce.gateway.infra.database.Bulk;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
-import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Lookup;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.http.Problem;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
+import dev.payonce.gateway.infra.limit.Rate;
+import dev.payonce.gateway.infra.limit.Requester;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.ProblemCode;
-import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Limits wrong codes, for each payer and for each merchant, on all nodes together. Only a code that does not exist
- * counts. While an allowance is spent, right codes are refused as wrong ones are, or the answer would tell them
- * apart. Generated codes are let through: nobody can guess one, so no guesser can keep their holders waiting.
+ * Limits wrong codes, on all nodes together. Only a code that does not exist counts. While an allowance is spent, right
+ * codes are refused as wrong ones are, or the answer would tell them apart. Generated codes are let through: nobody can
+ * guess one, so no guesser can keep their holders waiting.
+ *
+ * <p>A guess is charged to several allowances, and each is smaller than the next. So a guesser spends the one that is
+ * most their own, and is stopped before the wider ones run out.
  */
 final class Guesses {
     /** No voucher has this code. */
@@ -32,13 +38,34 @@ final class Guesses {
     /** Too many voucher codes that do not exist have been tried. */
     private static final ProblemCode TOO_MANY_GUESSES = new ProblemCode(Refusal.Kind.THROTTLED, "too_many_guesses");
 
-    private static final Rate PER_PAYER = new Rate(10, Duration.ofMinutes(1));
-    private static final Rate PER_MERCHANT = new Rate(100, Duration.ofSeconds(1));
-    private static final String EVERYONE = "";
+    /** An allowance is stored under a payer's reference. The others' names start with a tab, which no reference has. */
+    private enum Allowance {
+        MERCHANT("\t", new Rate(1000, Duration.ofMillis(100))),
+        /** Each key has two: for the calls that name a payer or a terminal, and for those that do not. */
+        KEY("\tkey ", new Rate(100, Duration.ofSeconds(1))),
+        TERMINAL("\tterminal ", new Rate(30, Duration.ofSeconds(5))),
+        PAYER("", new Rate(10, Duration.ofMinutes(1)));
+
+        private final String prefix;
+        private final Rate rate;
+
+        Allowance(String prefix, Rate rate) {
+            this.prefix = prefix;
+            this.rate = rate;
+        }
+
+        Guesser of(MerchantId merchant, String name) {
+            return new Guesser(merchant, prefix + name);
+        }
+    }
 
     private record Guesser(MerchantId merchant, String payerRef) {
         Rate rate() {
-            return payerRef.equals(EVERYONE) ? PER_MERCHANT : PER_PAYER;
+            return Stream.of(Allowance.values())
+                    .filter(allowance -> payerRef.startsWith(allowance.prefix))
+                    .max(Comparator.comparingInt(allowance -> allowance.prefix.length()))
+                    .orElseThrow()
+                    .rate;
         }
     }
 
@@ -58,7 +85,7 @@ final class Guesses {
             DELETE FROM voucher_guess g USING :rows WHERE g.merchant_id = r.merchant_id AND g.restored_at < business_now()""");
 
     /** Guesses that are under way together all see the same allowance. This bounds them, and all of them are charged. */
-    private final ConnectionLimit turns = new ConnectionLimit(16, Duration.ofSeconds(5), "voucher lookups");
+    private final ConcurrencyLimit turns = new ConcurrencyLimit("voucher lookups", 64, 16, 4096, Duration.ofSeconds(5));
 
     private final Commits commits;
     private final Lookup<Guesser, Duration> delays;
@@ -71,11 +98,21 @@ final class Guesses {
     }
 
     /** @throws Refusal if {@code search} finds nothing, or if what it finds may not be told yet */
-    Standing limit(MerchantId merchant, @Nullable String payerRef, Supplier<Optional<Standing>> search) {
-        var everyone = new Guesser(merchant, EVERYONE);
-        List<Guesser> guessers =
-                payerRef == null ? List.of(everyone) : List.of(everyone, new Guesser(merchant, payerRef));
-        return turns.take(() -> {
+    Standing limit(
+            MerchantId merchant,
+            @Nullable String payerRef,
+            @Nullable String terminal,
+            Supplier<Optional<Standing>> search) {
+        Guesser everyone = Allowance.MERCHANT.of(merchant, "");
+        boolean named = payerRef != null || terminal != null;
+        Guesser key = Allowance.KEY.of(merchant, Requester.current().credential() + (named ? ", named" : ""));
+        var guessers = new ArrayList<>(List.of(everyone, key));
+        if (payerRef != null) {
+            guessers.add(Allowance.PAYER.of(merchant, payerRef));
+        } else if (terminal != null) {
+            guessers.add(Allowance.TERMINAL.of(merchant, terminal));
+        }
+        return turns.take(key, () -> {
             Optional<Standing> found = search.get();
             if (found.filter(Standing::generated).isEmpty()) {
                 requireAllowance(guessers);

@@ -42,7 +42,7 @@ public record Issuing(
         Code code = ID.matcher(codeOrId).matches() ? null : new Code(codeOrId);
         Standing found = code == null
                 ? table.find(merchant, codeOrId, null).orElseThrow(() -> Refusal.notFound("voucher with that id"))
-                : guesses.limit(merchant, null, () -> table.find(merchant, table.id(code), null));
+                : guesses.limit(merchant, null, null, () -> table.find(merchant, table.id(code), null));
         return VoucherView.of(found.voucher(), code, clock.instant());
     }
 

@@ -47,13 +47,13 @@ public record Redeeming(
 
     /** What the voucher would take off the purchase now. Nothing is reserved. */
     public Applied check(MerchantId merchant, Code code, Purchase purchase) {
-        return allowed(merchant, vouchers.id(code), purchase, clock.instant());
+        return allowed(merchant, vouchers.id(code), purchase, null, clock.instant());
     }
 
     private Optional<Created<Redemption>> record(
             MerchantId merchant, String redemptionNo, String id, Purchase purchase) {
         Instant now = clock.instant();
-        Applied use = allowed(merchant, id, purchase, now);
+        Applied use = allowed(merchant, id, purchase, null, now);
         var redemption = new Redemption(
                 redemptionNo,
                 null,
@@ -76,10 +76,10 @@ public record Redeeming(
      *
      * @throws Refusal if it may not be used
      */
-    Applied allowed(MerchantId merchant, String id, Purchase purchase, Instant now) {
+    Applied allowed(MerchantId merchant, String id, Purchase purchase, @Nullable String terminal, Instant now) {
         admissionControl.requireMarketing(merchant);
         String payerRef = purchase.payerRef();
-        Standing found = guesses.limit(merchant, payerRef, () -> vouchers.find(merchant, id, payerRef));
+        Standing found = guesses.limit(merchant, payerRef, terminal, () -> vouchers.find(merchant, id, payerRef));
         Money worth = found.voucher().worth(purchase, found.usedByPayer(), now);
         return new Applied(id, found.voucher().hint(), worth.minor(), worth.currency());
     }

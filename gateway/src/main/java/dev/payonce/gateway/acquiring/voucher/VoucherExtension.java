@@ -55,7 +55,8 @@ public record VoucherExtension(VoucherTable vouchers, Redeeming redeeming, Webho
         if (id == null) {
             return sale;
         }
-        Applied use = redeeming.allowed(request.id().merchant(), id, purchase(sale), now);
+        Applied use = redeeming.allowed(
+                request.id().merchant(), id, purchase(sale), sale.origin().terminal(), now);
         long left = sale.amount().minor() - use.amount();
         if (left == 0) {
             throw VOUCHER_COVERS_ALL.refuse(
@@ -82,7 +83,12 @@ public record VoucherExtension(VoucherTable vouchers, Redeeming redeeming, Webho
         MerchantId merchant = after.id().merchant();
         if (before.status() == Status.FAILED) {
             // A new attempt: since the last one, the voucher may have expired or gone to someone else.
-            redeeming.allowed(merchant, use.id(), purchase(after.sale()), now);
+            redeeming.allowed(
+                    merchant,
+                    use.id(),
+                    purchase(after.sale()),
+                    after.sale().origin().terminal(),
+                    now);
         }
         var redemption = new Redemption(
                 null,

@@ -13,6 +13,11 @@ final class Heap {
     /** A collection stops the node for about 1 ms for each live MB. Past this, the heap may double before the next. */
     private static final long QUICKLY_COLLECTED_BYTES = 128L << 20;
 
+    /** While the heap grows faster than this, a collection would free little, and would be needed again at once. */
+    private static final long SURGE_BYTES = 8L << 20;
+
+    private static final int CALM_LOOKS = 5;
+
     private Heap() {}
 
     /** The launcher asks for this along with that collector. */
@@ -24,11 +29,15 @@ final class Heap {
 
     private static void watch() {
         Runtime runtime = Runtime.getRuntime();
-        for (long allowed = runtime.totalMemory(); ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
-            if (runtime.totalMemory() > allowed) {
+        long seen = runtime.totalMemory();
+        int calmLooks = CALM_LOOKS;
+        for (long allowed = seen; ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
+            calmLooks = runtime.totalMemory() - seen > SURGE_BYTES ? 0 : Math.min(calmLooks + 1, CALM_LOOKS);
+            seen = runtime.totalMemory();
+            if (seen > allowed && calmLooks == CALM_LOOKS) {
                 System.gc();
-                long size = runtime.totalMemory();
-                allowed = size - runtime.freeMemory() < QUICKLY_COLLECTED_BYTES ? size : 2 * size;
+                seen = runtime.totalMemory();
+                allowed = seen - runtime.freeMemory() < QUICKLY_COLLECTED_BYTES ? seen : 2 * seen;
             }
         }
     }

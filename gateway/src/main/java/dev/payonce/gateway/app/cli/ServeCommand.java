@@ -6,6 +6,7 @@ import dev.payonce.gateway.infra.postgres.DataFolder;
 import dev.payonce.gateway.infra.value.ProblemCode;
 import io.helidon.common.tls.Tls;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -48,6 +49,10 @@ final class ServeCommand implements Callable<Integer> {
             if (!areas.infra.clock.offset().isZero()) {
                 throw DEMO_FOLDER.refuse("This database is from a demo whose clock was moved. Give serve another.");
             }
+            if (settings.database() == null) {
+                areas.core.alertMonitor.watchDisk("database", folder.cluster());
+            }
+            areas.core.alertMonitor.watchDisk("temporary_files", Path.of(System.getProperty("java.io.tmpdir")));
             if (tlsFiles != null) {
                 areas.core.alertMonitor.watchCertificate(
                         "tls_certificate", tlsFiles.chain().getFirst());

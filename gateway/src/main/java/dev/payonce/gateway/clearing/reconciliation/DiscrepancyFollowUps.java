@@ -69,7 +69,7 @@ public final class DiscrepancyFollowUps {
 
     /** What is moving is read before healing, so that an answer which comes meanwhile is seen by this round or the next. */
     static Left heal(Handle handle, MerchantId merchant, long bill, Instant now) {
-        Suspense.lock(handle, merchant);
+        Suspense.lockForSets(handle, merchant);
         long moving = left(handle, merchant, bill).moving();
         Suspense.heal(handle, merchant, now);
         Left after = left(handle, merchant, bill);
@@ -86,7 +86,7 @@ public final class DiscrepancyFollowUps {
         return handle.createQuery("""
                         SELECT count(*) AS unresolved, count(*) FILTER (WHERE status = 'open') AS open, count(*) FILTER (WHERE kind = 'state' AND EXISTS (
                             SELECT FROM instruction i
-                            WHERE i.merchant_id = d.merchant_id AND i.no = d.number AND i.next_step IS NOT NULL)) AS moving
+                            WHERE i.merchant_id = d.merchant_id AND i.no = d.number AND i.next_step IS NOT NULL OFFSET 0)) AS moving
                         FROM discrepancy_status d
                         WHERE merchant_id = :merchant AND outcome IS NULL AND (bill_id = :bill OR in_transit AND bill_id IN (
                             SELECT earlier.id FROM bill own JOIN bill earlier USING (merchant_id, provider, payee, kind)

@@ -92,7 +92,7 @@ public record Importer(
                 Staged file = Staging.load(handle, reader, wanted);
                 ProviderAccount account = identify.apply(handle, file.summary());
                 LocalDate date = ProviderAccounts.date(incoming, account, file);
-                Suspense.lock(handle, account.merchant());
+                Suspense.lockForSets(handle, account.merchant());
                 Optional<Bill> earlier = earlier(handle, account, date, file);
                 if (earlier.isPresent()) {
                     return new Created<>(earlier.get(), true);
@@ -111,7 +111,7 @@ public record Importer(
     /** Reconciles a day for which the provider has no file. False, with nothing done, if there should be one. */
     boolean takeEmptyDay(ProviderAccount account, BillKind kind, LocalDate date) {
         return database.longTransaction(handle -> {
-            Suspense.lock(handle, account.merchant());
+            Suspense.lockForSets(handle, account.merchant());
             if (BillTable.ofDay(handle, account, kind, date).isPresent()) {
                 return true;
             }

@@ -74,6 +74,7 @@ record Matching(Handle handle, ProviderAccount account, BillDay bill, Instant no
         return bill.bind(account.bind(handle.createUpdate(sql(file))))
                 .bind("now", now)
                 .define("movements", movements)
+                .define("by_key", account.provider() instanceof OwnMovements ? "" : "OFFSET 0")
                 .define("role", ROLE)
                 .define("coupon_entries", COUPON_ENTRIES)
                 .define("post_entries", Entry.POST_ENTRIES);

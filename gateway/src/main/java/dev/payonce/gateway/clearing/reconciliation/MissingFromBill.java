@@ -36,15 +36,12 @@ final class MissingFromBill {
 
     private void collect() {
         handle.execute(sql("1-start"));
-        // Both sides are ranges, and the planner cannot know how many confirmations this transaction has just added.
-        handle.execute("SET LOCAL enable_nestloop = off");
         for (String series : account.series()) {
             collecting("2-collect-series")
                     .bind("first", start(series))
                     .bind("end", series + "~")
                     .execute();
         }
-        handle.execute("SET LOCAL enable_nestloop = on");
         collecting("3-collect-returns")
                 .define("is_return", InstructionKind.RETURN.sql("r"))
                 .execute();

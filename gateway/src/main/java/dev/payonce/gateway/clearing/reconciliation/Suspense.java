@@ -19,6 +19,16 @@ final class Suspense {
         handle.execute("SELECT pg_advisory_xact_lock(hashtextextended('reconciliation', ?))", merchant.value());
     }
 
+    /**
+     * As {@link #lock}, for work on a whole bill or queue. Statistics know nothing of the rows that the last bill added, and
+     * a loop over what they take for one row can last hours. So from here on no join is a loop, unless its SQL says so: a
+     * table that grows with payments is reached by key, in a subquery that ends with {@code OFFSET 0} or through an array.
+     */
+    static void lockForSets(Handle handle, MerchantId merchant) {
+        handle.execute("SET LOCAL enable_nestloop = off");
+        lock(handle, merchant);
+    }
+
     /** Opens a discrepancy for each row of the query, which has the columns that {@code open.sql} reads. */
     static long open(Handle handle, ProviderAccount account, BillDay bill, Instant now, String found) {
         return bill.bind(account.bind(handle.createQuery(SqlFile.of(Suspense.class, "open"))))

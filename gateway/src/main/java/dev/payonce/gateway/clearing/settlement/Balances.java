@@ -4,10 +4,10 @@ import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionKind;
 import dev.payonce.gateway.core.instruction.InstructionNo;
 import dev.payonce.gateway.infra.database.Change;
-import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.SqlFile;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
 import dev.payonce.gateway.infra.schema.DescribedAs;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
@@ -59,8 +59,9 @@ public final class Balances {
     private record Reading(Balance balance, long charges) {}
 
     // These share a pool with settlements and reports. A merchant with a long day must not take the others' turns.
-    private final ConnectionLimit shortReads = new ConnectionLimit(3, Duration.ofSeconds(5), "reads of a balance");
-    private final ConnectionLimit longReads = new ConnectionLimit(2, Duration.ofSeconds(5), "reads of a large balance");
+    private final ConcurrencyLimit shortReads = new ConcurrencyLimit("reads of a balance", 3, Duration.ofSeconds(5));
+    private final ConcurrencyLimit longReads =
+            new ConcurrencyLimit("reads of a large balance", 2, Duration.ofSeconds(5));
     private final Database database;
 
     public Balances(Database database) {
@@ -137,16 +138,19 @@ public final class Balances {
     Optional<Balance> leftInAccount(Instruction charge) {
         MerchantId merchant = charge.no().merchant();
         String provider = charge.route().provider().name();
-        return longReads.take(() -> database.keptSnapshot(handle -> Arrangement.defineIn(
-                        handle.createQuery(sql("left-in-account")))
-                .define("is_charge_or_refund", InstructionKind.sql("m", InstructionKind.CHARGE, InstructionKind.REFUND))
-                .bind("merchant", merchant.value())
-                .bind("provider", provider)
-                .bind("payee", charge.route().payee())
-                .bind("name", provider + "/" + charge.route().payee())
-                .bind("charged", charge.recordedAt())
-                .map(Row.mapper(row -> balance(merchant, row)))
-                .findOne()));
+        return longReads.take(
+                merchant,
+                () -> database.keptSnapshot(handle -> Arrangement.defineIn(handle.createQuery(sql("left-in-account")))
+                        .define(
+                                "is_charge_or_refund",
+                                InstructionKind.sql("m", InstructionKind.CHARGE, InstructionKind.REFUND))
+                        .bind("merchant", merchant.value())
+                        .bind("provider", provider)
+                        .bind("payee", charge.route().payee())
+                        .bind("name", provider + "/" + charge.route().payee())
+                        .bind("charged", charge.recordedAt())
+                        .map(Row.mapper(row -> balance(merchant, row)))
+                        .findOne()));
     }
 
     /** Notes how far back the next reading has to search for what is not priced. The caller holds the merchant's lock. */
@@ -170,20 +174,22 @@ public final class Balances {
         }
     }
 
-    private List<Reading> read(ConnectionLimit turns, MerchantId merchant, Currency currency, long mostCharges) {
-        return turns.take(() -> database.keptSnapshot(handle -> {
-            handle.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off");
-            return Arrangement.defineIn(handle.createQuery(sql("held")))
-                    .define("maybe_unpriced_charge", MAYBE_UNPRICED_CHARGE)
-                    .define("maybe_unpriced_refund", MAYBE_UNPRICED_REFUND)
-                    .define("worth", WORTH)
-                    .define("correction_time", Pricing.CORRECTION_TIME)
-                    .bind("merchant", merchant.value())
-                    .bind("currency", currency.getCurrencyCode())
-                    .bind("most", mostCharges)
-                    .map(Row.mapper(row -> new Reading(balance(merchant, row), row.number("charges"))))
-                    .list();
-        }));
+    private List<Reading> read(ConcurrencyLimit turns, MerchantId merchant, Currency currency, long mostCharges) {
+        return turns.take(
+                merchant,
+                () -> database.keptSnapshot(handle -> {
+                    handle.execute("SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off");
+                    return Arrangement.defineIn(handle.createQuery(sql("held")))
+                            .define("maybe_unpriced_charge", MAYBE_UNPRICED_CHARGE)
+                            .define("maybe_unpriced_refund", MAYBE_UNPRICED_REFUND)
+                            .define("worth", WORTH)
+                            .define("correction_time", Pricing.CORRECTION_TIME)
+                            .bind("merchant", merchant.value())
+                            .bind("currency", currency.getCurrencyCode())
+                            .bind("most", mostCharges)
+                            .map(Row.mapper(row -> new Reading(balance(merchant, row), row.number("charges"))))
+                            .list();
+                }));
     }
 
     private static Reading in(Currency currency, List<Reading> readings) {

@@ -1,5 +1,7 @@
 package dev.payonce.gateway.clearing.settlement;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
@@ -10,19 +12,36 @@ import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.InstantSource;
 import java.time.LocalDate;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
+import org.jdbi.v3.core.Handle;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Settles what the bills have confirmed and nobody disputes, each item once, however often and wherever it is run. */
 public record Settlement(
         Database database, SettlementLock lock, Agreements agreements, FollowUps followUps, InstantSource clock) {
+    private static final Logger LOG = LoggerFactory.getLogger(Settlement.class);
     private static final int MERCHANTS_A_TRANSACTION = 50;
-    /** This leaves one of the node's turns at long jobs to others. */
+    /** This leaves two of the node's turns at settlements to others. */
     private static final int TRANSACTIONS_AT_ONCE = 3;
 
-    private record Made(MerchantId merchant, Statement statement) {}
+    private static final int MAX_NAMED = 20;
+
+    /** Whether a run passes over the merchants that would hold up the others, or waits for its one merchant. */
+    enum Company {
+        SHARED,
+        ALONE
+    }
+
+    /** What was done for some merchants, and those that are left. */
+    private record Progress(Round round, List<MerchantId> left) {}
 
     /**
      * Settles every business day up to {@code date}, now, whatever the calendar says. Returns the settlements that this
@@ -34,7 +53,8 @@ public record Settlement(
         if (!isPast(date) && billedSince(date, "AND merchant_id = " + merchant).isEmpty()) {
             throw notOver(date);
         }
-        return settle(List.of(merchant), date, date, _ -> false);
+        return requireNonNull(
+                settle(List.of(merchant), Company.ALONE, date, date, _ -> false).get(merchant));
     }
 
     /**
@@ -57,25 +77,53 @@ public record Settlement(
     }
 
     /**
-     * As {@link #settle(MerchantId, LocalDate)}, for every merchant whose day is over. Merchants share transactions, and
-     * a failure leaves those that have committed. A date is paid only once, so no payout goes without that date's bills.
+     * As {@link #settle(MerchantId, LocalDate)}, for every merchant whose day is over. Small merchants share
+     * transactions and go first. A date is paid only once, so no payout goes without that date's bills.
+     *
+     * @throws Refusal if any merchant failed, once all the others are settled
      */
     public Round settleAll(LocalDate date) {
         List<MerchantId> merchants = isPast(date) ? merchants("SELECT merchant_id FROM home") : billedSince(date, "");
         if (!isPast(date) && merchants.isEmpty()) {
             throw notOver(date);
         }
-        return merchants.stream()
-                .gather(Gatherers.windowFixed(MERCHANTS_A_TRANSACTION))
-                .gather(Gatherers.mapConcurrent(TRANSACTIONS_AT_ONCE, group -> settleGroup(group, date)))
-                .reduce(new Round(date, 0, 0, 0), Round::plus);
+        Progress shared = settleGroups(merchants, Company.SHARED, date);
+        Progress alone = settleGroups(shared.left(), Company.ALONE, date);
+        if (!alone.left().isEmpty()) {
+            throw SettlementProblems.SETTLEMENT_INCOMPLETE.refuse(
+                    "%d of %d merchants could not be settled, starting with %s. All the others are. The log has each cause."
+                            .formatted(
+                                    alone.left().size(),
+                                    merchants.size(),
+                                    alone.left().stream().limit(MAX_NAMED).toList()));
+        }
+        return shared.round().plus(alone.round());
     }
 
-    private Round settleGroup(List<MerchantId> merchants, LocalDate date) {
-        Set<MerchantId> held =
-                awaited().bills(agreements.cycles(merchants).keySet(), date).keySet();
-        int made = settle(merchants, date, date, held::contains).size();
-        return new Round(date, merchants.size(), made, held.isEmpty() ? 0 : countLeftUnpaid(held, date));
+    private Progress settleGroups(List<MerchantId> merchants, Company company, LocalDate date) {
+        List<Progress> groups = merchants.stream()
+                .gather(Gatherers.windowFixed(company == Company.SHARED ? MERCHANTS_A_TRANSACTION : 1))
+                .gather(Gatherers.mapConcurrent(TRANSACTIONS_AT_ONCE, group -> settleGroup(group, company, date)))
+                .toList();
+        return new Progress(
+                groups.stream().map(Progress::round).reduce(new Round(date, 0, 0, 0), Round::plus),
+                groups.stream().flatMap(group -> group.left().stream()).toList());
+    }
+
+    private Progress settleGroup(List<MerchantId> merchants, Company company, LocalDate date) {
+        try {
+            var held = new HashSet<>(
+                    awaited().bills(agreements.cycles(merchants).keySet(), date).keySet());
+            Map<MerchantId, List<Statement>> made = settle(merchants, company, date, date, held::contains);
+            held.retainAll(made.keySet());
+            int settlements = made.values().stream().mapToInt(List::size).sum();
+            return new Progress(
+                    new Round(date, made.size(), settlements, held.isEmpty() ? 0 : countLeftUnpaid(held, date)),
+                    merchants.stream().filter(each -> !made.containsKey(each)).toList());
+        } catch (RuntimeException e) {
+            LOG.warn("Cannot settle merchants {}: {}", merchants, e.getMessage());
+            return new Progress(new Round(date, 0, 0, 0), merchants);
+        }
     }
 
     private int countLeftUnpaid(Set<MerchantId> held, LocalDate date) {
@@ -105,19 +153,32 @@ public record Settlement(
         return SettlementProblems.DAY_NOT_OVER.refuse(date + " is not over, and has no bill.");
     }
 
-    /** Nothing is paid out to a merchant that is {@code held}. */
-    List<Statement> settle(
-            List<MerchantId> merchants, LocalDate directDate, LocalDate collectedDate, Predicate<MerchantId> held) {
-        List<List<Made>> made = lock.priced(
-                merchants,
+    /** What was made for each merchant that was not passed over. Nothing is paid out to one that is {@code held}. */
+    Map<MerchantId, List<Statement>> settle(
+            List<MerchantId> merchants,
+            Company company,
+            LocalDate directDate,
+            LocalDate collectedDate,
+            Predicate<MerchantId> held) {
+        BiFunction<Handle, MerchantId, List<Statement>> net =
                 (handle, merchant) -> new Netting(handle, merchant, agreements, clock.instant())
-                        .settle(directDate, held.test(merchant) ? null : collectedDate).stream()
-                                .map(statement -> new Made(merchant, statement))
-                                .toList());
-        return made.stream()
-                .flatMap(List::stream)
-                .gather(Gatherers.mapConcurrent(
-                        merchants.size(), each -> followUps.start(each.merchant(), each.statement())))
+                        .settle(directDate, held.test(merchant) ? null : collectedDate);
+        Map<MerchantId, List<Statement>> made = switch (company) {
+            case SHARED -> lock.pricedIfQuick(merchants, net);
+            case ALONE ->
+                merchants.stream()
+                        .collect(Collectors.toMap(
+                                merchant -> merchant,
+                                merchant -> lock.priced(merchant, handle -> net.apply(handle, merchant))));
+        };
+        return made.entrySet().stream()
+                .gather(Gatherers.mapConcurrent(merchants.size(), each -> Map.entry(each.getKey(), start(each))))
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private List<Statement> start(Map.Entry<MerchantId, List<Statement>> made) {
+        return made.getValue().stream()
+                .map(statement -> followUps.start(made.getKey(), statement))
                 .toList();
     }
 

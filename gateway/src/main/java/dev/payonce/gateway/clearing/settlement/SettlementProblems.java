@@ -13,6 +13,9 @@ final class SettlementProblems {
     /** The day cannot be settled yet. */
     static final ProblemCode DAY_NOT_OVER = ProblemCode.conflict("day_not_over");
 
+    /** Some merchants could not be settled. All the others are, and a repeat tries only what is left. */
+    static final ProblemCode SETTLEMENT_INCOMPLETE = ProblemCode.conflict("settlement_incomplete");
+
     /** The settlement does not wait for a remittance. */
     static final ProblemCode NOT_PAYABLE = ProblemCode.conflict("not_payable");
 

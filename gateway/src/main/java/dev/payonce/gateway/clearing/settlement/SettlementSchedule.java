@@ -1,9 +1,12 @@
 package dev.payonce.gateway.clearing.settlement;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.payonce.gateway.clearing.settlement.Settlement.Company;
 import dev.payonce.gateway.core.ledger.HourSums;
 import dev.payonce.gateway.infra.database.BatchRunner;
-import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.job.JobQueue;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import java.time.Duration;
@@ -11,7 +14,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +33,9 @@ public final class SettlementSchedule {
     private static final Duration SOON = Duration.ofMinutes(5);
     private static final Duration LATER = Duration.ofHours(1);
 
-    /** This leaves half of the node's turns at long jobs to the bills, which come at the same hour. */
+    /** As many large or locked merchants again run beside these. That leaves one of the node's turns to the API. */
     private static final int BATCHES_AT_ONCE = 2;
+
     /** The running batches, and one that is forming, must fit within the jobs' concurrency limit. */
     private static final int MERCHANTS_A_BATCH = 20;
 
@@ -42,18 +46,24 @@ public final class SettlementSchedule {
         this.settlement = settlement;
         this.calendar = calendar;
         var batchRunner = new BatchRunner<MerchantId, Instant>(
-                new ConnectionLimit(BATCHES_AT_ONCE, SOON, "settlements"),
+                new ConcurrencyLimit("settlements", BATCHES_AT_ONCE, SOON),
                 MERCHANTS_A_BATCH,
-                merchants -> run(merchants, clock.instant()));
+                merchants -> run(merchants, Company.SHARED, clock.instant()));
+        var alone = new ConcurrencyLimit("large settlements", BATCHES_AT_ONCE, SOON);
         jobs.handle("settlement", job -> {
             jobs.postpone(job, SOON.multipliedBy(2));
-            Instant next = batchRunner.call(job.merchant());
+            MerchantId merchant = job.merchant();
+            Instant next = batchRunner
+                    .call(merchant)
+                    .orElseGet(() ->
+                            requireNonNull(alone.take(() -> run(List.of(merchant), Company.ALONE, clock.instant()))
+                                    .get(merchant)));
             jobs.postpone(job, Duration.between(clock.instant(), next));
         });
     }
 
-    /** Settles what is due at {@code now}, and returns when each merchant's next run is. */
-    Map<MerchantId, Instant> run(List<MerchantId> merchants, Instant now) {
+    /** Settles what is due at {@code now}, and returns the next run of each merchant that was not passed over. */
+    Map<MerchantId, Instant> run(List<MerchantId> merchants, Company company, Instant now) {
         LocalDate date = Beijing.date(now);
         LocalDate today = now.isBefore(hourOn(date)) ? date.minusDays(1) : date;
         LocalDate workingDay = calendar.lastWorkingDay(today);
@@ -62,8 +72,8 @@ public final class SettlementSchedule {
                 settlement.awaited().funds(merchants, today.minusDays(1)).keySet();
 
         var held = new HashSet<MerchantId>();
+        var done = new ArrayList<MerchantId>();
         merchants.stream()
-                .sorted(Comparator.comparingLong(MerchantId::value))
                 .collect(Collectors.groupingBy(
                         merchant -> switch (cycles.getOrDefault(merchant, SettlementTerms.DEFAULT.cycle())) {
                             case T1 -> workingDay;
@@ -76,12 +86,14 @@ public final class SettlementSchedule {
                                 .bills(alike, payday.minusDays(1))
                                 .keySet());
                     }
-                    settlement.settle(alike, today.minusDays(1), payday.minusDays(1), held::contains);
+                    done.addAll(settlement
+                            .settle(alike, company, today.minusDays(1), payday.minusDays(1), held::contains)
+                            .keySet());
                 });
-        HourSums.bringForward(settlement.database(), merchants);
+        HourSums.bringForward(settlement.database(), done);
 
         Instant tomorrow = hourOn(today.plusDays(1));
-        return merchants.stream().collect(Collectors.toMap(merchant -> merchant, merchant -> {
+        return done.stream().collect(Collectors.toMap(merchant -> merchant, merchant -> {
             boolean holding = held.contains(merchant);
             Instant retry = now.plus(holding ? SOON : LATER);
             return (holding || awaitingFunds.contains(merchant)) && retry.isBefore(tomorrow) ? retry : tomorrow;

@@ -22,6 +22,10 @@ public record Alert(MerchantId merchant, Kind kind, String subject, String detai
         RESTORED,
         /** A temporary change has expired, and the earlier value is being refused. */
         EXPIRY_STUCK,
+        /** A node cannot commit to the database, or cannot reach one of its workers. */
+        DATABASE_UNUSABLE,
+        /** A disk that a node can see is nearly full. */
+        DISK_FILLING,
         /** Alerts are not reaching one of their destinations. */
         DESTINATION_FAILING,
         /** The provider did not make a payout. Its money is back in the balance that it came from. */

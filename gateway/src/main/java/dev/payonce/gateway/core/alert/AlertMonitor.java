@@ -10,6 +10,8 @@ import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
+import java.io.File;
+import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -80,6 +82,13 @@ public final class AlertMonitor implements AutoCloseable {
                         "It is valid until " + end + ".",
                         now))
                 : List.of());
+    }
+
+    /** For a folder on this machine. {@code name} says what it holds. */
+    public void watchDisk(String name, Path folder) {
+        File disk = folder.toFile();
+        watchNode(now -> DiskSpace.alert(name, disk.getUsableSpace(), disk.getTotalSpace(), now).stream()
+                .toList());
     }
 
     public void start() {

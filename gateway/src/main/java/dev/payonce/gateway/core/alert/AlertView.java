@@ -41,6 +41,23 @@ public record AlertView(
         RESOLVED
     }
 
+    /** As it is once it has cleared by itself. */
+    public AlertView clearedAt(Instant time) {
+        return new AlertView(
+                id,
+                merchant,
+                kind,
+                subject,
+                detail,
+                Status.RESOLVED,
+                raisedAt,
+                acknowledgedAt,
+                acknowledgedBy,
+                time,
+                null,
+                note);
+    }
+
     public static AlertView read(Row row) throws SQLException {
         return row.with("merchant", row.number("merchant_id")).as(AlertView.class);
     }

@@ -124,6 +124,39 @@ public record Alerts(Database database, InstantSource clock) {
                 """ + TELL, now, alert.merchant(), alert.id(), now);
     }
 
+    /** Keeps an alert that is over, and that its destinations were told of while nothing could be stored. */
+    public void keep(AlertView over) {
+        database.execute(
+                """
+                INSERT INTO alert (merchant_id, id, kind, subject, detail, raised_at, resolved_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
+                over.merchant(),
+                over.id(),
+                over.kind(),
+                over.subject(),
+                over.detail(),
+                over.raisedAt(),
+                over.resolvedAt());
+    }
+
+    /** An alert that is logged and has its id, but is not stored. */
+    public static AlertView unstored(Alert alert) {
+        log(alert);
+        return new AlertView(
+                newId(alert),
+                alert.merchant().value(),
+                alert.kind(),
+                alert.subject(),
+                alert.detail(),
+                AlertView.Status.OPEN,
+                alert.raisedAt(),
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
     private static String newId(Alert alert) {
         return "alr_" + Tokens.ordered(alert.raisedAt());
     }

@@ -1,8 +1,10 @@
 package dev.payonce.gateway.core.api;
 
+import dev.payonce.gateway.infra.file.Download;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.MerchantId;
+import dev.payonce.gateway.infra.value.Page;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
@@ -83,6 +85,18 @@ public record Operation(
 
     public boolean isPublic() {
         return access.scopes().isEmpty();
+    }
+
+    /** Whether it reads a file, or may answer with a list or a file. One that waits for news is not counted. */
+    public boolean isBulky() {
+        return takes(Upload.class)
+                || takes(FileForm.class)
+                || (List.of(Page.class, Download.class).contains(method.getReturnType()) && !takes(Wait.class));
+    }
+
+    public boolean drawsPicture() {
+        Produces produces = method.getAnnotation(Produces.class);
+        return produces != null && produces.value()[0].startsWith("image/");
     }
 
     public boolean takes(Class<?> type) {

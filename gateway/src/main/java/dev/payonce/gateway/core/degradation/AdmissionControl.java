@@ -4,12 +4,12 @@ import dev.payonce.gateway.core.change.Switch;
 import dev.payonce.gateway.core.metrics.Metrics;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.http.Problem;
+import dev.payonce.gateway.infra.limit.Rate;
+import dev.payonce.gateway.infra.limit.Throttle;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
 import dev.payonce.gateway.infra.value.ProblemCode;
-import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.infra.value.Throttle;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +94,15 @@ public final class AdmissionControl {
         requireRate(merchant, DegradationSwitches.PAYMENT_RATE);
     }
 
+    /** A payment that was let in and then refused, such as one with a guessed code, uses none of the merchant's rate. */
+    public void uncount(MerchantId merchant) {
+        Switch<Long> limit = DegradationSwitches.PAYMENT_RATE;
+        int perSecond = settings.switches().get(limit, merchant).intValue();
+        if (perSecond > 0) {
+            rates.giveBack(new Limited(merchant, limit.name()), rate(perSecond));
+        }
+    }
+
     /** Whether the level lets in a payment of this much. */
     public boolean takes(MerchantId merchant, Money due) {
         Level level = level();
@@ -129,13 +138,14 @@ public final class AdmissionControl {
 
     private void requireRate(MerchantId merchant, Switch<Long> limit) {
         int perSecond = settings.switches().get(limit, merchant).intValue();
-        if (perSecond > 0
-                && !rates.tryTake(
-                        new Limited(merchant, limit.name()),
-                        new Rate(perSecond * BURST_SECONDS, Duration.ofNanos(1_000_000_000L / perSecond)))) {
+        if (perSecond > 0 && !rates.tryTake(new Limited(merchant, limit.name()), rate(perSecond))) {
             String message = "This merchant is over its limit of " + perSecond + " " + limit.name() + ".";
             throw refuse(merchant, RATE_LIMITED, message, 1);
         }
+    }
+
+    private static Rate rate(int perSecond) {
+        return new Rate(perSecond * BURST_SECONDS, Duration.ofNanos(1_000_000_000L / perSecond));
     }
 
     private long largeAmount(MerchantId merchant) {

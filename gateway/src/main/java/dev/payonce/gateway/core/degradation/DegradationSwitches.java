@@ -3,7 +3,7 @@ package dev.payonce.gateway.core.degradation;
 import dev.payonce.gateway.core.change.Switch;
 import dev.payonce.gateway.core.change.Switches;
 import dev.payonce.gateway.core.provider.Provider;
-import dev.payonce.gateway.infra.value.Rate;
+import dev.payonce.gateway.infra.limit.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.util.List;

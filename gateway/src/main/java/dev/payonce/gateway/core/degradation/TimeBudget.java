@@ -3,7 +3,7 @@ package dev.payonce.gateway.core.degradation;
 import dev.payonce.gateway.core.instruction.Instruction;
 import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.Timing;
-import dev.payonce.gateway.infra.database.Deadline;
+import dev.payonce.gateway.infra.limit.Deadline;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param payCode present only for the one send of a pay code
  * @param recipient whom a payout goes to
  * @param credit what a charge asks of the payer's credit
+ * @param presenter the terminal that a pay code was shown at, or else its payer's reference, if the merchant gave either
  */
 public record Dispatch(
         Instruction instruction,
@@ -20,7 +21,8 @@ public record Dispatch(
         @Nullable Instruction charge,
         @Nullable PayCode payCode,
         @Nullable Recipient recipient,
-        @Nullable CreditTerms credit) {
+        @Nullable CreditTerms credit,
+        @Nullable String presenter) {
 
     public Dispatch(Instruction instruction, String subject, @Nullable Instruction charge, @Nullable PayCode payCode) {
         this(instruction, subject, charge, payCode, null);
@@ -32,11 +34,11 @@ public record Dispatch(
             @Nullable Instruction charge,
             @Nullable PayCode payCode,
             @Nullable Recipient recipient) {
-        this(instruction, subject, charge, payCode, recipient, null);
+        this(instruction, subject, charge, payCode, recipient, null, null);
     }
 
     public Dispatch with(@Nullable PayCode code) {
-        return new Dispatch(instruction, subject, charge, code, recipient, credit);
+        return new Dispatch(instruction, subject, charge, code, recipient, credit, presenter);
     }
 
     /** The report without whatever it quotes of the pay code or the recipient. */

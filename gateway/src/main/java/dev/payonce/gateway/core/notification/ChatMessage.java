@@ -46,6 +46,8 @@ final class ChatMessage {
             Map.entry("retreat", "服务已降级"),
             Map.entry("restored", "已从备份恢复"),
             Map.entry("expiry_stuck", "临时变更未能恢复"),
+            Map.entry("database_unusable", "数据库不可用"),
+            Map.entry("disk_filling", "磁盘即将写满"),
             Map.entry("destination_failing", "告警发送失败"));
 
     private ChatMessage() {}

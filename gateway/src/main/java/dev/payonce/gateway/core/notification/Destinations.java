@@ -1,5 +1,6 @@
 package dev.payonce.gateway.core.notification;
 
+import dev.payonce.gateway.core.alert.Alert;
 import dev.payonce.gateway.core.api.Author;
 import dev.payonce.gateway.core.change.Changes;
 import dev.payonce.gateway.core.change.Rule;
@@ -107,6 +108,11 @@ public final class Destinations {
                         FROM alert_destination d JOIN rule_state r ON r.merchant_id = 0 AND r.rule = ? || d.name
                         ORDER BY name""", RULE + "/")
                 .list(row -> row.with("destination", read(row)).as(Status.class));
+    }
+
+    List<Destination> taking(Alert.Kind kind) {
+        return database.select("SELECT * FROM alert_destination WHERE takes IS NULL OR ? = ANY (takes)", kind)
+                .list(this::read);
     }
 
     /** Returns what there was before. */

@@ -1,8 +1,5 @@
 package dev.payonce.gateway.core.notification;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.payonce.gateway.core.alert.AlertView;
 import dev.payonce.gateway.core.notification.Bot.Failure;
 import dev.payonce.gateway.infra.database.Change;
@@ -12,28 +9,19 @@ import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.job.Job;
 import dev.payonce.gateway.infra.job.JobQueue;
 import dev.payonce.gateway.infra.outbound.Outbound;
-import dev.payonce.gateway.infra.outbound.Reply;
-import dev.payonce.gateway.infra.outbound.SecretUrl;
-import dev.payonce.gateway.infra.outbound.StandardWebhook;
 import dev.payonce.gateway.infra.value.MerchantId;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Sends each destination what it has yet to be told, in order. A destination has one job, so one node at a time sends
  * to it, and a notification is repeated only if its answer was lost. A bot gets all that is waiting as one message.
  */
 public final class Notifications {
-    private static final Logger LOG = LoggerFactory.getLogger(Notifications.class);
     private static final String JOB = "notices";
     private static final Duration IDLE = Duration.ofSeconds(1);
-    private static final Duration TIME_LIMIT = Duration.ofSeconds(5);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
     private static final Duration GIVE_UP = Duration.ofDays(3);
     private static final int MAX_SUMMARISED = 5000;
@@ -43,13 +31,13 @@ public final class Notifications {
 
     private final Destinations destinations;
     private final Database database;
-    private final Outbound outbound;
+    private final Sender sender;
     private final DatabaseClock clock;
 
     private Notifications(Destinations destinations, Database database, Outbound outbound, DatabaseClock clock) {
         this.destinations = destinations;
         this.database = database;
-        this.outbound = outbound;
+        sender = new Sender(outbound, clock);
         this.clock = clock;
     }
 
@@ -92,13 +80,8 @@ public final class Notifications {
         if (waiting.isEmpty()) {
             return IDLE;
         }
-        Optional<Failure> failure;
-        try {
-            failure = bot ? tellBot(target, waiting) : post(target.destination(), waiting.getFirst());
-        } catch (IOException e) {
-            failure = Optional.of(new Failure(String.valueOf(e.getMessage()), Duration.ZERO));
-        }
-        failure.ifPresentOrElse(why -> failed(target, why), () -> sent(target, waiting));
+        sender.send(target.destination(), waiting, target.failures() < FAILURES_BEFORE_BRIEF)
+                .ifPresentOrElse(why -> failed(target, why), () -> sent(target, waiting));
         // The job's own pause holds a bot's rate, whatever resets the destination's next try.
         return bot ? Bot.PAUSE : Duration.ofMillis(1);
     }
@@ -116,23 +99,6 @@ public final class Notifications {
                         row.textOrNull("id") == null ? null : AlertView.read(row)));
     }
 
-    private Optional<Failure> tellBot(Target target, List<Notification> notifications) throws IOException {
-        String text = ChatMessage.of(notifications, target.failures() < FAILURES_BEFORE_BRIEF);
-        Bot.Request request = Bot.request(target.destination(), text, clock.realTime());
-        Map<String, String> headers = Map.of("content-type", "application/json; charset=utf-8");
-        Reply reply =
-                outbound.call("POST", request.url(), headers, request.body().getBytes(UTF_8), TIME_LIMIT);
-        return Bot.failure(target.destination().format(), reply);
-    }
-
-    private Optional<Failure> post(Destination to, Notification notification) throws IOException {
-        String payload = notification.payload();
-        Map<String, String> headers = StandardWebhook.headers(
-                notification.messageId(), payload, List.of(requireNonNull(to.secret())), clock.realTime());
-        int status = outbound.post(to.url(), headers, payload.getBytes(UTF_8), TIME_LIMIT);
-        return status / 100 == 2 ? Optional.empty() : Optional.of(new Failure("HTTP " + status, Duration.ZERO));
-    }
-
     private void sent(Target target, List<Notification> notifications) {
         database.with(handle -> handle.createUpdate("""
                         WITH done AS (DELETE FROM alert_notice WHERE destination_id = :id AND id = ANY (:notifications))
@@ -146,10 +112,9 @@ public final class Notifications {
     }
 
     private void failed(Target target, Failure failure) {
-        String cause = Reply.printable(new SecretUrl(target.destination().url()).hiddenIn(failure.cause()));
+        String cause = failure.cause();
         Duration doubled = Duration.ofSeconds(1L << Math.min(target.failures(), 16));
         Duration pause = Collections.max(List.of(failure.pause(), Collections.min(List.of(doubled, LONGEST_PAUSE))));
-        LOG.warn("Alerts are not reaching {}: {}", target.destination(), cause);
         database.with(handle -> handle.createUpdate("""
                         WITH old AS (DELETE FROM alert_notice WHERE destination_id = :id AND at < :oldest)
                         UPDATE alert_destination SET failures = failures + 1, last_error = :cause,

@@ -6,14 +6,14 @@ import dev.payonce.gateway.core.api.Produces;
 import dev.payonce.gateway.core.api.Responds;
 import dev.payonce.gateway.core.api.Response;
 import dev.payonce.gateway.core.api.Tag;
-import dev.payonce.gateway.infra.database.Database;
+import dev.payonce.gateway.infra.database.Readiness;
 import dev.payonce.gateway.infra.file.Download;
 import dev.payonce.gateway.infra.http.Assets;
 import java.io.IOException;
 
 /** What a load balancer asks of a node, and the API's description. None of these needs a key. */
 @Tag("Node")
-public record NodeApi(Database database) {
+public record NodeApi(Readiness readiness) {
     enum State {
         ALIVE,
         READY,
@@ -39,7 +39,7 @@ public record NodeApi(Database database) {
     @Allow({})
     @Responds({200, 503})
     Response<Health> getReadiness() {
-        return database.acceptsWrites()
+        return readiness.fault().isEmpty()
                 ? new Response.Json<>(200, new Health(State.READY))
                 : new Response.Json<>(503, new Health(State.NO_DATABASE));
     }

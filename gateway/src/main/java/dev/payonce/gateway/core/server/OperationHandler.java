@@ -12,7 +12,11 @@ import dev.payonce.gateway.core.degradation.AdmissionControl;
 import dev.payonce.gateway.core.degradation.TimeBudget;
 import dev.payonce.gateway.infra.database.Vault;
 import dev.payonce.gateway.infra.file.ScratchFile;
+import dev.payonce.gateway.infra.http.Connections;
 import dev.payonce.gateway.infra.http.RequestParts;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
+import dev.payonce.gateway.infra.limit.HeavyWork;
+import dev.payonce.gateway.infra.limit.Work;
 import dev.payonce.gateway.infra.schema.MoreFields;
 import dev.payonce.gateway.infra.schema.RecordReader;
 import dev.payonce.gateway.infra.schema.StrictJson;
@@ -45,22 +49,34 @@ final class OperationHandler implements Handler {
     private final Arguments arguments;
     private final Function<HttpCall, @Nullable Object> method;
     private final Function<HttpCall, @Nullable Object> approval;
+    private final @Nullable ConcurrencyLimit turns;
     private final int status;
     private final boolean uploads;
     private final boolean takesMore;
 
-    OperationHandler(Object api, Operation operation, Guard guard, AdmissionControl admissionControl) {
+    /** With {@code turns}, the operation runs as {@link HeavyWork}, and keeps its turn until its answer is sent. */
+    OperationHandler(
+            Object api,
+            Operation operation,
+            Guard guard,
+            AdmissionControl admissionControl,
+            @Nullable ConcurrencyLimit turns) {
+        this.turns = turns;
         this.operation = operation;
         this.guard = guard;
         this.admissionControl = admissionControl;
         arguments = new Arguments(operation, guard.merchants());
-        method = arguments.bind(api, operation.method());
+        method = asHeavyWork(arguments.bind(api, operation.method()));
         approval = operation.approval() == null
                 ? _ -> ApprovalNeed.forChange(false)
-                : arguments.bind(api, operation.approval());
+                : asHeavyWork(arguments.bind(api, operation.approval()));
         status = operation.statuses().getFirst();
         uploads = operation.takes(Upload.class);
         takesMore = operation.takes(MoreFields.class);
+    }
+
+    private Function<HttpCall, @Nullable Object> asHeavyWork(Function<HttpCall, @Nullable Object> work) {
+        return turns == null ? work : call -> HeavyWork.<@Nullable Object, RuntimeException>run(() -> work.apply(call));
     }
 
     @Override
@@ -69,28 +85,33 @@ final class OperationHandler implements Handler {
         Consumer<HttpCall> answer = call -> Answers.send(response, status, method.apply(call));
         if (operation.isPublic()) {
             answer.accept(new HttpCall(request, Caller.ANYONE, Map.of(), StrictJson.parse(NO_BODY), budget, null));
-        } else if (uploads) {
-            takeFile(request, budget, answer);
-        } else {
-            take(request, budget, answer);
+            return;
         }
-    }
-
-    private void take(ServerRequest request, TimeBudget budget, Consumer<HttpCall> answer) throws IOException {
-        byte[] body = RequestParts.body(request);
         Caller caller = guard.authenticate(request, operation.access());
-        guard.verifySignature(caller, request, body);
+        Connections.identify(caller.requester());
+        byte[] body = uploads ? NO_BODY : RequestParts.body(request);
+        if (!uploads) {
+            guard.verifySignature(caller, request, body);
+        }
         HttpCall call = admit(request, caller, operation.reads() ? NO_BODY : body, budget);
-        submit(call, () -> new String(body, UTF_8), answer);
+        Work<Boolean, IOException> serve = () -> {
+            if (uploads) {
+                takeFile(call, answer);
+            } else {
+                submit(call, () -> new String(body, UTF_8), answer);
+            }
+            return true;
+        };
+        var _ = turns == null ? serve.run() : turns.take(serve);
     }
 
     /**
      * Nothing is stored before the caller is known to have the scope. The file's SHA-256 stands for it: in a signature,
      * and with the query in a request for approval. So an approver must send the same file.
      */
-    private void takeFile(ServerRequest request, TimeBudget budget, Consumer<HttpCall> answer) throws IOException {
-        Caller caller = guard.authenticate(request, operation.access());
-        HttpCall before = admit(request, caller, NO_BODY, budget);
+    private void takeFile(HttpCall before, Consumer<HttpCall> answer) throws IOException {
+        ServerRequest request = before.request();
+        Caller caller = before.caller();
         try (ScratchFile file = ScratchFile.create(arguments.fileName(before))) {
             MessageDigest digest = Vault.sha256();
             try (var out = new DigestOutputStream(

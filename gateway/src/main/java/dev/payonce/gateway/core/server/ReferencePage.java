@@ -9,6 +9,7 @@ import io.helidon.webserver.http.ServerRequest;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Properties;
 
 /** The API's reference: Swagger UI, served from its jar, showing {@code /openapi.json}. It needs no key. */
@@ -45,8 +46,13 @@ public final class ReferencePage {
         if (request.headers().first(HeaderNames.IF_NONE_MATCH).orElse("").contains(tag)) {
             response.status(Status.NOT_MODIFIED_304).send();
         } else {
-            response.header(HeaderNames.CONTENT_TYPE, mediaType + "; charset=utf-8")
-                    .send(Assets.read("/META-INF/resources/webjars/swagger-ui/" + version + "/" + file));
+            byte[] content = Assets.read("/META-INF/resources/webjars/swagger-ui/" + version + "/" + file);
+            response.header(HeaderNames.CONTENT_TYPE, mediaType + "; charset=utf-8");
+            // In pieces, so that a slow reader holds no copy of it.
+            response.contentLength(content.length);
+            try (OutputStream out = response.outputStream()) {
+                new ByteArrayInputStream(content).transferTo(out);
+            }
         }
     }
 }

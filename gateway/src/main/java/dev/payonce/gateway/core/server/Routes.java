@@ -8,9 +8,11 @@ import dev.payonce.gateway.core.degradation.AdmissionControl;
 import dev.payonce.gateway.core.merchant.ApiKeys;
 import dev.payonce.gateway.core.merchant.Merchants;
 import dev.payonce.gateway.infra.database.DatabaseClock;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
 import dev.payonce.gateway.infra.schema.RecordReader;
 import io.helidon.http.Method;
 import io.helidon.webserver.http.HttpRouting;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -37,6 +39,10 @@ public final class Routes {
 
     private final List<Object> apis = new ArrayList<>();
     private final List<Consumer<HttpRouting.Builder>> others = new ArrayList<>();
+    private final ConcurrencyLimit listsAndFiles =
+            new ConcurrencyLimit("lists and files", 32, 4, 64, Duration.ofMinutes(1));
+    // A till's QR code must not wait behind its merchant's exports.
+    private final ConcurrencyLimit pictures = new ConcurrencyLimit("pictures", 8, 2, 256, Duration.ofSeconds(5));
     private final ApiKeys keys;
     private final Merchants merchants;
     private final AdmissionControl admissionControl;
@@ -75,7 +81,8 @@ public final class Routes {
                     Method.create(each.operation().verb()), each.operation().path(), (request, response) -> {
                         OperationHandler made = handler.get();
                         if (made == null) {
-                            made = new OperationHandler(each.api(), each.operation(), guard, admissionControl);
+                            made = new OperationHandler(
+                                    each.api(), each.operation(), guard, admissionControl, turns(each.operation()));
                             handler.set(made);
                         }
                         made.handle(request, response);
@@ -85,6 +92,13 @@ public final class Routes {
         served.stream().filter(Served::isTriedFirst).forEach(register);
         others.forEach(other -> other.accept(routing));
         served.stream().filter(each -> !each.isTriedFirst()).forEach(register);
+    }
+
+    private @Nullable ConcurrencyLimit turns(Operation operation) {
+        if (operation.isPublic() || !operation.isBulky()) {
+            return null;
+        }
+        return operation.drawsPicture() ? pictures : listsAndFiles;
     }
 
     private List<Served> served() {

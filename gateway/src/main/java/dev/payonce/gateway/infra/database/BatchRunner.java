@@ -1,10 +1,10 @@
 package dev.payonce.gateway.infra.database;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Long work that is cheaper in company. Whoever gets a turn takes along others who are waiting for one. If that fails,
- * each of them tries alone, so none fails for another's fault, and the work must be safe to do twice.
+ * Long work that is cheaper in company. Whoever gets a turn takes along others who are waiting for one. A caller
+ * whom the batch did not serve gets nothing and must try alone, so the work must be safe to do twice.
  */
 public final class BatchRunner<I, O> {
     private static final Logger LOG = LoggerFactory.getLogger(BatchRunner.class);
@@ -23,19 +23,19 @@ public final class BatchRunner<I, O> {
     private record Caller<I, O>(I input, CompletableFuture<Map<I, O>> outputs) {}
 
     private final BlockingQueue<Caller<I, O>> waiting = new LinkedBlockingQueue<>();
-    private final ConnectionLimit turns;
+    private final ConcurrencyLimit turns;
     private final int largest;
     private final Function<List<I>, Map<I, O>> work;
 
-    /** {@code work} is given up to {@code largest} distinct inputs, and has an output for each. */
-    public BatchRunner(ConnectionLimit turns, int largest, Function<List<I>, Map<I, O>> work) {
+    /** {@code work} is given up to {@code largest} distinct inputs, and has an output for each that it served. */
+    public BatchRunner(ConcurrencyLimit turns, int largest, Function<List<I>, Map<I, O>> work) {
         this.turns = turns;
         this.largest = largest;
         this.work = work;
     }
 
     /** Sheds the caller if no turn comes in time. */
-    public O call(I input) {
+    public Optional<O> call(I input) {
         var caller = new Caller<I, O>(input, new CompletableFuture<>());
         waiting.add(caller);
         try {
@@ -43,10 +43,7 @@ public final class BatchRunner<I, O> {
         } finally {
             waiting.remove(caller);
         }
-        O output = caller.outputs().join().get(input);
-        return output != null
-                ? output
-                : requireNonNull(turns.take(() -> work.apply(List.of(input))).get(input));
+        return Optional.ofNullable(caller.outputs().join().get(input));
     }
 
     private boolean lead(Caller<I, O> leader) {

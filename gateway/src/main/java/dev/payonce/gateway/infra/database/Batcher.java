@@ -1,63 +1,54 @@
 package dev.payonce.gateway.infra.database;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * Serves whatever is waiting, together. A lone caller is served at once, and batches grow only
- * because callers arrive while the previous batch is out.
+ * Serves whatever is waiting, together. A lone caller is served at once, and batches grow only because callers arrive
+ * while the previous batch is out. {@link Isolation} sees that a batch's members do not share a failure.
  */
 final class Batcher<I, O> implements AutoCloseable {
-    private static final int MAX_WAITING = 20_000;
-    private static final int MAX_BATCH = 256;
     private static final int MAX_YIELDS = 4;
 
-    record Call<I, O>(I input, CompletableFuture<O> output) {}
-
-    private final BlockingQueue<Call<I, O>> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
-    private final Consumer<List<Call<I, O>>> server;
+    private final CallQueue<I, O> waiting = new CallQueue<>();
     private final Semaphore news = new Semaphore(0);
     private final StallDetector silence = new StallDetector();
+    private final Isolation<I, O> isolation;
     private final Duration linger;
     private final Thread worker;
     private volatile boolean closed;
 
     /**
-     * {@code server} completes each call's output. If it throws, those that it has not completed fail. A batch that is
-     * not full first waits for {@code linger}, which is zero wherever a caller is waiting.
+     * {@code server} completes each call's output, or throws having completed none. It may run on several threads at
+     * once. A batch that is not full first waits for {@code linger}, which is zero wherever a caller is waiting.
      */
-    Batcher(String name, Duration linger, Consumer<List<Call<I, O>>> server) {
+    Batcher(String name, Duration linger, Database database, Consumer<List<Call<I, O>>> server) {
         this.linger = linger;
-        this.server = server;
+        isolation = new Isolation<>(database, batch -> serve(server, batch));
         worker = Thread.ofVirtual().name(name).start(this::run);
     }
 
-    CompletableFuture<O> submit(I input) {
-        CompletableFuture<O> output = enqueue(input);
+    CompletableFuture<O> submit(Call<I, O> call) {
+        CompletableFuture<O> output = enqueue(call);
         wake();
         return output;
     }
 
     /** Joins the next batch, but does not cause one. */
-    CompletableFuture<O> enqueue(I input) {
-        var call = new Call<>(input, new CompletableFuture<O>());
-        if (!waiting.offer(call)) {
-            call.output().completeExceptionally(new DatabaseFailure("too many statements are waiting"));
-        } else if (closed && waiting.remove(call)) {
+    CompletableFuture<O> enqueue(Call<I, O> call) {
+        waiting.add(call);
+        if (closed) {
             call.output().completeExceptionally(new DatabaseFailure("closed"));
         }
         return call.output();
     }
 
-    O call(I input) {
-        return await(enqueue(input));
+    O call(Call<I, O> call) {
+        return await(enqueue(call));
     }
 
     /** Waits within the request's {@link Deadline}. A call that is given up on before its batch goes out is dropped. */
@@ -75,26 +66,19 @@ final class Batcher<I, O> implements AutoCloseable {
 
     private void run() {
         boolean crowded = false;
-        while (!closed || !waiting.isEmpty()) {
-            if (waiting.isEmpty()) {
+        while (!closed || waiting.size() > 0) {
+            if (waiting.size() == 0) {
                 news.acquireUninterruptibly();
             }
-            if (linger.isPositive() && !closed && waiting.size() < MAX_BATCH) {
+            if (linger.isPositive() && !closed && waiting.size() < CallQueue.MAX_BATCH) {
                 LockSupport.parkNanos(linger.toNanos());
             } else if (crowded) {
                 letOthersJoin();
             }
             news.drainPermits();
-            var batch = new ArrayList<Call<I, O>>();
-            crowded = waiting.drainTo(batch, MAX_BATCH) > 1;
-            batch.removeIf(call -> call.output().isDone());
-            try {
-                if (!batch.isEmpty()) {
-                    serve(batch);
-                }
-            } catch (RuntimeException e) {
-                batch.forEach(call -> call.output().completeExceptionally(e));
-            }
+            List<Call<I, O>> batch = waiting.take();
+            crowded = batch.size() > 1;
+            isolation.serve(batch);
         }
     }
 
@@ -108,12 +92,17 @@ final class Batcher<I, O> implements AutoCloseable {
         }
     }
 
-    private void serve(List<Call<I, O>> batch) {
+    private void serve(Consumer<List<Call<I, O>>> server, List<Call<I, O>> batch) {
         silence.asked();
-        server.accept(batch);
-        if (batch.stream().map(Call::output).anyMatch(StallDetector::wasAnswered)) {
-            silence.answered();
+        try {
+            server.accept(batch);
+        } catch (DatabaseFailure e) {
+            if (e.refused()) {
+                silence.answered();
+            }
+            throw e;
         }
+        silence.answered();
     }
 
     /** Serves those who are already waiting, then stops. */
@@ -122,5 +111,6 @@ final class Batcher<I, O> implements AutoCloseable {
         closed = true;
         news.release();
         Threads.join(worker);
+        isolation.close();
     }
 }

@@ -1,5 +1,7 @@
 package dev.payonce.gateway.infra.database;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.Names;
 import java.sql.PreparedStatement;
@@ -8,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -23,18 +26,36 @@ public final class Bulk<R> {
 
     /** One row, ready to be sent. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Encoded(Bulk<?> statement, @Nullable String[] values) {}
+    record Encoded(Bulk<?> statement, @Nullable String[] values) {
+        /** Empty if the statement does not start with a merchant's id. */
+        String merchant() {
+            return statement.byMerchant ? requireNonNullElse(values[0], "") : "";
+        }
+    }
 
     private static final AtomicInteger DECLARED = new AtomicInteger();
 
     private final int rank;
+    private final String template;
     private final String sql;
     private final List<Column<R>> columns;
+    private final boolean byMerchant;
 
-    private Bulk(int rank, String sql, List<Column<R>> columns) {
+    private Bulk(int rank, String template, List<Column<R>> columns) {
         this.rank = rank;
-        this.sql = sql;
+        this.template = template;
         this.columns = columns;
+        sql = template.replace(":rows", unnest(columns));
+        byMerchant = columns.getFirst().name().equals("merchant_id");
+    }
+
+    private static <R> String unnest(List<Column<R>> columns) {
+        return "unnest(" + join(columns, column -> "?::" + column.type() + "[]") + ") r(" + join(columns, Column::name)
+                + ")";
+    }
+
+    private static <R> String join(List<Column<R>> columns, Function<Column<R>, String> part) {
+        return columns.stream().map(part).collect(Collectors.joining(", "));
     }
 
     public static <R> Columns<R> of(Class<R> unusedRowType) {
@@ -69,11 +90,7 @@ public final class Bulk<R> {
         }
 
         public Bulk<R> sql(String sql) {
-            String arrays = join(column -> "?::" + column.type() + "[]");
-            return new Bulk<>(
-                    DECLARED.getAndIncrement(),
-                    sql.replace(":rows", "unnest(" + arrays + ") r(" + join(Column::name) + ")"),
-                    columns);
+            return new Bulk<>(DECLARED.getAndIncrement(), sql, columns);
         }
 
         public Bulk<R> insertInto(String table) {
@@ -81,17 +98,13 @@ public final class Bulk<R> {
         }
 
         public Bulk<R> insertInto(String table, String ending) {
-            return sql("INSERT INTO " + table + " (" + join(Column::name) + ") SELECT * FROM :rows " + ending);
-        }
-
-        private String join(Function<Column<R>, String> part) {
-            return columns.stream().map(part).collect(Collectors.joining(", "));
+            return sql("INSERT INTO " + table + " (" + join(columns, Column::name) + ") SELECT * FROM :rows " + ending);
         }
     }
 
     /** The same statement, run after all the usual ones of its transaction. It is for rows that commits contend for. */
     public Bulk<R> runLast() {
-        return new Bulk<>(Integer.MAX_VALUE, sql, columns);
+        return new Bulk<>(Integer.MAX_VALUE, template, columns);
     }
 
     /** Runs it by itself in the caller's transaction, for more rows than a shared commit should carry. */
@@ -114,6 +127,17 @@ public final class Bulk<R> {
 
     String sql() {
         return sql;
+    }
+
+    /** As {@link #sql}, but if the rows are all one merchant's it says so. Citus then asks only that merchant's worker. */
+    String routedSql(List<@Nullable String[]> rows) {
+        if (!byMerchant
+                || columns.size() == 1
+                || rows.stream().anyMatch(row -> !Objects.equals(row[0], rows.getFirst()[0]))) {
+            return sql;
+        }
+        String others = unnest(columns.subList(1, columns.size()));
+        return template.replace(":rows", "(SELECT (?::bigint[])[1] AS merchant_id, * FROM " + others + ") r");
     }
 
     Encoded encode(R row) {

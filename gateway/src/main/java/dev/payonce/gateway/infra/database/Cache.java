@@ -80,7 +80,7 @@ public final class Cache<V> {
             Entry<V> entry = entries.get(key);
             if (entry != null && entry.isCurrent(unheard)) {
                 if (!entry.loaded.isDone()) {
-                    Deadline.awaitOther(entry.loaded);
+                    StallDetector.awaitOther(entry.loaded);
                 }
                 if (entry.loaded.join()) {
                     return entry.value;

@@ -1,18 +1,24 @@
 package dev.payonce.gateway.infra.database;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.payonce.gateway.infra.database.Bulk.Encoded;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Rows that are committed together or not at all. */
 public final class Change {
+    private static final Logger LOG = LoggerFactory.getLogger(Change.class);
+
     record Guard(Encoded write, String key) {}
 
     private final List<Encoded> writes = new ArrayList<>();
     private final List<Runnable> afterCommit = new ArrayList<>();
-    private final List<Object> drawnOn = new ArrayList<>();
     private final @Nullable Guard guard;
+    private @Nullable Object drawnOn;
 
     public Change() {
         guard = null;
@@ -37,12 +43,11 @@ public final class Change {
     }
 
     /**
-     * Names something that can run out, such as an account. Once one change that draws on it has lost to a constraint,
-     * those behind it in the batch lose untried, since their readings are as old. So a crowd at an empty account costs
-     * the other callers a few transactions, and not two for each of the crowd.
+     * Names something that can run out, such as an account. Changes that draw on one thing leave the shared batch together
+     * if it fails, so a crowd at an empty account costs the other callers one transaction.
      */
     public Change drawsOn(Object scarce) {
-        drawnOn.add(scarce);
+        drawnOn = requireNonNullElse(drawnOn, scarce);
         return this;
     }
 
@@ -57,8 +62,12 @@ public final class Change {
         return guard;
     }
 
-    List<Object> drawnOn() {
-        return drawnOn;
+    Call<Change, Boolean> call() {
+        String merchant = guard == null ? "" : guard.write().merchant();
+        for (int i = 0; merchant.isEmpty() && i < writes.size(); i++) {
+            merchant = writes.get(i).merchant();
+        }
+        return new Call<>(this, merchant, drawnOn != null ? drawnOn : guard != null ? guard.key() : this);
     }
 
     List<Encoded> writes() {
@@ -66,6 +75,12 @@ public final class Change {
     }
 
     void committed() {
-        afterCommit.forEach(Runnable::run);
+        for (Runnable action : afterCommit) {
+            try {
+                action.run();
+            } catch (RuntimeException e) {
+                LOG.error("A step after a commit failed", e);
+            }
+        }
     }
 }

@@ -2,7 +2,6 @@ package dev.payonce.gateway.infra.database;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.payonce.gateway.infra.database.Batcher.Call;
 import dev.payonce.gateway.infra.database.Change.Guard;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -10,19 +9,18 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
  * Commits changes durably, many to a transaction. A batch takes two round trips: the guards, then the winners' rows
- * with the commit. A change that the database refuses fails alone.
+ * with the commit. A change that the database refuses, or whose row is locked, fails alone.
  */
 public final class Commits implements AutoCloseable {
     private static final Duration LINGER = Duration.ofMillis(200);
@@ -31,7 +29,8 @@ public final class Commits implements AutoCloseable {
     private final Batcher<Change, Boolean> afterthoughts;
     private final Batcher<Change, Boolean> batcher;
 
-    private volatile CompletableFuture<Boolean> lastSoon = CompletableFuture.completedFuture(true);
+    private final AtomicInteger unfinishedSoon = new AtomicInteger();
+    private volatile Consumer<DatabaseFailure> onOutage = _ -> {};
 
     public Commits(Database database) {
         this.database = database;
@@ -46,7 +45,11 @@ public final class Commits implements AutoCloseable {
      * @throws DatabaseFailure if it was refused, or if it is not known whether it was committed
      */
     public boolean commit(Change change) {
-        return batcher.call(change);
+        try {
+            return batcher.call(change.call());
+        } catch (DatabaseFailure e) {
+            return lost(e);
+        }
     }
 
     /** As {@link #commit}, for a round of {@link OptimisticRetry}: {@code result} if the change won. */
@@ -56,7 +59,14 @@ public final class Commits implements AutoCloseable {
 
     /** As {@link #commit}, without waiting. */
     public CompletableFuture<Boolean> submit(Change change) {
-        return batcher.submit(change);
+        return batcher.submit(change.call()).exceptionally(Commits::lost);
+    }
+
+    private static boolean lost(Throwable failure) {
+        if (failure instanceof DatabaseFailure refused && refused.lostGuard()) {
+            return false;
+        }
+        throw (RuntimeException) failure;
     }
 
     /**
@@ -64,45 +74,30 @@ public final class Commits implements AutoCloseable {
      * their own, so they neither cost a commit each nor lengthen one that a caller is waiting for.
      */
     public void soon(Change change) {
-        lastSoon = afterthoughts.submit(change);
+        unfinishedSoon.incrementAndGet();
+        var _ = afterthoughts.submit(change.call()).whenComplete((_, _) -> unfinishedSoon.decrementAndGet());
     }
 
-    /** Whether what was last given to {@link #soon} has been committed, or has failed. */
+    /** Whether all that was given to {@link #soon} has been committed, or has failed. */
     public boolean isCaughtUp() {
-        return lastSoon.isDone();
+        return unfinishedSoon.get() == 0;
     }
 
-    private void commitAll(List<Call<Change, Boolean>> waiting) {
-        commitAll(waiting, new HashSet<>());
+    /** {@code listener} hears of each commit that fails for a cause that is no merchant's, such as a full disk. */
+    void onOutage(Consumer<DatabaseFailure> listener) {
+        onOutage = listener;
     }
 
-    /** {@code exhausted} gathers what the batch's losers drew on. */
-    private void commitAll(List<Call<Change, Boolean>> waiting, Set<Object> exhausted) {
-        var calls = new ArrayList<Call<Change, Boolean>>();
-        for (Call<Change, Boolean> call : waiting) {
-            if (Collections.disjoint(exhausted, call.input().drawnOn())) {
-                calls.add(call);
-            } else {
-                call.output().complete(false);
-            }
-        }
-        if (calls.isEmpty()) {
-            return;
-        }
+    private void commitAll(List<Call<Change, Boolean>> calls) {
         Set<Change> won;
         try {
             won = transact(calls.stream().map(Call::input).toList());
         } catch (SQLException e) {
             var failure = new DatabaseFailure(e);
-            if (calls.size() > 1 && failure.rolledBack()) {
-                split(calls, failure).forEach(part -> commitAll(part, exhausted));
-            } else if (failure.lostGuard()) {
-                exhausted.addAll(calls.getFirst().input().drawnOn());
-                calls.getFirst().output().complete(false);
-            } else {
-                calls.forEach(call -> call.output().completeExceptionally(failure));
+            if (failure.outage()) {
+                onOutage.accept(failure);
             }
-            return;
+            throw failure;
         }
         for (Call<Change, Boolean> call : calls) {
             boolean committed = won.contains(call.input());
@@ -113,23 +108,12 @@ public final class Commits implements AutoCloseable {
         }
     }
 
-    /** A lost guard is most likely that of a change that draws on something, so the others go first, and together. */
-    private static List<List<Call<Change, Boolean>>> split(List<Call<Change, Boolean>> calls, DatabaseFailure failure) {
-        var drawing = calls.stream()
-                .collect(Collectors.groupingBy(
-                        call -> !call.input().drawnOn().isEmpty(), TreeMap::new, Collectors.toList()));
-        int half = calls.size() / 2;
-        return failure.lostGuard() && drawing.size() == 2
-                ? List.copyOf(drawing.values())
-                : List.of(calls.subList(0, half), calls.subList(half, calls.size()));
-    }
-
     private Set<Change> transact(List<Change> changes) throws SQLException {
         // The pool rolls back whatever is left open.
         try (Connection connection = database.pooled()) {
             connection.setAutoCommit(false);
             Set<Change> won = contend(connection, changes);
-            var writes = new RoundTrip();
+            var writes = new RoundTrip(database);
             changes.stream()
                     .filter(won::contains)
                     .forEach(change -> change.writes().forEach(writes::add));
@@ -150,7 +134,7 @@ public final class Commits implements AutoCloseable {
         }
     }
 
-    private static Set<Change> contend(Connection connection, List<Change> changes) throws SQLException {
+    private Set<Change> contend(Connection connection, List<Change> changes) throws SQLException {
         var won = new HashSet<Change>();
         // Sorted, so that nodes lock rows in one order. Of two changes to one row, the later has already lost.
         var contenders = new TreeMap<String, Change>();
@@ -165,7 +149,7 @@ public final class Commits implements AutoCloseable {
         if (contenders.isEmpty()) {
             return won;
         }
-        var guards = new RoundTrip();
+        var guards = new RoundTrip(database);
         contenders
                 .values()
                 .forEach(change -> guards.add(requireNonNull(change.guard()).write()));

@@ -2,6 +2,10 @@ package dev.payonce.gateway.infra.database;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
+import dev.payonce.gateway.infra.limit.Deadline;
+import dev.payonce.gateway.infra.limit.HeavyWork;
+import dev.payonce.gateway.infra.limit.Requester;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -14,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.HandleCallback;
 import org.jdbi.v3.core.Jdbi;
@@ -28,6 +33,12 @@ public final class Database implements AutoCloseable {
     /** Below the wait for a provider, which is below the request's budget. */
     public static final Duration STATEMENT_LIMIT = Duration.ofSeconds(1);
 
+    /** How long a batch waits for a lock, before {@link Isolation} finds out whose it is. */
+    static final Duration SHARED_LOCK_WAIT = Duration.ofMillis(100);
+
+    private static final int OTHERS = 6;
+    private static final int APART = 4;
+
     /** The name on every release's connections, by which an upgrade knows that the database is in use. */
     static final String APPLICATION = "payonce";
 
@@ -41,7 +52,7 @@ public final class Database implements AutoCloseable {
     // Pooled statements all go by key. Their plans are made once and kept, so they must not depend on how small a
     // table happened to be at that moment.
     private static final String SESSION = """
-            SET statement_timeout = %d; SET lock_timeout = 400; SET idle_in_transaction_session_timeout = 5000;
+            SET statement_timeout = %d; SET idle_in_transaction_session_timeout = 5000;
             SET plan_cache_mode = force_generic_plan; SET jit = off; SET enable_seqscan = off;
             SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
@@ -61,7 +72,11 @@ public final class Database implements AutoCloseable {
     /** It remembers the statements that it has parsed, for every pool. */
     private static final SqlParser PARSER = new ColonPrefixSqlParser();
 
-    private final ConnectionLimit longJobs = new ConnectionLimit(4, Duration.ofMinutes(1), "long jobs");
+    private final ConcurrencyLimit longJobs = new ConcurrencyLimit("long jobs", 4, 2, 32, Duration.ofMinutes(1));
+    private final ConcurrencyLimit keptJobs = new ConcurrencyLimit("settlements", 5, Duration.ofMinutes(1));
+    private final ConcurrencyLimit statements =
+            new ConcurrencyLimit("statements", OTHERS, OTHERS, 16_384, Duration.ofSeconds(5));
+    private final ConcurrencyLimit batchesApart = new ConcurrencyLimit("batches", APART, Duration.ofSeconds(2));
     private final StallDetector silence = new StallDetector();
     private final Queue<Batcher<?, ?>> running = new ConcurrentLinkedQueue<>();
     private final PGSimpleDataSource server;
@@ -74,7 +89,8 @@ public final class Database implements AutoCloseable {
     private final Jdbi keptJdbi;
     private final Jdbi jdbi;
     private final Jdbi batchersJdbi;
-    private final Batcher<Reads.Question, Boolean> reads;
+    private final Batcher<Reads.Question<?>, Boolean> reads;
+    private final CitusWorkers citusWorkers;
     // Added to every session's settings.
     private final String placement;
     // What every session that can write does last, before it is used.
@@ -85,22 +101,24 @@ public final class Database implements AutoCloseable {
         this.placement = placement;
         unpooledJdbi = Jdbi.create(server).setSqlParser(PARSER);
         checks = run(unpooledJdbi, KeyFence::session) + AWAIT_STANDBY;
-        batchers = pool(jdbcUrl, "batchers", 8, STATEMENT_LIMIT);
-        others = pool(jdbcUrl, "others", 6, Duration.ofSeconds(5));
-        HikariConfig keeping = config(server, "kept", 12, Duration.ofSeconds(5), LONG_SESSION + placement + checks);
+        batchers = pool(jdbcUrl, "batchers", 8 + APART, STATEMENT_LIMIT, SHARED_LOCK_WAIT);
+        others = pool(jdbcUrl, "others", OTHERS, Duration.ofSeconds(5), Duration.ofMillis(400));
+        HikariConfig keeping = config(server, "kept", 14, Duration.ofSeconds(5), LONG_SESSION + placement + checks);
         keeping.setMinimumIdle(0);
         keeping.setIdleTimeout(KEPT_FOR.toMillis());
         kept = new HikariDataSource(keeping);
         keptJdbi = Jdbi.create(kept).setSqlParser(PARSER);
         jdbi = Jdbi.create(others).setSqlParser(PARSER);
         batchersJdbi = Jdbi.create(batchers).setSqlParser(PARSER);
+        citusWorkers = new CitusWorkers(this, !placement.isEmpty());
         reads = batcher("reads", Duration.ZERO, calls -> Reads.answer(this, calls));
     }
 
-    private HikariDataSource pool(String jdbcUrl, String name, int size, Duration wait) {
+    private HikariDataSource pool(String jdbcUrl, String name, int size, Duration wait, Duration lockWait) {
         PGSimpleDataSource source = dataSource(jdbcUrl);
         source.setSocketTimeout(10);
-        return new HikariDataSource(config(source, name, size, wait, SESSION + placement + checks));
+        String session = SESSION + "; SET lock_timeout = " + lockWait.toMillis();
+        return new HikariDataSource(config(source, name, size, wait, session + placement + checks));
     }
 
     private static HikariConfig config(
@@ -109,7 +127,7 @@ public final class Database implements AutoCloseable {
         config.setPoolName(name);
         config.setDataSource(source);
         config.setMaximumPoolSize(size);
-        config.setMinimumIdle(size / 4);
+        config.setMinimumIdle(size / 6);
         config.setConnectionTimeout(wait.toMillis());
         config.setValidationTimeout(500);
         config.setInitializationFailTimeout(-1);
@@ -170,16 +188,18 @@ public final class Database implements AutoCloseable {
     }
 
     /**
-     * Runs short statements that are off the payment path. During a request they run on a thread of their own, so that
+     * Runs short statements that are off the payment path, with tenants taking turns. During a request they run on a thread of their own, so that
      * the request can stop waiting at its {@link Deadline}.
      */
     public <T extends @Nullable Object> T with(HandleCallback<T, RuntimeException> work) {
+        Object tenant = Requester.current().tenant();
+        Supplier<T> inTurn = () -> statements.take(tenant, () -> run(jdbi, work), Database::noConnection);
         if (Deadline.current().isEmpty()) {
-            return run(jdbi, work);
+            return inTurn.get();
         }
         silence.asked();
         var result = new CompletableFuture<T>();
-        Thread worker = Thread.startVirtualThread(() -> result.completeAsync(() -> run(jdbi, work), Runnable::run));
+        Thread worker = Thread.startVirtualThread(() -> result.completeAsync(inTurn, Runnable::run));
         try {
             return silence.await(result, worker);
         } finally {
@@ -187,6 +207,10 @@ public final class Database implements AutoCloseable {
                 silence.answered();
             }
         }
+    }
+
+    private static DatabaseFailure noConnection() {
+        return new DatabaseFailure("no connection came free in time");
     }
 
     /** One query, which runs {@link #with} a pooled connection. */
@@ -238,7 +262,7 @@ public final class Database implements AutoCloseable {
 
     /**
      * Runs bulk work in one durable transaction, on a connection of its own that takes its temporary tables with it.
-     * A node runs only a few at once; a caller that gets no turn is shed.
+     * A node runs only a few at once, with tenants taking turns. A caller that gets no turn is shed.
      */
     public <T, X extends Exception> T longTransaction(HandleCallback<T, X> work) throws X {
         return longSession(handle -> handle.inTransaction(work));
@@ -246,14 +270,14 @@ public final class Database implements AutoCloseable {
 
     /** As {@link #longTransaction}, but each statement commits by itself. */
     public <T, X extends Exception> T longSession(HandleCallback<T, X> work) throws X {
-        return longJobs.take(() -> {
+        return longJobs.<T, X>take(() -> HeavyWork.<T, X>run(() -> {
             try (Handle handle = unpooledJdbi.open()) {
                 handle.execute(LONG_SESSION + placement + checks);
                 return work.withHandle(handle);
             } catch (JdbiException e) {
                 throw DatabaseFailure.of(e);
             }
-        });
+        }));
     }
 
     /**
@@ -261,7 +285,7 @@ public final class Database implements AutoCloseable {
      * a small merchant does. The connection is used again, so the work must leave no lock, setting or table behind.
      */
     public <T> T keptSession(HandleCallback<T, RuntimeException> work) {
-        return longJobs.take(() -> run(keptJdbi, work));
+        return keptJobs.take(() -> run(keptJdbi, work));
     }
 
     /** As {@link #snapshot}, on the connections of {@link #keptSession}. */
@@ -275,23 +299,29 @@ public final class Database implements AutoCloseable {
                 }));
     }
 
-    public boolean acceptsWrites() {
-        try {
-            return select("SELECT current_setting('transaction_read_only') = 'off'")
-                    .value(Boolean.class);
-        } catch (DatabaseFailure _) {
-            return false;
-        }
+    public CitusWorkers citusWorkers() {
+        return citusWorkers;
     }
 
     /** Starts a batcher, which stops with the database. */
-    <I, O> Batcher<I, O> batcher(String name, Duration linger, Consumer<List<Batcher.Call<I, O>>> server) {
-        var batcher = new Batcher<>(name, linger, server);
+    <I, O> Batcher<I, O> batcher(String name, Duration linger, Consumer<List<Call<I, O>>> server) {
+        var batcher = new Batcher<>(name, linger, this, server);
         running.add(batcher);
         return batcher;
     }
 
-    Batcher<Reads.Question, Boolean> reads() {
+    /** Runs a batch that was set apart. Those share a few connections of the batchers' pool. */
+    void apart(Object owner, Runnable batch) {
+        batchesApart.take(
+                owner,
+                () -> {
+                    batch.run();
+                    return true;
+                },
+                Database::noConnection);
+    }
+
+    Batcher<Reads.Question<?>, Boolean> reads() {
         return reads;
     }
 
@@ -306,6 +336,7 @@ public final class Database implements AutoCloseable {
     @Override
     public void close() {
         running.forEach(Batcher::close);
+        citusWorkers.close();
         batchers.close();
         others.close();
         kept.close();

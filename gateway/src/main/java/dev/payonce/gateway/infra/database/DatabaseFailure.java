@@ -38,7 +38,7 @@ public final class DatabaseFailure extends RuntimeException {
     private boolean stoppedBy(String constraint) {
         ServerErrorMessage error = serverError();
         return error != null
-                && String.valueOf(error.getSQLState()).matches("23...|XX000")
+                && hasState("23...|XX000")
                 && String.valueOf(error.getMessage()).contains(constraint);
     }
 
@@ -47,16 +47,49 @@ public final class DatabaseFailure extends RuntimeException {
      * a worker that went away during the commit.
      */
     boolean rolledBack() {
-        ServerErrorMessage error = serverError();
-        return error != null
-                && !String.valueOf(error.getSQLState()).matches("(08|57P).*")
-                && !String.valueOf(error.getMessage()).startsWith("could not commit transaction");
+        return serverError() != null
+                && (!hasState("(08|57P).*") || workerAway())
+                && !saysFirst("could not commit transaction");
     }
 
     /** Whether the server found fault with the statement, as opposed to timing out on it. */
     boolean refused() {
+        return serverError() != null && !hasState("(08|55|57).*") && !locked();
+    }
+
+    /** Whether another transaction holds a lock that the statement needs. */
+    public boolean locked() {
+        return hasState("55P03|40P01");
+    }
+
+    /** Whether the server ended the statement for taking too long. */
+    public boolean timedOut() {
+        return hasState("57014");
+    }
+
+    /** Whether the server can take nobody's writes: its disk is full or broken, it is read-only, or it denies this user. */
+    boolean outage() {
+        return hasState("53100|58...|25006|42501") && !isFromWorker();
+    }
+
+    /** Whether Citus gave up on a statement because it could not reach a worker. */
+    boolean workerAway() {
+        return saysFirst("connection to the remote node") || (hasState("57P.*") && isFromWorker());
+    }
+
+    private boolean isFromWorker() {
         ServerErrorMessage error = serverError();
-        return error != null && !String.valueOf(error.getSQLState()).matches("(08|55|57).*");
+        return error != null && String.valueOf(error.getWhere()).contains("while executing command on ");
+    }
+
+    private boolean hasState(String pattern) {
+        ServerErrorMessage error = serverError();
+        return error != null && String.valueOf(error.getSQLState()).matches(pattern);
+    }
+
+    private boolean saysFirst(String words) {
+        ServerErrorMessage error = serverError();
+        return error != null && String.valueOf(error.getMessage()).startsWith(words);
     }
 
     private @Nullable ServerErrorMessage serverError() {

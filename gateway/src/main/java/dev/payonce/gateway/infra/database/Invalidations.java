@@ -1,5 +1,6 @@
 package dev.payonce.gateway.infra.database;
 
+import dev.payonce.gateway.infra.limit.Deadline;
 import dev.payonce.gateway.infra.value.Tokens;
 import java.time.Duration;
 import java.util.List;
@@ -59,7 +60,7 @@ final class Invalidations {
     /** The version as read after this call began, or null if the caches already follow it. Callers share the read. */
     @Nullable
     String unheardVersion() {
-        String version = versions.call(true);
+        String version = versions.call(new Call<>(true, "", VERSION));
         return version.equals(heardVersion) ? null : version;
     }
 

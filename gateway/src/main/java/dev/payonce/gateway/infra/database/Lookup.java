@@ -20,12 +20,11 @@ public record Lookup<K, V>(Database database, Bulk<K> query, Row.Reader<K> keyOf
 
     /** As {@link #rows}, without waiting yet. The key goes with the next round trip, whichever read causes that. */
     public Supplier<List<V>> ask(K key) {
-        var found = new ArrayList<V>(1);
-        CompletableFuture<Boolean> answered = database.reads()
-                .enqueue(new Question(query.encode(key), key, keyOf, row -> found.add(value.read(row))));
+        var question = new Question<>(query.encode(key), key, keyOf, value, new ArrayList<>(1));
+        CompletableFuture<Boolean> answered = database.reads().enqueue(question.call());
         return () -> {
             database.reads().await(answered);
-            return found;
+            return question.found();
         };
     }
 }

@@ -2,7 +2,6 @@ package dev.payonce.gateway.infra.database;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.payonce.gateway.infra.database.Batcher.Call;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -14,29 +13,37 @@ import java.util.Map;
 
 /** Answers the {@link Lookup}s that are waiting, of whatever kind, in one round trip. */
 final class Reads {
-    /** A key's row, how to tell a result's key, and what takes each result that has this one. */
-    record Question(Bulk.Encoded row, Object key, Row.Reader<?> keyOf, Row.Reader<?> taker) {}
+    /** One caller's key, and the rows that were found for it. */
+    record Question<V>(Bulk.Encoded row, Object key, Row.Reader<?> keyOf, Row.Reader<V> value, List<V> found) {
+        Call<Question<?>, Boolean> call() {
+            return new Call<>(this, row.merchant(), key);
+        }
 
-    private record Askers(Row.Reader<?> keyOf, Map<Object, List<Row.Reader<?>>> byKey) {}
+        private void take(Row result) throws SQLException {
+            found.add(value.read(result));
+        }
+    }
+
+    private record Askers(Row.Reader<?> keyOf, Map<Object, List<Call<Question<?>, Boolean>>> byKey) {}
 
     private Reads() {}
 
-    static void answer(Database database, List<Call<Question, Boolean>> calls) {
-        var trip = new RoundTrip();
+    static void answer(Database database, List<Call<Question<?>, Boolean>> calls) {
+        var trip = new RoundTrip(database);
         var askers = new HashMap<Bulk<?>, Askers>();
-        for (Call<Question, Boolean> call : calls) {
-            Question question = call.input();
+        for (Call<Question<?>, Boolean> call : calls) {
+            Question<?> question = call.input();
             askers.computeIfAbsent(question.row().statement(), _ -> new Askers(question.keyOf(), new HashMap<>()))
                     .byKey()
                     .computeIfAbsent(question.key(), _ -> {
                         trip.add(question.row());
                         return new ArrayList<>(1);
                     })
-                    .add(question.taker());
+                    .add(call);
         }
-
         try (Connection connection = database.pooled();
                 PreparedStatement statement = trip.prepare(connection, "")) {
+            // The driver reads every result here, so a failure of the server's comes before any row is handed out.
             statement.execute();
             for (Bulk<?> query : trip.statements()) {
                 handOut(statement.getResultSet(), requireNonNull(askers.get(query)));
@@ -48,12 +55,19 @@ final class Reads {
         calls.forEach(call -> call.output().complete(true));
     }
 
+    /** A row that cannot be read fails only those who asked for it. */
     private static void handOut(ResultSet results, Askers askers) throws SQLException {
         var row = new Row(results);
         while (results.next()) {
-            for (Row.Reader<?> taker :
+            for (Call<Question<?>, Boolean> call :
                     requireNonNull(askers.byKey().get(askers.keyOf().read(row)))) {
-                taker.read(row);
+                try {
+                    call.input().take(row);
+                } catch (SQLException e) {
+                    call.output().completeExceptionally(new DatabaseFailure(e));
+                } catch (RuntimeException e) {
+                    call.output().completeExceptionally(e);
+                }
             }
         }
     }

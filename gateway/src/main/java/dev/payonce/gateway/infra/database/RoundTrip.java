@@ -20,6 +20,12 @@ final class RoundTrip {
 
     private final Map<Bulk<?>, List<@Nullable String[]>> rows = new TreeMap<>(ORDER);
 
+    private final boolean routed;
+
+    RoundTrip(Database database) {
+        routed = database.citusWorkers().exist();
+    }
+
     void add(Bulk.Encoded row) {
         rows.computeIfAbsent(row.statement(), _ -> new ArrayList<>()).add(row.values());
     }
@@ -31,7 +37,8 @@ final class RoundTrip {
 
     PreparedStatement prepare(Connection connection, String ending) throws SQLException {
         var sql = new StringBuilder();
-        rows.keySet().forEach(bulk -> sql.append(bulk.sql()).append(';'));
+        rows.forEach((bulk, values) ->
+                sql.append(routed ? bulk.routedSql(values) : bulk.sql()).append(';'));
         PreparedStatement statement =
                 connection.prepareStatement(sql.append(ending).toString());
 

@@ -1,5 +1,6 @@
 package dev.payonce.gateway.infra.database;
 
+import dev.payonce.gateway.infra.limit.Deadline;
 import dev.payonce.gateway.infra.value.Timers;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -8,7 +9,7 @@ import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** How long one way to the database has gone without an answer, which tells a database that hangs from a busy node. */
-final class StallDetector {
+public final class StallDetector {
     private static final Duration LOOK_AGAIN = Duration.ofMillis(100);
     /** A thread that wakes this late shows that the node is short of cores. */
     private static final Duration STARVED = Duration.ofMillis(20);
@@ -74,7 +75,21 @@ final class StallDetector {
                 || silentNanos >= LONGEST.toNanos();
     }
 
-    static boolean doneWithin(CompletableFuture<?> result, Duration wait) {
+    /**
+     * Waits for another request's work with the database, which its own deadline bounds.
+     *
+     * @throws DatabaseFailure if the caller's limit comes first
+     */
+    public static void awaitOther(CompletableFuture<?> work) {
+        Duration left = Deadline.current().flatMap(Deadline::statedLeft).orElse(null);
+        if (left == null) {
+            work.join();
+        } else if (!doneWithin(work, left)) {
+            throw unanswered();
+        }
+    }
+
+    private static boolean doneWithin(CompletableFuture<?> result, Duration wait) {
         var over = new CountDownLatch(1);
         var _ = result.whenComplete((_, _) -> over.countDown());
         try (var _ = Timers.after(wait, over::countDown)) {
@@ -94,7 +109,7 @@ final class StallDetector {
                         && !failure.refused());
     }
 
-    static DatabaseFailure unanswered() {
+    private static DatabaseFailure unanswered() {
         return new DatabaseFailure("no answer within the request's time");
     }
 }

@@ -2,6 +2,7 @@ package dev.payonce.gateway.infra.database;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.payonce.gateway.infra.limit.Deadline;
 import dev.payonce.gateway.infra.value.Timers;
 import java.time.Duration;
 import java.util.List;

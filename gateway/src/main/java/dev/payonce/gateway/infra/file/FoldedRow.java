@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 
 /** A header, or a row above or below the table. Its full-width letters and signs are folded to ASCII. */
 public record FoldedRow(long number, List<String> cells) {
+    private static final int MAX_FOLDED_CHARS = 256;
     private static final Pattern NOISE = Pattern.compile("[\\s\"]");
 
     public static FoldedRow of(TableRow row) {
@@ -14,7 +15,12 @@ public record FoldedRow(long number, List<String> cells) {
     }
 
     private static String fold(String cell) {
-        return NOISE.matcher(Normalizer.normalize(cell, Normalizer.Form.NFKC)).replaceAll("");
+        return NOISE.matcher(narrow(cell)).replaceAll("");
+    }
+
+    /** Normalizing takes time by the square of a run of accents. No heading or total is long, so a long cell stays as it is. */
+    static String narrow(String cell) {
+        return cell.length() > MAX_FOLDED_CHARS ? cell : Normalizer.normalize(cell, Normalizer.Form.NFKC);
     }
 
     public String text() {

@@ -32,13 +32,11 @@ final class LimitedInputStream extends InputStream {
         return new ZipException("it grows past the limit of " + (allowance >> 20) + " MiB");
     }
 
-    /** Counts the allowance afresh from here. */
-    void renew() {
+    /** Counts the allowance afresh from here, and returns how much of it had been used. */
+    long renew() {
+        long used = count - renewedAt;
         renewedAt = count;
-    }
-
-    long count() {
-        return count;
+        return used;
     }
 
     @Override

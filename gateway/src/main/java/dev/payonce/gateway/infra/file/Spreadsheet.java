@@ -4,7 +4,6 @@ import dev.payonce.gateway.infra.value.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.text.Normalizer;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 /** Reads a list that someone has kept in a spreadsheet, as CSV or xlsx. */
 public final class Spreadsheet {
     private static final int MAX_TITLE_LINES = 100;
-    private static final Pattern NOISE = Pattern.compile("\\(.*\\)|[\\s\"'=*:_\\uFEFF-]");
+    private static final Pattern NOISE = Pattern.compile("[\\s\"'=*:_\\uFEFF-]");
 
     /** A column, under any of these names. Case, spaces and a unit in brackets do not count. */
     public record Heading(List<String> names) {
@@ -164,8 +163,10 @@ public final class Spreadsheet {
     }
 
     private static String fold(String name) {
-        return NOISE.matcher(Normalizer.normalize(name, Normalizer.Form.NFKC))
-                .replaceAll("")
-                .toLowerCase(Locale.ROOT);
+        String narrow = FoldedRow.narrow(name);
+        int open = narrow.indexOf('(');
+        int close = narrow.lastIndexOf(')');
+        String bare = open >= 0 && close > open ? narrow.substring(0, open) + narrow.substring(close + 1) : narrow;
+        return NOISE.matcher(bare).replaceAll("").toLowerCase(Locale.ROOT);
     }
 }

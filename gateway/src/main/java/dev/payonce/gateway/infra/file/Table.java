@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import dev.payonce.gateway.infra.file.Column.Cell;
+import dev.payonce.gateway.infra.limit.HeavyWork;
 import dev.payonce.gateway.infra.value.Words;
 import dev.payonce.gateway.infra.value.Words.Language;
 import java.io.ByteArrayOutputStream;
@@ -11,15 +12,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Spliterator;
-import java.util.Spliterators;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
-import java.util.stream.Gatherers;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 
@@ -47,14 +47,17 @@ public record Table<R>(Words title, List<Column<R>> columns) {
                 columns.stream().map(column -> column.heading().in(language)).toArray(String[]::new))));
 
         // Other threads spell the rows out while this one reads on.
-        Iterator<byte[]> pieces = StreamSupport.stream(
-                        Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)
-                .gather(Gatherers.windowFixed(ROWS_PER_FLUSH))
-                .gather(Gatherers.mapConcurrent(
-                        PIECES_AT_ONCE, piece -> csv(piece.stream().map(row -> fields(row, language)))))
-                .iterator();
-        while (pieces.hasNext()) {
-            out.write(pieces.next());
+        var pieces = new ArrayDeque<CompletableFuture<byte[]>>();
+        while (rows.hasNext() || !pieces.isEmpty()) {
+            if (rows.hasNext() && pieces.size() < PIECES_AT_ONCE) {
+                var piece = new ArrayList<R>();
+                while (rows.hasNext() && piece.size() < ROWS_PER_FLUSH) {
+                    piece.add(rows.next());
+                }
+                pieces.add(HeavyWork.start(() -> csv(piece.stream().map(row -> fields(row, language)))));
+            } else {
+                out.write(pieces.removeFirst().join());
+            }
         }
     }
 

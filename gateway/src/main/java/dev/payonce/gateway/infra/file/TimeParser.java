@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 /** Times as the providers write them and as spreadsheets write them back. With no offset they are Beijing's. */
 public final class TimeParser {
 
+    private static final int MAX_CHARS = 64;
     private static final String STANDARD = "0000-00-00 00:00:00";
     private static final LocalDateTime SERIAL_EPOCH = LocalDate.of(1899, 12, 30).atStartOfDay();
     private static final Pattern SERIAL = Pattern.compile("\\d{5}(\\.\\d{1,20})?");
@@ -54,6 +55,9 @@ public final class TimeParser {
                             parseInt(text, 14, 16, 10),
                             parseInt(text, 17, 19, 10))
                     .toInstant(Beijing.ZONE);
+        }
+        if (text.length() > MAX_CHARS) {
+            throw new DateTimeException(text);
         }
         if (SERIAL.matcher(text).matches()) {
             long seconds = Math.round((Double.parseDouble(text) + serialShiftDays) * 86_400);

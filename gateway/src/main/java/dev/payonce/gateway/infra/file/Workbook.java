@@ -1,18 +1,10 @@
 package dev.payonce.gateway.infra.file;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.regex.Pattern;
-import java.util.zip.ZipException;
-import javax.xml.stream.XMLInputFactory;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamReader;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Row;
@@ -21,63 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** An xlsx workbook, whose sheets are read in turn. */
 final class Workbook {
-    private static final int MAX_ROW_BYTES = 4 << 20;
-    private static final int MAX_HELD_BYTES = 16 << 20;
-    private static final Pattern ADDRESS = Pattern.compile("[A-Z]{1,3}[0-9]{1,7}");
-    private static final Pattern STRING_INDEX = Pattern.compile("[0-9]{0,6}");
     private static final MathContext SPREADSHEET_DIGITS = new MathContext(15);
 
     private Workbook() {}
 
-    /**
-     * Refuses a part that could exhaust the heap. The reader holds each whole row, the shared strings and the shared
-     * formulas, and makes room for any column or string index that a cell names.
-     */
-    static void screen(InputStream part) throws IOException {
-        var in = new LimitedInputStream(part, MAX_ROW_BYTES, _ -> {});
-        XMLInputFactory factory = XMLInputFactory.newFactory();
-        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        try {
-            XMLStreamReader xml = factory.createXMLStreamReader(in);
-            boolean shared = false;
-            long formulaBytes = 0;
-            while (xml.hasNext()) {
-                boolean start = xml.next() == XMLStreamReader.START_ELEMENT;
-                if (xml.isEndElement() && xml.getLocalName().equals("row")) {
-                    in.renew();
-                } else if (start && xml.getLocalName().equals("si")) {
-                    holdAtMost(in.count());
-                    in.renew();
-                } else if (start && xml.getLocalName().equals("f") && xml.getAttributeValue(null, "ref") != null) {
-                    formulaBytes += 1024 + xml.getElementText().length();
-                    holdAtMost(formulaBytes);
-                } else if (start && xml.getLocalName().equals("c")) {
-                    shared = "s".equals(xml.getAttributeValue(null, "t"));
-                    expect(ADDRESS, requireNonNullElse(xml.getAttributeValue(null, "r"), "A1"));
-                } else if (start && shared && xml.getLocalName().equals("v")) {
-                    expect(STRING_INDEX, xml.getElementText());
-                }
-            }
-        } catch (XMLStreamException _) {
-            // A picture, or broken XML that the reader will refuse if it needs it. Either must fit the allowance.
-            in.skip(Long.MAX_VALUE);
-        }
-    }
-
-    private static void holdAtMost(long bytes) {
-        if (bytes > MAX_HELD_BYTES) {
-            throw BadFile.of("The workbook's text passes the limit of " + (MAX_HELD_BYTES >> 20) + " MiB. Use CSV.");
-        }
-    }
-
-    private static void expect(Pattern form, String text) throws ZipException {
-        if (!form.matcher(text).matches()) {
-            throw new ZipException("a cell refers to " + BadFile.quote(text));
-        }
-    }
-
     static void read(Path file, RowSource.Reader sheets) throws IOException {
         try (var book = orRefuse(() -> new ReadableWorkbook(file.toFile()))) {
+            if (book.getSheets().count() > ZipArchive.MAX_ENTRIES) {
+                throw BadFile.of("The workbook has more than the limit of " + ZipArchive.MAX_ENTRIES + " sheets.");
+            }
             for (Sheet sheet : book.getSheets().toList()) {
                 try (var stream = orRefuse(sheet::openStream)) {
                     Iterator<Row> cells = stream.iterator();

@@ -19,7 +19,7 @@ import java.util.zip.ZipFile;
 
 /** A zip file: a workbook, or files that are read in turn. What macOS adds to a zip is passed over. */
 final class ZipArchive {
-    private static final int MAX_ENTRIES = 100;
+    static final int MAX_ENTRIES = 100;
     private static final int MAX_DIRECTORY_BYTES = 1 << 20;
     private static final int END_SIGNATURE = 0x06054b50;
     private static final int END_BYTES = 22;
@@ -40,6 +40,7 @@ final class ZipArchive {
                 throw LimitedInputStream.tooLarge(allowance);
             }
             boolean workbook = zip.getEntry("[Content_Types].xml") != null;
+            var screen = new WorkbookScreen();
             long done = 0;
             for (ZipEntry entry : entries) {
                 long before = done;
@@ -47,7 +48,7 @@ final class ZipArchive {
                 try (var in = new LimitedInputStream(
                         checked, entry.getSize(), read -> progress.accept((before + read) / total))) {
                     if (workbook) {
-                        Workbook.screen(in);
+                        screen.check(in);
                     } else if (!entry.getName().startsWith("__MACOSX/")) {
                         files.read(entry.getName(), in);
                     }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,6 +21,8 @@ public final class Assets {
     private static final Pattern PATH = Pattern.compile("(?:/[a-z0-9-]+){2,4}\\.(css|js|svg)");
     private static final Map<String, String> TYPES =
             Map.of("css", "text/css; charset=utf-8", "js", "text/javascript; charset=utf-8", "svg", "image/svg+xml");
+
+    private static final Map<String, byte[]> READ = new ConcurrentHashMap<>();
 
     private Assets() {}
 
@@ -54,12 +57,19 @@ public final class Assets {
         }
     }
 
+    /** The content is kept, and shared by all callers. None may change it. */
     public static byte[] read(String resource) throws IOException {
+        byte[] known = READ.get(resource);
+        if (known != null) {
+            return known;
+        }
         try (InputStream content = Assets.class.getResourceAsStream(resource)) {
             if (content == null) {
                 throw Refusal.notFound("such file");
             }
-            return content.readAllBytes();
+            byte[] bytes = content.readAllBytes();
+            READ.put(resource, bytes);
+            return bytes;
         }
     }
 }

@@ -1,6 +1,12 @@
 package dev.payonce.gateway.infra.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.payonce.gateway.infra.database.DatabaseFailure;
+import dev.payonce.gateway.infra.limit.Pacer;
+import dev.payonce.gateway.infra.limit.Rate;
+import dev.payonce.gateway.infra.limit.Requester;
+import dev.payonce.gateway.infra.limit.Throttle;
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
@@ -13,6 +19,7 @@ import io.helidon.webserver.http.DirectHandlers;
 import io.helidon.webserver.http.HttpRouting;
 import io.helidon.webserver.http.ServerResponse;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,6 +28,10 @@ import org.slf4j.LoggerFactory;
 public final class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
     private static final String MEDIA_TYPE = "application/problem+json";
+    private static final int REFUSALS_A_SECOND_AND_CORE = 2000;
+
+    /** For each tenant, so that a call which always fails cannot fill the disk with its stack trace. */
+    private static final Rate FAILURES_LOGGED = new Rate(100, Duration.ofSeconds(1));
 
     /** The request is not well-formed HTTP. */
     static final ProblemCode BAD_REQUEST = new ProblemCode(Refusal.Kind.INVALID, "bad_request");
@@ -40,18 +51,25 @@ public final class Problems {
     private Problems() {}
 
     public static void register(HttpRouting.Builder routing) {
+        var refusals = new Pacer(REFUSALS_A_SECOND_AND_CORE);
+        var logged = new Throttle<Object>(FAILURES_LOGGED);
         routing.error(Throwable.class, (request, response, error) -> {
+            refusals.pass(Requester.current().tenant());
             switch (error) {
                 case Refusal refusal -> refuse(response, refusal);
                 case HttpException e -> send(response, e.status(), unserved(e.status()));
                 case CloseConnectionException e -> throw e;
                 case UncheckedIOException e -> throw new CloseConnectionException("The caller went away", e);
                 case DatabaseFailure e -> {
-                    LOG.warn("{} {}", request.prologue().method(), e.getMessage());
+                    if (logged.tryTake(Requester.current().tenant())) {
+                        LOG.warn("{} {}", request.prologue().method(), e.getMessage());
+                    }
                     send(response, Status.GATEWAY_TIMEOUT_504, unserved(Status.GATEWAY_TIMEOUT_504));
                 }
                 default -> {
-                    LOG.error("A request failed", error);
+                    if (logged.tryTake(Requester.current().tenant())) {
+                        LOG.error("A request failed", error);
+                    }
                     send(response, Status.INTERNAL_SERVER_ERROR_500, unserved(Status.INTERNAL_SERVER_ERROR_500));
                 }
             }
@@ -70,6 +88,20 @@ public final class Problems {
             handlers.addHandler(type, handler);
         }
         return handlers.build();
+    }
+
+    /** A whole HTTP answer, for a connection that is closed in the middle of a request. */
+    static byte[] lastAnswer(Refusal refusal) {
+        Status status = Status.create(refusal.kind().status);
+        String problem = new String(problem(status, refusal), UTF_8);
+        return ("HTTP/1.1 %s\r\nConnection: close\r\n%sContent-Type: %s\r\nContent-Length: %d\r\n\r\n%s")
+                .formatted(
+                        status.text(),
+                        refusal.isShed() ? "Retry-After: 1\r\n" : "",
+                        MEDIA_TYPE,
+                        problem.getBytes(UTF_8).length,
+                        problem)
+                .getBytes(UTF_8);
     }
 
     private static void refuse(ServerResponse response, Refusal refusal) {

@@ -9,6 +9,8 @@ import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.database.DatabaseFailure;
 import dev.payonce.gateway.infra.database.Row;
+import dev.payonce.gateway.infra.limit.Requester;
+import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -144,7 +146,7 @@ public final class JobQueue implements AutoCloseable {
     /** Stores a new job in the caller's own transaction. */
     public static void schedule(Handle handle, Job job, Duration delay) {
         handle.execute(
-                "INSERT INTO due_work (merchant_id, subject, lane, due_at) VALUES (?, ?, ?, clock_timestamp() + clock_offset() + ?::interval)",
+                "INSERT INTO due_work (merchant_id, subject, lane, due_at) VALUES (?, ?, ?, clock_timestamp() + clock_offset() + clock_correction() + ?::interval)",
                 job.merchant().value(),
                 job.subject(),
                 job.limitKey(),
@@ -174,7 +176,7 @@ public final class JobQueue implements AutoCloseable {
             threads.execute(() -> {
                 try {
                     task.run();
-                } catch (DatabaseFailure e) {
+                } catch (DatabaseFailure | Refusal e) {
                     LOG.warn("{} will be taken up again: {}", name, e.getMessage());
                 } catch (RuntimeException e) {
                     LOG.error("{} failed, and will be taken up again", name, e);
@@ -191,6 +193,7 @@ public final class JobQueue implements AutoCloseable {
 
     private void runWithinLimit(Job job, Runnable task) {
         background(job.subject(), () -> {
+            Requester.background(job.merchant()).makeCurrent();
             try {
                 task.run();
             } finally {

@@ -48,12 +48,12 @@ final class Poller implements AutoCloseable {
 
     private static final String DUE = """
             SELECT merchant_id, subject, lane, %s FROM due_work
-            WHERE NOT waiting AND due_at <= business_now() AND due_at > business_now() - ?::interval
+            WHERE <reachable> AND NOT waiting AND due_at <= business_now() AND due_at > business_now() - ?::interval
             ORDER BY due_at %s LIMIT %d""";
     private static final String OLDEST_DUE = DUE.formatted(OFFSET_MS, "ASC", DUE_PAGE);
     private static final String NEWEST_DUE = DUE.formatted(OFFSET_MS, "DESC", DUE_PAGE);
     private static final String WAITING = """
-            SELECT merchant_id, subject, lane, %s FROM due_work WHERE waiting AND lane > ?
+            SELECT merchant_id, subject, lane, %s FROM due_work WHERE <reachable> AND waiting AND lane > ?
             ORDER BY lane, due_at LIMIT %d""".formatted(OFFSET_MS, WAITING_PAGE);
 
     private final Thread thread = Thread.ofVirtual().name("job-poller").unstarted(this::poll);
@@ -163,6 +163,7 @@ final class Poller implements AutoCloseable {
 
     private List<Job> read(String sql, String argument) {
         return database.ahead(handle -> handle.select(sql, argument)
+                .define("reachable", database.citusWorkers().reachable())
                 .map(Row.mapper(row -> {
                     // A handler must not tell an earlier time than the one at which its job fell due.
                     clock.follow(row.number("offset_ms"));

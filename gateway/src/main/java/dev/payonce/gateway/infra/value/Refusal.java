@@ -13,6 +13,7 @@ public final class Refusal extends RuntimeException {
         UNAUTHENTICATED(401),
         FORBIDDEN(403),
         NOT_FOUND(404),
+        TIMED_OUT(408),
         CONFLICT(409),
         TOO_LARGE(413),
         UNPROCESSABLE(422),

@@ -103,7 +103,11 @@ public record SessionRoutes(SignIn signIn, Sessions sessions, Browsers browsers,
 
     private SignIn.Claim claim(ServerRequest request, String name, String password, @Nullable String code) {
         return new SignIn.Claim(
-                name, password, code, browsers.cookie(request, "device").orElse(""));
+                name,
+                password,
+                code,
+                browsers.cookie(request, "device").orElse(""),
+                request.remotePeer().host());
     }
 
     private void welcome(ServerResponse response, Session session) {

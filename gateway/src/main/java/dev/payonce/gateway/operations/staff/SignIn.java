@@ -2,11 +2,13 @@ package dev.payonce.gateway.operations.staff;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
+import dev.payonce.gateway.infra.limit.HeavyWork;
+import dev.payonce.gateway.infra.limit.Work;
 import dev.payonce.gateway.infra.value.ProblemCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
@@ -24,9 +26,13 @@ public final class SignIn {
     /** The name, password or code for the console is wrong. */
     static final ProblemCode WRONG_CREDENTIALS = new ProblemCode(Refusal.Kind.UNAUTHENTICATED, "wrong_credentials");
 
-    /** {@code code} is the authenticator's, and {@code device} is empty for a browser that has not been here. */
+    /**
+     * @param code the authenticator's
+     * @param device empty for a browser that has not been here
+     * @param address where the connection came from
+     */
     public record Claim(
-            String name, String password, @Nullable String code, String device) {
+            String name, String password, @Nullable String code, String device, String address) {
         @Override
         public String toString() {
             return "a claim";
@@ -36,7 +42,7 @@ public final class SignIn {
     private record Secrets(String password, @Nullable Totp authenticator) {}
 
     // Hashing is slow on purpose, and must leave the processors to payments.
-    private final ConnectionLimit hashing = new ConnectionLimit(1, Duration.ofSeconds(10), "sign-ins");
+    private final ConcurrencyLimit hashing = new ConcurrencyLimit("sign-ins", 1, 1, 32, Duration.ofSeconds(10));
     private final Database database;
     private final Vault vault;
     private final Sessions sessions;
@@ -77,7 +83,7 @@ public final class SignIn {
         }
         Secrets secrets = checkPassword(claim);
         Totp authenticator = requireNonNullElse(secrets.authenticator(), offer(session));
-        String hash = hashing.take(() -> Passwords.hashChosen(password));
+        String hash = hashInTurn(claim, () -> Passwords.hashChosen(password));
         return admit(claim, secrets, handle -> {
             spendCode(handle, claim, authenticator);
             handle.execute(
@@ -90,7 +96,7 @@ public final class SignIn {
     }
 
     private Secrets checkPassword(Claim claim) {
-        return hashing.take(() -> {
+        return hashInTurn(claim, () -> {
             tries.count(claim.name(), claim.device());
             Secrets secrets = secrets(claim.name()).orElse(new Secrets(Passwords.NOBODY, null));
             if (!Passwords.matches(secrets.password(), claim.password())) {
@@ -98,6 +104,12 @@ public final class SignIn {
             }
             return secrets;
         });
+    }
+
+    /** A browser that has signed in before has turns of its own. All others from one address share theirs. */
+    private <T> T hashInTurn(Claim claim, Work<T, RuntimeException> hash) {
+        String tenant = tries.isKnown(claim.name(), claim.device()) ? "user " + claim.name() : claim.address();
+        return hashing.take(tenant, () -> HeavyWork.run(hash));
     }
 
     private Optional<Secrets> secrets(String name) {

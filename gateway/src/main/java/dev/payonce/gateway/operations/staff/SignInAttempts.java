@@ -48,10 +48,13 @@ record SignInAttempts(Database database, Vault vault, InstantSource clock) {
         database.execute("DELETE FROM sign_in_tries WHERE subject = ?", subject(name, device));
     }
 
+    boolean isKnown(String name, String device) {
+        return Vault.same(device(name, device.split("-", 2)[0]), device);
+    }
+
     /** Hashed, since people type their password in place of their name. */
     private String subject(String name, String device) {
-        boolean known = Vault.same(device(name, device.split("-", 2)[0]), device);
-        return vault.mac(known ? "device " + device : "name " + name);
+        return vault.mac(isKnown(name, device) ? "device " + device : "name " + name);
     }
 
     private String device(String name, String id) {

@@ -3,6 +3,7 @@ package dev.payonce.gateway.providers.connector;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The purpose that an account has declared for its payouts, and the facts that the provider wants reported with each.
@@ -12,10 +13,11 @@ public record TransferScene(String name, List<String> facts) {
     public static final String CREDENTIAL = "transfer_scene";
 
     public static TransferScene of(ConnectorConfig account, String otherwise) {
-        List<String> parts = List.of(account.credentials()
-                .getOrDefault(CREDENTIAL, otherwise)
-                .strip()
-                .split("\\s*,\\s*", -1));
+        List<String> parts = Stream.of(account.credentials()
+                        .getOrDefault(CREDENTIAL, otherwise)
+                        .split(",", -1))
+                .map(String::strip)
+                .toList();
         if (parts.size() < 2 || parts.contains("")) {
             throw Refusal.invalid(
                     CREDENTIAL, "must be a scene and what it reports, separated by commas, such as " + otherwise);

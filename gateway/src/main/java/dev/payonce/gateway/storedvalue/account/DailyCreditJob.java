@@ -5,10 +5,10 @@ import dev.payonce.gateway.core.alert.Alerts;
 import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.infra.database.Change;
 import dev.payonce.gateway.infra.database.Commits;
-import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.Database;
 import dev.payonce.gateway.infra.database.Row;
 import dev.payonce.gateway.infra.job.JobQueue;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Money;
@@ -41,7 +41,7 @@ public final class DailyCreditJob {
     /** How many statements this run issued, and how many it took past their due date, repaid or not. */
     public record Done(LocalDate date, long issued, long fellDue) {}
 
-    private final ConnectionLimit turns = new ConnectionLimit(2, RETRY.dividedBy(2), "runs over accounts");
+    private final ConcurrencyLimit turns = new ConcurrencyLimit("runs over accounts", 2, RETRY.dividedBy(2));
     private final Database database;
     private final Commits commits;
     private final AccountEvents events;

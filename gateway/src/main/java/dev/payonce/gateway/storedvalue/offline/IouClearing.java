@@ -13,8 +13,8 @@ import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.ledger.Entry;
 import dev.payonce.gateway.core.webhook.EventType;
 import dev.payonce.gateway.infra.database.Change;
-import dev.payonce.gateway.infra.database.ConnectionLimit;
 import dev.payonce.gateway.infra.database.OptimisticRetry;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Names;
@@ -46,7 +46,7 @@ public final class IouClearing {
     private static final Duration LATEST_UPLOAD = Duration.ofDays(30);
 
     /** Enough to fill every commit, and few enough that a payer at a till does not wait behind them. */
-    private final ConnectionLimit turns = new ConnectionLimit(8, Duration.ofSeconds(2), "batches of IOUs");
+    private final ConcurrencyLimit turns = new ConcurrencyLimit("batches of IOUs", 12, Duration.ofSeconds(2));
 
     private final IouTable ious;
     private final DeviceTable devices;

@@ -4,20 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.limit.Rate;
+import dev.payonce.gateway.infra.limit.Requester;
+import dev.payonce.gateway.infra.limit.Throttle;
 import dev.payonce.gateway.infra.schema.SchemaName;
 import dev.payonce.gateway.infra.schema.Secret;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.ProblemCode;
-import dev.payonce.gateway.infra.value.Rate;
 import dev.payonce.gateway.infra.value.Refusal;
-import dev.payonce.gateway.infra.value.Throttle;
 import dev.payonce.gateway.providers.channel.Channels;
 import dev.payonce.gateway.storedvalue.account.Account;
 import dev.payonce.gateway.storedvalue.account.AccountId;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Issues and checks the accounts' pay codes. Neither writes: the key on an instruction's code makes each single-use. */
 public final class PayCodes {
@@ -29,7 +32,15 @@ public final class PayCodes {
     static final Duration LIFE = Duration.ofMinutes(2);
 
     /** A guess is right at most twice in 10^10, so at this rate one takes fifteen years. */
-    private static final Rate WRONG_CODES = new Rate(300, Duration.ofMillis(100));
+    private static final Rate WRONG_CODES_OF_KEY = new Rate(300, Duration.ofMillis(100));
+
+    /** Far lower, so that a guesser at one terminal is stopped long before the key's other terminals are. */
+    private static final Rate WRONG_CODES_OF_PRESENTER = new Rate(30, Duration.ofSeconds(1));
+
+    /** A key's calls that name no presenter have an allowance apart from those that do. */
+    private record Key(MerchantId merchant, String credential, boolean namesPresenter) {}
+
+    private record Presenter(MerchantId merchant, String name) {}
 
     /**
      * A code that pays from an account, once.
@@ -45,7 +56,8 @@ public final class PayCodes {
         }
     }
 
-    private final Throttle<MerchantId> wrongCodes = new Throttle<>(WRONG_CODES);
+    private final Throttle<Key> wrongOfKey = new Throttle<>(WRONG_CODES_OF_KEY);
+    private final Throttle<Presenter> wrongOfPresenter = new Throttle<>(WRONG_CODES_OF_PRESENTER);
     private final AtomicLong count = new AtomicLong(ThreadLocalRandom.current().nextLong(CodeSeal.COUNTS));
     private final CodeSeal seal;
     private final Channels channels;
@@ -72,15 +84,18 @@ public final class PayCodes {
     /**
      * What a code of this merchant's holds, expired or not.
      *
-     * @throws Refusal if it is no such code. After too many of those, right ones wait too, or guessing could go on
+     * @throws Refusal if it is no such code. After too many of those, the same sender's right ones wait too, or guessing could go on
      */
-    CodeSeal.Content open(MerchantId merchant, PayCode code, Instant now) {
-        if (wrongCodes.isSpent(merchant)) {
+    CodeSeal.Content open(MerchantId merchant, PayCode code, @Nullable String presenter, Instant now) {
+        var key = new Key(merchant, Requester.current().credential(), presenter != null);
+        Optional<Presenter> named = Optional.ofNullable(presenter).map(name -> new Presenter(merchant, name));
+        if (wrongOfKey.isSpent(key) || named.filter(wrongOfPresenter::isSpent).isPresent()) {
             throw TOO_MANY_WRONG_CODES.refuse(
                     "Too many wrong wallet pay codes have been sent. Nothing was recorded: try again in a moment.");
         }
         return seal.open(merchant, code.digits(), now).orElseThrow(() -> {
-            wrongCodes.tryTake(merchant);
+            wrongOfKey.tryTake(key);
+            named.ifPresent(wrongOfPresenter::tryTake);
             return unknown();
         });
     }

@@ -74,7 +74,7 @@ public record WalletAuthorizer(
     private InHouseAnswer scan(Dispatch draft) {
         Instant now = clock.instant();
         MerchantId merchant = draft.instruction().no().merchant();
-        CodeSeal.Content code = codes.open(merchant, requireNonNull(draft.payCode()), now);
+        CodeSeal.Content code = codes.open(merchant, requireNonNull(draft.payCode()), draft.presenter(), now);
         if (!now.isBefore(code.issuedAt().plus(PayCodes.LIFE))) {
             return declined("PAY_CODE_EXPIRED");
         }

@@ -103,6 +103,13 @@ class ScreeningTest {
                 .hasMessageContaining(cause);
     }
 
+    @Test
+    void aFileWithMoreWordsThanTheIndexMayHoldIsRefused() {
+        String line = "1,1,aka," + "ab ".repeat(50) + ",\n";
+
+        assertThatThrownBy(() -> read(OfacFile.ALT, line.repeat(20_001))).hasMessageContaining("1000000 words");
+    }
+
     private List<SanctionedName> read(OfacFile file, String text) throws IOException {
         return file.read(Files.writeString(folder.resolve("list"), text));
     }

@@ -5,7 +5,9 @@ import static dev.payonce.gateway.support.Shop.atOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.payonce.gateway.clearing.settlement.Office;
+import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.support.Audited;
+import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.Http.Answer;
 import dev.payonce.gateway.support.Receiver;
 import dev.payonce.gateway.support.Shop;
@@ -13,6 +15,7 @@ import dev.payonce.gateway.support.Stage;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -125,7 +128,7 @@ class RedemptionsTest {
     }
 
     @Test
-    void guessesSentAtOnceUnderManyNamesAreHeldToTheMerchantsAllowance() {
+    void guessesSentAtOnceUnderManyNamesAreHeldToTheKeysAllowance() {
         long start = System.nanoTime();
         Map<String, Long> answers =
                 tally(atOnce(200, i -> nodes.get(i % 2).redeem("g", "WRONG" + i, "payer_ref", "p" + i)));
@@ -133,6 +136,29 @@ class RedemptionsTest {
 
         assertThat(answers.get("404 voucher_unknown")).isBetween(100L, 100 + 2 * 16 + regained);
         assertThat(answers.keySet()).isSubsetOf("404 voucher_unknown", "429 too_many_guesses");
+    }
+
+    @Test
+    void aGuesserStopsNeitherNamedPayersNorOtherTillsNorAnotherKey() {
+        vouchers.issue("REAL", "max_uses", 9);
+        var otherKey = new VoucherClient(new Http(
+                shop.api.base(),
+                shop.areas
+                        .core
+                        .keys
+                        .create(Shop.AUTHOR, shop.id, "web", Set.of(Scope.PAY), false)
+                        .key()));
+
+        while (vouchers.redeem("g", "WRONG").status() == 404) {
+            // A guesser who gives no name.
+        }
+        while (shop.pay("g", "voucher_code", "WRONG", "terminal", "kiosk").status() == 404) {
+            // And one at a terminal.
+        }
+
+        vouchers.redeem("named", "REAL", "payer_ref", "regular").expect(201);
+        shop.pay("tea", "voucher_code", "REAL", "terminal", "till").expect(201);
+        otherKey.redeem("web", "REAL").expect(201);
     }
 
     @Test

@@ -7,6 +7,7 @@ import static dev.payonce.gateway.support.TestProviders.WECHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import de.siegmar.fastcsv.reader.CsvReader;
+import dev.payonce.gateway.infra.database.AdvisoryLock;
 import dev.payonce.gateway.infra.value.Beijing;
 import dev.payonce.gateway.operations.audit.Audit;
 import dev.payonce.gateway.support.Http.Answer;
@@ -188,6 +189,35 @@ class EveryMerchantTest {
             assertThat(balances)
                     .map(balance -> balance.exceptionally(_ -> -1L).join())
                     .containsOnly(0L, -1L);
+        }
+    }
+
+    @Test
+    void aLockedMerchantDelaysNoOtherAndOneThatFailsIsNamedAfterTheRestAreSettled() {
+        String url = Stage.newDatabase();
+        try (var node = Stage.Node.start(url, Stage.LOOPBACK, _ -> _ -> {});
+                var broken = new Office(node, WECHAT);
+                var locked = new Office(node, WECHAT);
+                var sound = new Office(node, WECHAT);
+                Handle psql = Jdbi.open(url)) {
+            List<Office> offices = List.of(broken, locked, sound);
+            offices.forEach(office -> office.shop.paid("cake", WECHAT));
+            LocalDate date = offices.stream().map(Office::reconcile).toList().getFirst();
+            psql.execute(
+                    "ALTER TABLE settlement ADD CONSTRAINT broken CHECK (merchant_id <> %s)".formatted(broken.shop.id));
+            AdvisoryLock.take(psql.begin(), "settlement/" + locked.shop.id);
+
+            var round = CompletableFuture.supplyAsync(() -> settleAll(sound, date), Thread::startVirtualThread);
+
+            eventually(() -> assertThat(latest(sound)).isNotNull());
+            assertThat(latest(locked)).isNull();
+            psql.rollback();
+            assertThat(round.join().expect(409).text())
+                    .contains("settlement_incomplete", "1 of 3", "[" + broken.shop.id + "]");
+            assertThat(latest(locked)).isNotNull();
+
+            psql.execute("ALTER TABLE settlement DROP CONSTRAINT broken");
+            assertThat(settleAll(sound, date).expect(200).get("settlements")).isEqualTo("1");
         }
     }
 

@@ -88,7 +88,9 @@ class ScheduleTest {
             LocalDate payday = punctual.reconcile().plusDays(1);
 
             assertThat(late.shop.areas.clearing.settlementSchedule.run(
-                            List.of(direct.shop.id, punctual.shop.id, late.shop.id), at(payday, "10:00")))
+                            List.of(direct.shop.id, punctual.shop.id, late.shop.id),
+                            Settlement.Company.ALONE,
+                            at(payday, "10:00")))
                     .containsOnly(
                             Map.entry(late.shop.id, at(payday, "10:05")),
                             Map.entry(punctual.shop.id, at(payday.plusDays(1), "10:00")),
@@ -141,7 +143,7 @@ class ScheduleTest {
                 .areas
                 .clearing
                 .settlementSchedule
-                .run(List.of(office.shop.id), at(date, time))
+                .run(List.of(office.shop.id), Settlement.Company.ALONE, at(date, time))
                 .get(office.shop.id);
     }
 

@@ -4,6 +4,7 @@ import static dev.payonce.gateway.support.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
 import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class BatchRunnerTest {
+    private static final int NOT_SERVED = -1;
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final CompletableFuture<Boolean> firstMayEnd = new CompletableFuture<>();
@@ -30,13 +32,12 @@ class BatchRunnerTest {
     }
 
     @Test
-    void oneThatFailsDoesNotFailItsCompany() {
+    void aBatchThatFailsLeavesEachToTryAlone() {
         List<CompletableFuture<Integer>> answers = queue(batchRunner(PATIENCE), 1, 2, 0, 3);
+
         firstMayEnd.complete(true);
 
-        assertThatThrownBy(answers.get(2)::join).hasCauseInstanceOf(ArithmeticException.class);
-        assertThat(List.of(answers.get(1).join(), answers.get(3).join())).containsExactly(30, 20);
-        assertThat(served).contains(List.of(2, 0, 3));
+        assertThat(answers).map(CompletableFuture::join).containsExactly(60, NOT_SERVED, NOT_SERVED, NOT_SERVED);
     }
 
     @Test
@@ -47,12 +48,12 @@ class BatchRunnerTest {
         firstMayEnd.complete(true);
         first.join();
 
-        assertThat(batchRunner.call(3)).isEqualTo(20);
+        assertThat(batchRunner.call(3)).contains(20);
         assertThat(served).containsExactly(List.of(1), List.of(3));
     }
 
     private BatchRunner<Integer, Integer> batchRunner(Duration patience) {
-        return new BatchRunner<>(new ConnectionLimit(1, patience, "divisions"), 3, this::divide);
+        return new BatchRunner<>(new ConcurrencyLimit("divisions", 1, patience), 3, this::divide);
     }
 
     private Map<Integer, Integer> divide(List<Integer> divisors) {
@@ -67,8 +68,8 @@ class BatchRunnerTest {
         return Stream.of(inputs)
                 .map(input -> {
                     var answer = new CompletableFuture<Integer>();
-                    Thread caller = Thread.startVirtualThread(
-                            () -> answer.completeAsync(() -> batchRunner.call(input), Runnable::run));
+                    Thread caller = Thread.startVirtualThread(() ->
+                            answer.completeAsync(() -> batchRunner.call(input).orElse(NOT_SERVED), Runnable::run));
                     eventually(
                             () -> assertThat(caller.getState()).isIn(Thread.State.WAITING, Thread.State.TIMED_WAITING));
                     return answer;

@@ -12,6 +12,7 @@ import dev.payonce.gateway.acquiring.fx.Rates;
 import dev.payonce.gateway.app.Areas;
 import dev.payonce.gateway.core.api.Scope;
 import dev.payonce.gateway.core.merchant.ApiKeys;
+import dev.payonce.gateway.infra.limit.Deadline;
 import dev.payonce.gateway.providers.channel.Channel;
 import dev.payonce.gateway.support.DatabaseLine;
 import dev.payonce.gateway.support.DatabaseLine.Fault;

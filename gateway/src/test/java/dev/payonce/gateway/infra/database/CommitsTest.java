@@ -10,17 +10,24 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class CommitsTest {
-    private record Item(String name, long value) {}
+    private record Item(long merchant, String name, long value) {
+        Item(String name, long value) {
+            this(1, name, value);
+        }
+    }
 
     private static final Bulk.Columns<Item> COLUMNS = Bulk.of(Item.class)
-            .bigint("merchant_id", _ -> 1)
+            .bigint("merchant_id", Item::merchant)
             .text("name", Item::name)
             .bigint("value", Item::value);
     private static final Bulk<Item> CLAIM =
@@ -30,8 +37,19 @@ class CommitsTest {
     private static final Bulk<Item> TAKE = COLUMNS.sql("""
             UPDATE stock SET remaining = remaining - (SELECT sum(value) FROM :rows), try = nextval('tries')""");
 
-    private final Database database = Database.open(Stage.newDatabase());
-    private final Commits commits = new Commits(database);
+    private static final Bulk<Item> RAISE = COLUMNS.sql("""
+            UPDATE claim c SET value = r.value FROM :rows WHERE c.name = r.name RETURNING r.merchant_id, r.name""");
+
+    private final String jdbcUrl = Stage.newDatabase();
+    private final Database database = Database.open(jdbcUrl);
+
+    /** A new one for each test, since it remembers who has failed. */
+    private Commits commits;
+
+    @BeforeEach
+    void start() {
+        commits = new Commits(database);
+    }
 
     @BeforeAll
     void createTables() {
@@ -45,7 +63,6 @@ class CommitsTest {
 
     @AfterAll
     void close() {
-        commits.close();
         database.close();
     }
 
@@ -99,6 +116,50 @@ class CommitsTest {
         assertThat(count("SELECT count(DISTINCT xid::text) FROM note WHERE name = 'bystander'"))
                 .isEqualTo(1);
         assertThat(count("SELECT last_value FROM tries")).isLessThan(16);
+    }
+
+    @Test
+    void aLockedRowFailsAloneEvenAmongItsOwnMerchantsChanges() {
+        commits.commit(Change.guardedBy(CLAIM, new Item("locked", 0)));
+        IntFunction<Change> change = i -> i == 0
+                ? Change.guardedBy(RAISE, new Item("locked", 1))
+                : new Change().add(NOTE, new Item(i % 4, "beside a lock", i));
+        try (Handle psql = Jdbi.open(jdbcUrl)) {
+            psql.begin().execute("SELECT FROM claim WHERE name = 'locked' FOR UPDATE");
+
+            List<CompletableFuture<Boolean>> first = together(20, change);
+            assertThatThrownBy(first.removeFirst()::join).hasMessageContaining("lock timeout");
+            assertThat(first).allMatch(CompletableFuture::join);
+
+            psql.rollback();
+        }
+        assertThat(count("SELECT count(*) FROM note WHERE name = 'beside a lock'"))
+                .isEqualTo(19);
+        assertThat(commits.commit(change.apply(0))).isTrue();
+    }
+
+    @Test
+    void aMerchantWhoseEveryChangeIsRefusedCostsTheOthersFewTransactions() {
+        List<CompletableFuture<Boolean>> results = together(
+                200,
+                i -> new Change().add(NOTE, i % 2 == 0 ? new Item(7, "refused", -1) : new Item(i % 16, "sound", i)));
+
+        assertThat(results)
+                .filteredOn(result -> result.exceptionally(_ -> false).join())
+                .hasSize(100);
+        assertThat(count("SELECT count(DISTINCT xid::text) FROM note WHERE name = 'sound' AND merchant_id <> 7"))
+                .isLessThanOrEqualTo(3);
+    }
+
+    @Test
+    void aStepThatFailsAfterItsCommitFailsNobody() {
+        List<CompletableFuture<Boolean>> results = together(
+                3,
+                i -> new Change()
+                        .add(NOTE, new Item("after", i))
+                        .afterCommit(() -> List.of().getFirst()));
+
+        assertThat(results).allMatch(CompletableFuture::join);
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.payonce.gateway.support.Stage;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -42,11 +43,24 @@ class LookupTest {
     }
 
     @Test
-    void aReadThatFailsLeavesTheNextOneWorking() {
-        Lookup<Long, Long> share = numbers("SELECT n, 12 / n AS value FROM :rows");
+    void aKeyThatTheDatabaseRefusesFailsAlone() {
+        failsAlone(numbers("SELECT n, 12 / n AS value FROM :rows"), DatabaseFailure.class);
+    }
 
-        assertThatThrownBy(() -> share.rows(0L)).isInstanceOf(DatabaseFailure.class);
-        assertThat(share.rows(4L)).containsExactly(3L);
+    @Test
+    void aRowThatCannotBeReadFailsAlone() {
+        failsAlone(
+                new Lookup<>(
+                        database, KEY.sql("SELECT n FROM :rows"), row -> row.number("n"), row -> 12 / row.number("n")),
+                ArithmeticException.class);
+    }
+
+    private static void failsAlone(Lookup<Long, Long> twelveOver, Class<?> failure) {
+        List<Supplier<List<Long>>> asked =
+                Stream.of(4L, 0L, 6L, 1L).map(twelveOver::ask).toList();
+
+        assertThatThrownBy(asked.get(1)::get).isInstanceOf(failure);
+        assertThat(Stream.of(0, 2, 3).flatMap(i -> asked.get(i).get().stream())).containsExactly(3L, 2L, 12L);
     }
 
     private Lookup<Long, Long> numbers(String sql) {

@@ -1,6 +1,7 @@
 package dev.payonce.gateway.operations.staff;
 
 import static dev.payonce.gateway.support.Http.fields;
+import static dev.payonce.gateway.support.Shop.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,7 +18,9 @@ import dev.payonce.gateway.support.Stage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +89,38 @@ class SignInTest {
         assertThat(enter(STRANGER, name, PASSWORD, null).expect(429).headers().firstValue("Retry-After"))
                 .isPresent();
         enter(known, name, PASSWORD, null).expect(200);
+    }
+
+    @Test
+    void strangersWhoFillTheirQueueAreRefusedAndAKnownBrowserStillGetsIn() {
+        try (var node = Stage.Node.start(Stage.newDatabase(), Stage.LOOPBACK, _ -> _ -> {});
+                var shop = new Shop(node)) {
+            Person stranger = Person.stranger(node.url());
+            String name = Person.add(shop, Role.OPERATOR, false, PASSWORD);
+            Person known = stranger.after(enter(stranger, name, PASSWORD, null));
+            // A stranger's turn lasts a tenth of a second, as a hash would, but takes no processor.
+            shop.areas.infra.database.execute("""
+                    CREATE FUNCTION slow_and_spent() RETURNS trigger LANGUAGE plpgsql
+                    AS 'BEGIN PERFORM pg_sleep(0.1); NEW.tries = 99; RETURN NEW; END'""");
+            enter(known, name, "wrong", null).expect(401);
+            shop.areas.infra.database.execute("""
+                    CREATE TRIGGER strangers BEFORE INSERT ON sign_in_tries FOR EACH ROW
+                    WHEN (NEW.subject <> '%s') EXECUTE FUNCTION slow_and_spent()""".formatted(shop.areas
+                    .infra
+                    .database
+                    .select("SELECT subject FROM sign_in_tries")
+                    .value(String.class)));
+            var statuses = new ConcurrentLinkedQueue<Integer>();
+            IntStream.range(0, 100)
+                    .forEach(i -> Thread.startVirtualThread(() -> statuses.add(
+                            enter(stranger, "nobody" + i, "guess", null).status())));
+            eventually(() -> assertThat(statuses).contains(503));
+
+            enter(known, name, PASSWORD, null).expect(200);
+
+            assertThat(statuses).hasSizeLessThan(100).isSubsetOf(429, 503);
+            eventually(() -> assertThat(statuses).hasSize(100));
+        }
     }
 
     @Test

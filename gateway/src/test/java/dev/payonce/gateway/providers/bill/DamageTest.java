@@ -170,6 +170,12 @@ class DamageTest {
                 .mapToObj(_ -> "<si><t>" + random.nextLong() + "x".repeat(900) + "</t></si>")
                 .collect(Collectors.joining());
         assertRefused(() -> read("bill", xlsx("", strings)), "text passes the limit of 16 MiB");
+        // One string with stray rows in it, strings inside rows, and rows inside rows.
+        String oneString = "<si>" + strings.replace("<si>", "").replace("</si>", "<row/>") + "</si>";
+        assertRefused(() -> read("bill", xlsx("", oneString)), "text passes the limit of 16 MiB");
+        String inRows = strings.replace("<si>", "<row><si>").replace("</si>", "</si></row>");
+        assertRefused(() -> read("bill", xlsx(inRows, "")), "text passes the limit of 16 MiB");
+        assertRefused(() -> read("bill", xlsx("<row>" + oneString.replace("si>", "is>") + "</row>", "")), "limit of");
         assertRefused(() -> read("bill", xlsx("<row><c r='ZZZZZZ1'/></row>", "")), "ZZZZZZ1");
         assertRefused(() -> read("bill", xlsx("<row><c t='s'><v>2000000000</v></c></row>", "")), "2000000000");
         assertRefused(() -> read("bill", xlsx("<row>" + "<c/>".repeat(2 << 20) + "</row>", "")), "limit of 4 MiB");

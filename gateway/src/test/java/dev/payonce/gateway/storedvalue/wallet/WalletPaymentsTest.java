@@ -5,6 +5,7 @@ import static dev.payonce.gateway.support.TestProviders.WALLET;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.payonce.gateway.core.degradation.DegradationSwitches;
 import dev.payonce.gateway.core.provider.PayCode;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.storedvalue.account.AccountId;
@@ -176,12 +177,29 @@ class WalletPaymentsTest {
 
         Optional<String> stopped = IntStream.range(0, 100_000)
                 .mapToObj(guess -> new PayCode(WALLET, "88%028d".formatted(guess)))
-                .map(guess -> catchThrowableOfType(Refusal.class, () -> codes.open(shop.id, guess, Instant.now()))
+                .map(guess -> catchThrowableOfType(Refusal.class, () -> codes.open(shop.id, guess, null, Instant.now()))
                         .code())
                 .dropWhile("pay_code_unknown"::equals)
                 .findFirst();
 
         assertThat(stopped).contains("too_many_wrong_codes");
+    }
+
+    @Test
+    void aGuesserAtOneTerminalUsesUpNeitherTheOthersAllowanceNorTheMerchantsRate() {
+        Holder holder = Holder.of(shop, "card", 5000);
+        String code = holder.code();
+        shop.areas.core.switches.set(Shop.AUTHOR, DegradationSwitches.PAYMENT_RATE, shop.id, 1L);
+
+        Optional<String> stopped = IntStream.range(0, 1000)
+                .mapToObj(guess -> shop.pay("guess", "pay_code", "88%028d".formatted(guess), "terminal", "kiosk")
+                        .get("code"))
+                .dropWhile("pay_code_unknown"::equals)
+                .findFirst();
+
+        assertThat(stopped).contains("too_many_wrong_codes");
+        assertThat(shop.pay("tea", "pay_code", code, "terminal", "till").get("status"))
+                .isEqualTo("paid");
     }
 
     @Test

@@ -1,5 +1,5 @@
 -- Step 1. Puts our own record beside each row of the bill, and marks the plain rows.
--- One sort, after the joins, both finds repeated numbers and lets the confirmations be inserted in key order.
+-- One sort finds repeated numbers, and lets both the lookups and the confirmations go in key order.
 CREATE TEMP TABLE paired AS
 SELECT joined.*, (
     -- It is the only row with its number.
@@ -16,15 +16,17 @@ FROM (
         r.fund_source, r.fund_code, r.original_no,
         i.reference, i.state, <role> AS role, p.store, p.merchant_bears_instalments AS subsidised,
         i.funding IS NULL AS unfunded, c.instruction_no IS NOT NULL AS confirmed
-    FROM bill_row r
+    -- Adjustments confirm nothing. They go straight to the queue, in step 9.
+    FROM (SELECT * FROM bill_row WHERE kind <> 'adjustment' ORDER BY no) r
     -- `home` has one row for each merchant. On Citus, this join takes the query to the merchant's shard.
     JOIN home ON home.merchant_id = :merchant
     -- A row matches only a movement on the same account and in the same direction.
-    LEFT JOIN <movements> i ON i.merchant_id = :merchant AND i.no = r.no AND i.provider = :provider AND i.payee = :payee
+    LEFT JOIN LATERAL (SELECT * FROM <movements> m WHERE merchant_id = :merchant AND no = r.no <by_key>) i
+        ON i.provider = :provider AND i.payee = :payee
         AND CASE WHEN r.kind = 'refund' THEN i.kind IN ('refund', 'return', 'transfer') ELSE i.kind IN ('charge', 'incoming') END
-    LEFT JOIN payment p ON p.merchant_id = :merchant AND p.order_no = i.reference
-        AND (p.store IS NOT NULL OR p.merchant_bears_instalments)
-    LEFT JOIN confirmation c ON c.merchant_id = :merchant AND c.instruction_no = r.no
-    -- Adjustments confirm nothing. They go straight to the queue, in step 9.
-    WHERE r.kind <> 'adjustment') joined
+    LEFT JOIN LATERAL (
+        SELECT store, merchant_bears_instalments FROM payment WHERE merchant_id = :merchant AND order_no = i.reference
+            AND (store IS NOT NULL OR merchant_bears_instalments) OFFSET 0) p ON true
+    LEFT JOIN LATERAL (
+        SELECT instruction_no FROM confirmation WHERE merchant_id = :merchant AND instruction_no = r.no OFFSET 0) c ON true) joined
 WINDOW by_number AS (ORDER BY no)

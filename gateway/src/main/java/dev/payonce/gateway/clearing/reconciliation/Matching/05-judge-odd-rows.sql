@@ -21,7 +21,8 @@ SELECT r.line, r.moved_at, r.amount, r.fee, r.coupon, r.our_amount, r.pending, r
     END AS discrepancy_kind
 FROM odd_row r
 JOIN home ON home.merchant_id = :merchant
-LEFT JOIN <movements> i ON i.merchant_id = :merchant AND i.no = r.no AND r.reference IS NOT NULL
+LEFT JOIN LATERAL (SELECT * FROM <movements> m WHERE merchant_id = :merchant AND no = r.no <by_key>) i
+    ON r.reference IS NOT NULL
 LEFT JOIN (
     SELECT DISTINCT number, row_kind FROM discrepancy
     WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee

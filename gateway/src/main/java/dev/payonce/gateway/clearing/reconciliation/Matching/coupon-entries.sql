@@ -6,7 +6,8 @@ SELECT :merchant AS merchant_id, 'coupon/' || c.instruction_no AS subject, posti
     posting.currency, CAST(:now AS timestamptz) AS posted_at
 FROM confirmed c
 JOIN home ON home.merchant_id = :merchant
-LEFT JOIN conversion x ON x.merchant_id = :merchant AND x.instruction_no = c.instruction_no,
+LEFT JOIN LATERAL (
+    SELECT amount, currency FROM conversion WHERE merchant_id = :merchant AND instruction_no = c.instruction_no OFFSET 0) x ON true,
 LATERAL (VALUES
     -- In yuan. The coupon on unwanted money is nobody's, so it is written off until the return undoes it.
     (CASE WHEN c.kind IN ('stray', 'return') THEN 'stray_coupon' WHEN x.amount IS NULL THEN 'coupon' ELSE 'coupon_in_yuan' END,

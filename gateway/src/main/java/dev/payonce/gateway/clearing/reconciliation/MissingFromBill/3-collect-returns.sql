@@ -6,4 +6,4 @@ FROM <movements> i
 WHERE merchant_id = :merchant AND provider = :provider AND payee = :payee
     AND state IN ('succeeded', 'stray')
     AND no = ANY (ARRAY(SELECT unnest(ARRAY[no, charge_no]) FROM instruction r WHERE merchant_id = :merchant AND <is_return>))
-    AND NOT EXISTS (SELECT FROM confirmation c WHERE c.merchant_id = :merchant AND c.instruction_no = i.no)
+    AND NOT EXISTS (SELECT FROM confirmation c WHERE c.merchant_id = :merchant AND c.instruction_no = i.no OFFSET 0)

@@ -16,5 +16,6 @@ WHERE u.state IN ('succeeded', 'stray')
     AND CASE WHEN day IN (SELECT date FROM trade_bill) AND day + 1 IN (SELECT date FROM trade_bill) THEN (
         SELECT count(DISTINCT b.date) FROM trade_bill b
         WHERE b.date >= u.day AND b.imported_at > (
-            SELECT coalesce(max(posted_at), u.since) FROM ledger_entry WHERE merchant_id = :merchant AND subject = u.no)) >= 2 END
+            SELECT coalesce(max(posted_at), u.since)
+            FROM (SELECT posted_at FROM ledger_entry WHERE merchant_id = :merchant AND subject = u.no OFFSET 0) own)) >= 2 END
 ORDER BY no

@@ -10,5 +10,6 @@ WHERE u.state IN ('succeeded', 'stray')
     AND CASE WHEN day = :date OR (day < :date AND day IN (SELECT date FROM trade_bill)) THEN (
         SELECT count(DISTINCT b.date) FROM trade_bill b
         WHERE b.date >= u.day AND b.imported_at > (
-            SELECT coalesce(max(posted_at), u.since) FROM ledger_entry WHERE merchant_id = :merchant AND subject = u.no)) = 0 END
+            SELECT coalesce(max(posted_at), u.since)
+            FROM (SELECT posted_at FROM ledger_entry WHERE merchant_id = :merchant AND subject = u.no OFFSET 0) own)) = 0 END
 LIMIT 1

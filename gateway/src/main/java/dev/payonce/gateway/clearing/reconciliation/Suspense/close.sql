@@ -21,8 +21,9 @@ confirmed AS (
         d.held_coupon + :coupon AS coupon
     FROM closed d
     JOIN bill b ON b.merchant_id = :merchant AND b.id = d.bill_id
-    JOIN movement i ON i.merchant_id = :merchant AND i.no = d.number AND i.state IN ('succeeded', 'stray')
-    LEFT JOIN payment p ON p.merchant_id = :merchant AND p.order_no = i.reference
+    JOIN LATERAL (SELECT * FROM movement WHERE merchant_id = :merchant AND no = d.number OFFSET 0) i
+        ON i.state IN ('succeeded', 'stray')
+    LEFT JOIN LATERAL (SELECT store FROM payment WHERE merchant_id = :merchant AND order_no = i.reference OFFSET 0) p ON true
     WHERE d.kind = 'ours_only' OR (d.kind = 'state' AND d.outcome = 'healed')
     ON CONFLICT DO NOTHING
     RETURNING instruction_no, kind, provider, payee, amount, coupon),

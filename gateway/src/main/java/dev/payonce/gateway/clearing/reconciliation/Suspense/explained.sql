@@ -2,12 +2,12 @@
 SELECT d.id AS discrepancy_id, 'healed' AS outcome, explanation.fee AS provider_fee,
     NULL AS resolved_by, NULL AS credential, explanation.why AS reason
 FROM discrepancy_status d
-JOIN movement i ON i.merchant_id = :merchant AND i.no = d.number
+JOIN LATERAL (SELECT state FROM movement WHERE merchant_id = :merchant AND no = d.number OFFSET 0) i ON true
 -- Each row is the reason that is shown, the held fee that is booked after all, and when the reason holds.
 JOIN LATERAL (VALUES
     ('A bill has confirmed it.', 0,
         d.kind IN ('ours_only', 'message') AND EXISTS (
-            SELECT FROM confirmation c WHERE c.merchant_id = :merchant AND c.instruction_no = d.number)),
+            SELECT FROM confirmation c WHERE c.merchant_id = :merchant AND c.instruction_no = d.number OFFSET 0)),
     ('The provider has confirmed it, and it is booked.', d.held_fee,
         d.kind = 'state' AND d.row_kind <> 'reversal' AND i.state IN ('succeeded', 'stray')),
     ('The refund was billed while in progress, and has failed since.', 0,

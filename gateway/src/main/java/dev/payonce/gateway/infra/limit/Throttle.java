@@ -1,4 +1,4 @@
-package dev.payonce.gateway.infra.value;
+package dev.payonce.gateway.infra.limit;
 
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -26,6 +26,11 @@ public final class Throttle<K> {
     public synchronized boolean tryTake(K key, Rate own) {
         // The time is read under the lock, or a caller who was overtaken would seem to be early.
         return tryTake(key, own, elapsed());
+    }
+
+    /** Undoes a {@link #tryTake} whose work did not happen. */
+    public synchronized void giveBack(K key, Rate own) {
+        restoredAt.computeIfPresent(key, (_, restored) -> restored.minus(own.interval()));
     }
 
     /** Whether {@link #tryTake} would refuse. It is for a limit that counts only failures, and bars every try. */

@@ -1,8 +1,7 @@
-package dev.payonce.gateway.infra.database;
+package dev.payonce.gateway.infra.limit;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,21 +48,7 @@ public final class Deadline {
         return Optional.ofNullable(stated).map(this::left);
     }
 
-    /**
-     * Waits for another request's work with the database, which its own deadline bounds.
-     *
-     * @throws DatabaseFailure if the caller's limit comes first
-     */
-    public static void awaitOther(CompletableFuture<?> work) {
-        Duration left = current().flatMap(Deadline::statedLeft).orElse(null);
-        if (left == null) {
-            work.join();
-        } else if (!StallDetector.doneWithin(work, left)) {
-            throw StallDetector.unanswered();
-        }
-    }
-
-    Duration dueIn() {
+    public Duration dueIn() {
         return left(due);
     }
 

@@ -1,4 +1,4 @@
-package dev.payonce.gateway.infra.value;
+package dev.payonce.gateway.infra.limit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.payonce.gateway.infra.value;
+package dev.payonce.gateway.infra.limit;
 
 import java.time.Duration;
 import java.time.Instant;

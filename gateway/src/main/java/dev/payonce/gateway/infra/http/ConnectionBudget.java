@@ -1,0 +1,124 @@
+package dev.payonce.gateway.infra.http;
+
+import dev.payonce.gateway.infra.http.MeteredConnection.Anonymous;
+import dev.payonce.gateway.infra.http.MeteredConnection.State;
+import dev.payonce.gateway.infra.http.MeteredConnection.Usage;
+import dev.payonce.gateway.infra.value.ProblemCode;
+import dev.payonce.gateway.infra.value.Refusal;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
+
+/**
+ * What a node's connections may hold together, and which of them are closed when they hold more. It is always those of the
+ * tenant that holds the most, oldest first. Among callers with no key, each address counts as a tenant.
+ *
+ * @param connections how many the server accepts
+ * @param anonymous how many may have shown no key, and not yet have sent a whole request
+ * @param bytes of requests that have not all arrived, and of answers that have not all been read
+ * @param silence how long a caller may send or read nothing in the middle of a call
+ */
+public record ConnectionBudget(int connections, int anonymous, long bytes, Duration silence) {
+    /** The request stopped arriving for a minute. The connection is closed. */
+    static final ProblemCode REQUEST_TIMEOUT = new ProblemCode(Refusal.Kind.TIMED_OUT, "request_timeout");
+
+    /** An answer that is written in one piece is given more time for its length: this is 10 KB a second. */
+    private static final long NANOS_A_BYTE = 50_000;
+
+    /** A busy proxy may open thousands of connections before it sends on any. */
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
+    static final Refusal TOO_MANY_BYTES = Refusal.shed("Too many of your requests or answers are only partly sent.");
+    private static final Refusal TOO_MANY_CONNECTIONS = Refusal.shed("Too many of your connections are open.");
+
+    record Eviction(Usage usage, Refusal why) {}
+
+    /** A connection holds about 40 KB while its request waits, and 70 more with TLS, so all fit in half of the heap. */
+    public static ConnectionBudget ofHeap(boolean tls) {
+        long heap = Runtime.getRuntime().maxMemory();
+        int connections = (int) Math.min(heap / (tls ? 224_000 : 96_000), 100_000);
+        return new ConnectionBudget(connections, connections / 20, heap / 32, Duration.ofMinutes(1));
+    }
+
+    /** From here on, the tenants that hold the most are asked to hang up after each answer. */
+    int crowded() {
+        return connections * 3 / 4;
+    }
+
+    /** The last places are kept free for newcomers. */
+    int full() {
+        return connections * 19 / 20;
+    }
+
+    List<Eviction> evictions(List<Usage> open) {
+        var kept = new LinkedHashSet<Usage>();
+        open.stream()
+                .filter(usage -> usage.state() != State.CLOSED)
+                .sorted(Comparator.comparingLong(Usage::ageNanos).reversed())
+                .forEach(kept::add);
+        var evictions = new ArrayList<Eviction>();
+        BiConsumer<List<Usage>, Refusal> evict = (usages, why) -> usages.forEach(usage -> {
+            kept.remove(usage);
+            evictions.add(new Eviction(usage, why));
+        });
+        evict.accept(
+                kept.stream().filter(this::isStalled).toList(),
+                REQUEST_TIMEOUT.refuse("The request stopped arriving for " + silence.toSeconds() + " s."));
+        List<Usage> unproven = kept.stream()
+                .filter(usage -> usage.tenant() instanceof Anonymous
+                        && (usage.state() == State.READING
+                                || (usage.state() == State.NEW && usage.ageNanos() > GRACE.toNanos())))
+                .toList();
+        evict.accept(ofLargestTenants(unproven, _ -> 1, anonymous), TOO_MANY_CONNECTIONS);
+        evict.accept(ofLargestTenants(kept, Usage::bytes, bytes), TOO_MANY_BYTES);
+        evict.accept(ofLargestTenants(kept, _ -> 1, full()), TOO_MANY_CONNECTIONS);
+        return evictions;
+    }
+
+    private boolean isStalled(Usage usage) {
+        return (usage.state() == State.READING && usage.silentNanos() > silence.toNanos())
+                || (usage.state() == State.WRITING
+                        && usage.silentNanos() > silence.toNanos() + usage.bytes() * NANOS_A_BYTE);
+    }
+
+    /** It stops where the largest tenant has only connections at work, which end by themselves. */
+    private static List<Usage> ofLargestTenants(Collection<Usage> oldestFirst, ToLongFunction<Usage> size, long limit) {
+        long excess = oldestFirst.stream().mapToLong(size).sum() - limit;
+        if (excess <= 0) {
+            return List.of();
+        }
+        var holdings = new HashMap<Object, Holding>();
+        for (Usage usage : oldestFirst) {
+            Holding holding = holdings.computeIfAbsent(usage.tenant(), _ -> new Holding());
+            holding.size += size.applyAsLong(usage);
+            if (usage.state() != State.WORKING && size.applyAsLong(usage) > 0) {
+                holding.closable.add(usage);
+            }
+        }
+        var largestFirst = new PriorityQueue<Holding>(Comparator.comparingLong(holding -> -holding.size));
+        largestFirst.addAll(holdings.values());
+        var chosen = new ArrayList<Usage>();
+        while (excess > 0 && !largestFirst.element().closable.isEmpty()) {
+            Holding largest = largestFirst.remove();
+            chosen.add(largest.closable.removeFirst());
+            largest.size -= size.applyAsLong(chosen.getLast());
+            excess -= size.applyAsLong(chosen.getLast());
+            largestFirst.add(largest);
+        }
+        return chosen;
+    }
+
+    private static final class Holding {
+        final Deque<Usage> closable = new ArrayDeque<>();
+        long size;
+    }
+}
