@@ -39,6 +39,7 @@ final class Guesses {
     private static final ProblemCode TOO_MANY_GUESSES = new ProblemCode(Refusal.Kind.THROTTLED, "too_many_guesses");
 
     /** An allowance is stored under a payer's reference. The others' names start with a tab, which no reference has. */
+    @SuppressWarnings("ImmutableEnumChecker") // A rate is a record.
     private enum Allowance {
         MERCHANT("\t", new Rate(1000, Duration.ofMillis(100))),
         /** Each key has two: for the calls that name a payer or a terminal, and for those that do not. */

@@ -37,8 +37,13 @@ final class RoundTrip {
 
     PreparedStatement prepare(Connection connection, String ending) throws SQLException {
         var sql = new StringBuilder();
-        rows.forEach((bulk, values) ->
-                sql.append(routed ? bulk.routedSql(values) : bulk.sql()).append(';'));
+        for (Map.Entry<Bulk<?>, List<@Nullable String[]>> group : rows.entrySet()) {
+            sql.append(
+                            routed
+                                    ? group.getKey().routedSql(group.getValue())
+                                    : group.getKey().sql())
+                    .append(';');
+        }
         PreparedStatement statement =
                 connection.prepareStatement(sql.append(ending).toString());
 

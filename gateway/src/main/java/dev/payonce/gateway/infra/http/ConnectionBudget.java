@@ -37,8 +37,8 @@ public record ConnectionBudget(int connections, int anonymous, long bytes, Durat
     /** A busy proxy may open thousands of connections before it sends on any. */
     private static final Duration GRACE = Duration.ofSeconds(1);
 
-    static final Refusal TOO_MANY_BYTES = Refusal.shed("Too many of your requests or answers are only partly sent.");
-    private static final Refusal TOO_MANY_CONNECTIONS = Refusal.shed("Too many of your connections are open.");
+    static final String TOO_MANY_BYTES = "Too many of your requests or answers are only partly sent.";
+    private static final String TOO_MANY_CONNECTIONS = "Too many of your connections are open.";
 
     record Eviction(Usage usage, Refusal why) {}
 
@@ -78,9 +78,9 @@ public record ConnectionBudget(int connections, int anonymous, long bytes, Durat
                         && (usage.state() == State.READING
                                 || (usage.state() == State.NEW && usage.ageNanos() > GRACE.toNanos())))
                 .toList();
-        evict.accept(ofLargestTenants(unproven, _ -> 1, anonymous), TOO_MANY_CONNECTIONS);
-        evict.accept(ofLargestTenants(kept, Usage::bytes, bytes), TOO_MANY_BYTES);
-        evict.accept(ofLargestTenants(kept, _ -> 1, full()), TOO_MANY_CONNECTIONS);
+        evict.accept(ofLargestTenants(unproven, _ -> 1, anonymous), Refusal.shed(TOO_MANY_CONNECTIONS));
+        evict.accept(ofLargestTenants(kept, Usage::bytes, bytes), Refusal.shed(TOO_MANY_BYTES));
+        evict.accept(ofLargestTenants(kept, _ -> 1, full()), Refusal.shed(TOO_MANY_CONNECTIONS));
         return evictions;
     }
 

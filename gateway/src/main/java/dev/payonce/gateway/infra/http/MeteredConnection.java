@@ -120,7 +120,7 @@ final class MeteredConnection implements ConnectionContext, DataWriter {
             endWindow();
         }
         if (enter(awaiting, 0) > 0 && !all.hasRoomFor(tenant())) {
-            throw refuse(ConnectionBudget.TOO_MANY_BYTES);
+            throw refuse(Refusal.shed(ConnectionBudget.TOO_MANY_BYTES));
         }
         byte[] bytes;
         try {

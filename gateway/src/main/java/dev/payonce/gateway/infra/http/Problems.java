@@ -94,7 +94,7 @@ public final class Problems {
     static byte[] lastAnswer(Refusal refusal) {
         Status status = Status.create(refusal.kind().status);
         String problem = new String(problem(status, refusal), UTF_8);
-        return ("HTTP/1.1 %s\r\nConnection: close\r\n%sContent-Type: %s\r\nContent-Length: %d\r\n\r\n%s")
+        return "HTTP/1.1 %s\r\nConnection: close\r\n%sContent-Type: %s\r\nContent-Length: %d\r\n\r\n%s"
                 .formatted(
                         status.text(),
                         refusal.isShed() ? "Retry-After: 1\r\n" : "",

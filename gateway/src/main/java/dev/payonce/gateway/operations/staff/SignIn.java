@@ -27,6 +27,8 @@ public final class SignIn {
     static final ProblemCode WRONG_CREDENTIALS = new ProblemCode(Refusal.Kind.UNAUTHENTICATED, "wrong_credentials");
 
     /**
+     * What a person signs in with.
+     *
      * @param code the authenticator's
      * @param device empty for a browser that has not been here
      * @param address where the connection came from

@@ -1,6 +1,5 @@
 package dev.payonce.gateway.infra.limit;
 
-import static dev.payonce.gateway.support.Shop.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,12 +28,15 @@ class ConcurrencyLimitTest {
         var limit = new ConcurrencyLimit("jobs", 1, PATIENT);
         var served = new CopyOnWriteArrayList<String>();
         assertThat(limit.enter("busy")).isTrue();
-        IntStream.range(0, 30).forEach(_ -> waiting(() -> limit.take("busy", () -> served.add("busy"))));
-        waiting(() -> limit.take("quiet", () -> served.add("quiet")));
+        List<CompletableFuture<Boolean>> calls = IntStream.rangeClosed(0, 30)
+                .mapToObj(i -> i < 30 ? "busy" : "quiet")
+                .map(tenant -> waiting(() -> limit.take(tenant, () -> served.add(tenant))))
+                .toList();
 
         limit.leave("busy");
 
-        eventually(() -> assertThat(served).hasSize(31).startsWith("quiet"));
+        assertThat(calls).allMatch(CompletableFuture::join);
+        assertThat(served).startsWith("quiet");
     }
 
     @Test
@@ -49,7 +51,7 @@ class ConcurrencyLimitTest {
     void pastItsOwnQueueATenantIsRefusedWithTheCauseAndAnotherStillWaits() {
         var limit = new ConcurrencyLimit("exports", 1, 1, 1, PATIENT);
         assertThat(limit.enter("busy")).isTrue();
-        waiting(() -> limit.take("busy", () -> true));
+        CompletableFuture<Boolean> own = waiting(() -> limit.take("busy", () -> true));
 
         assertThatThrownBy(() -> limit.take("busy", () -> true))
                 .isInstanceOfSatisfying(
@@ -57,7 +59,7 @@ class ConcurrencyLimitTest {
                 .hasMessageContaining("Too many exports");
         CompletableFuture<Boolean> other = waiting(() -> limit.take("quiet", () -> true));
         limit.leave("busy");
-        assertThat(other.join()).isTrue();
+        assertThat(List.of(own, other)).allMatch(CompletableFuture::join);
     }
 
     @Test
