@@ -1,5 +1,7 @@
 package dev.payonce.gateway.acquiring.checkout;
 
+import dev.payonce.gateway.infra.http.Connections;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -107,6 +109,7 @@ public record CheckoutPages(
             visit.redirect(path(payment));
             return;
         }
+        Connections.keepOpen();
         String code = visit.query().get(wallet.signInCodeParameter());
         visit.redirect(start(visit, payment, token, new PaymentOption(wallet, Flow.IN_WALLET), code));
     }

@@ -139,8 +139,12 @@ public final class BillSchedule {
         commits.commit(change);
     }
 
-    /** A job that gets no turn within half its lease is left to fall due again. */
+    /** A job that gets no turn within half its lease is left to fall due again. Peers' statements have turns of their own. */
     private void fetchInTurn(Job job) {
+        if (Provider.named(job.argument(0)).isPeerBank()) {
+            fetch(job);
+            return;
+        }
         try {
             if (fetches.tryAcquire(JobQueue.LEASE.toMillis() / 2, TimeUnit.MILLISECONDS)) {
                 try {
@@ -181,6 +185,8 @@ public final class BillSchedule {
     }
 
     private static Job job(ProviderAccount account, LocalDate date, int tries) {
-        return Job.of(account.merchant(), LIMIT_KEY, FETCH, account.provider().name(), account.payee(), date, tries);
+        // A merchant chooses its peers, so slow ones must hold up only its own.
+        String limitKey = account.provider().isPeerBank() ? LIMIT_KEY + "/" + account.merchant() : LIMIT_KEY;
+        return Job.of(account.merchant(), limitKey, FETCH, account.provider().name(), account.payee(), date, tries);
     }
 }

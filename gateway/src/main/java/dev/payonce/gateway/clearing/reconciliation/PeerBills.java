@@ -1,5 +1,9 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
+import java.time.Duration;
+import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
+import dev.payonce.gateway.infra.limit.HeavyWork;
+
 import dev.payonce.gateway.infra.file.ScratchFile;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
@@ -11,7 +15,11 @@ import java.time.LocalDate;
 import java.util.Optional;
 
 /** Fetches a peer's statement, and reconciles it as the day's bill of the account that we keep at that peer. */
-public record PeerBills(PeerBanks banks, BillTable bills, Importer importer) {
+public record PeerBills(PeerBanks banks, BillTable bills, Importer importer, ConcurrencyLimit turns) {
+    public PeerBills(PeerBanks banks, BillTable bills, Importer importer) {
+        this(banks, bills, importer, new ConcurrencyLimit("fetches of statements", 8, 2, 64, Duration.ofMinutes(1)));
+    }
+
     /**
      * A day that is reconciled already is a repeat, and is not fetched again.
      *
@@ -23,6 +31,12 @@ public record PeerBills(PeerBanks banks, BillTable bills, Importer importer) {
         if (known.isPresent()) {
             return new Created<>(known.get(), true);
         }
+        return turns.take(merchant, () -> HeavyWork.run(() -> fetch(account, date)));
+    }
+
+    private Created<Bill> fetch(ProviderAccount account, LocalDate date) {
+        MerchantId merchant = account.merchant();
+        String peerNo = account.payee();
         String name = account.provider() + "-" + peerNo + "-" + date + ".jsonl";
         try (ScratchFile file = ScratchFile.create(name)) {
             banks.fetchStatement(merchant, peerNo, date, file.path());

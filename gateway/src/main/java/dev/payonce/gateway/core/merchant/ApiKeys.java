@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * change to a key can be reverted, since one that was ended may have leaked.
  */
 public final class ApiKeys {
-    private static final Pattern FORM = Pattern.compile("(po_[0-9A-Z]{10})_[0-9A-Z]{32}");
+    private static final Pattern STARTS_WITH_ID = Pattern.compile("(po_[0-9A-Z]{10})_");
 
     /** The key is revoked or has expired. */
     static final ProblemCode KEY_ENDED = ProblemCode.conflict("key_ended");
@@ -143,8 +143,8 @@ public final class ApiKeys {
 
     /** The stored key, if this is its secret and it is still in force. */
     public Optional<ApiKey> authenticate(String key) {
-        Matcher form = FORM.matcher(key);
-        ApiKey stored = form.matches() ? cache.get(form.group(1)) : null;
+        Matcher form = STARTS_WITH_ID.matcher(key);
+        ApiKey stored = form.lookingAt() ? cache.get(form.group(1)) : null;
         return stored != null && Vault.same(stored.hash(), vault.fingerprint(key)) && stored.usableAt(clock.instant())
                 ? Optional.of(stored)
                 : Optional.empty();

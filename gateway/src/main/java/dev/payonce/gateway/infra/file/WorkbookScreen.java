@@ -40,6 +40,8 @@ final class WorkbookScreen {
     private final Set<String> attributes = new HashSet<>();
 
     private long heldBytes;
+    private long longestFormula;
+    private long copiedBytes;
     private boolean inSharedCell;
 
     void check(InputStream part) throws IOException {
@@ -62,6 +64,7 @@ final class WorkbookScreen {
                 if (xml.isEndElement()) {
                     if (path.equals(ROW_PATH)) {
                         in.renew();
+                        copiedBytes = 0;
                     } else if (!isInPlainRow(path)) {
                         hold(in.renew());
                     }
@@ -83,21 +86,49 @@ final class WorkbookScreen {
                 && (path.size() == depth || IN_ROW.contains(path.getLast()));
     }
 
-    private void checkElement(XMLStreamReader xml) throws XMLStreamException, ZipException {
+    private void checkElement(XMLStreamReader xml) throws ZipException {
         for (int i = 0; i < xml.getAttributeCount(); i++) {
             if (attributes.add(xml.getAttributeLocalName(i))) {
                 hold(ENTRY_BYTES + xml.getAttributeLocalName(i).length());
             }
         }
         String name = xml.getLocalName();
-        if (name.equals("f") && xml.getAttributeValue(null, "ref") != null) {
-            hold(ENTRY_BYTES + xml.getElementText().length());
+        if (name.equals("f")) {
+            checkFormula(xml.getAttributeValue(null, "ref") != null, textOf(xml));
         } else if (name.equals("c")) {
             inSharedCell = "s".equals(xml.getAttributeValue(null, "t"));
             expect(ADDRESS, requireNonNullElse(xml.getAttributeValue(null, "r"), "A1"));
-        } else if (inSharedCell && name.equals("v")) {
-            expect(STRING_INDEX, xml.getElementText());
+        } else if (name.equals("v")) {
+            String value = textOf(xml);
+            if (inSharedCell) {
+                expect(STRING_INDEX, value);
+            }
         }
+    }
+
+    /** The reader keeps a formula that has a range, and makes a copy of it for each cell that shares it. */
+    private void checkFormula(boolean hasRange, String formula) throws ZipException {
+        if (hasRange) {
+            hold(ENTRY_BYTES + formula.length());
+            longestFormula = Math.max(longestFormula, formula.length());
+        }
+        copiedBytes += longestFormula;
+        if (copiedBytes > MAX_ROW_BYTES) {
+            throw LimitedInputStream.tooLarge(MAX_ROW_BYTES);
+        }
+    }
+
+    /** The reader would go on past a tag inside a value, so that must not pass for the end of what can be read. */
+    private static String textOf(XMLStreamReader xml) throws ZipException {
+        try {
+            String text = xml.getElementText();
+            if (text.length() < TableRow.MAX_CHARS) {
+                return text;
+            }
+        } catch (XMLStreamException _) {
+            // It is refused below.
+        }
+        throw new ZipException("a cell's value or formula is too long, or is not plain text");
     }
 
     private void hold(long bytes) {

@@ -17,9 +17,6 @@ import java.util.concurrent.TimeUnit;
 final class AcceptGate implements SocketOptions {
     private static final int AHEAD = 32;
 
-    /** A connection that fails before its thread reports must not keep its place. */
-    private static final Duration LONGEST_WAIT = Duration.ofMillis(100);
-
     private final SocketOptions options =
             SocketOptions.builder().tcpNoDelay(true).build();
     private final Semaphore places = new Semaphore(AHEAD);
@@ -27,17 +24,9 @@ final class AcceptGate implements SocketOptions {
     @Override
     public void configureSocket(SocketChannel socket) {
         options.configureSocket(socket);
-        try {
-            var _ = places.tryAcquire(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (InterruptedException _) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    void threadStarted() {
-        if (places.availablePermits() < AHEAD) {
-            places.release();
-        }
+        places.acquireUninterruptibly();
+        // It runs when a connection's thread that was started now would.
+        Thread.startVirtualThread(places::release);
     }
 
     @Override

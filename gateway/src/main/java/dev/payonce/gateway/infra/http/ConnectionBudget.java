@@ -1,5 +1,7 @@
 package dev.payonce.gateway.infra.http;
 
+import java.util.function.Function;
+
 import dev.payonce.gateway.infra.http.MeteredConnection.Anonymous;
 import dev.payonce.gateway.infra.http.MeteredConnection.State;
 import dev.payonce.gateway.infra.http.MeteredConnection.Usage;
@@ -20,10 +22,10 @@ import java.util.function.ToLongFunction;
 
 /**
  * What a node's connections may hold together, and which of them are closed when they hold more. It is always those of the
- * tenant that holds the most, oldest first. Among callers with no key, each address counts as a tenant.
+ * tenant that holds the most, oldest first.
  *
  * @param connections how many the server accepts
- * @param anonymous how many may have shown no key, and not yet have sent a whole request
+ * @param anonymous how many may have shown no key, and not yet have sent a whole request. Here each address is a tenant
  * @param bytes of requests that have not all arrived, and of answers that have not all been read
  * @param silence how long a caller may send or read nothing in the middle of a call
  */
@@ -78,9 +80,9 @@ public record ConnectionBudget(int connections, int anonymous, long bytes, Durat
                         && (usage.state() == State.READING
                                 || (usage.state() == State.NEW && usage.ageNanos() > GRACE.toNanos())))
                 .toList();
-        evict.accept(ofLargestTenants(unproven, _ -> 1, anonymous), Refusal.shed(TOO_MANY_CONNECTIONS));
-        evict.accept(ofLargestTenants(kept, Usage::bytes, bytes), Refusal.shed(TOO_MANY_BYTES));
-        evict.accept(ofLargestTenants(kept, _ -> 1, full()), Refusal.shed(TOO_MANY_CONNECTIONS));
+        evict.accept(ofLargest(unproven, Usage::tenant, _ -> 1, anonymous), Refusal.shed(TOO_MANY_CONNECTIONS));
+        evict.accept(ofLargest(kept, ConnectionBudget::holder, Usage::bytes, bytes), Refusal.shed(TOO_MANY_BYTES));
+        evict.accept(ofLargest(kept, ConnectionBudget::holder, _ -> 1, full()), Refusal.shed(TOO_MANY_CONNECTIONS));
         return evictions;
     }
 
@@ -90,15 +92,20 @@ public record ConnectionBudget(int connections, int anonymous, long bytes, Durat
                         && usage.silentNanos() > silence.toNanos() + usage.bytes() * NANOS_A_BYTE);
     }
 
+    /** Beside merchants, all callers with no key count as one. Or many addresses could each stay smaller than a merchant. */
+    private static Object holder(Usage usage) {
+        return usage.tenant() instanceof Anonymous ? Anonymous.class : usage.tenant();
+    }
+
     /** It stops where the largest tenant has only connections at work, which end by themselves. */
-    private static List<Usage> ofLargestTenants(Collection<Usage> oldestFirst, ToLongFunction<Usage> size, long limit) {
+    private static List<Usage> ofLargest(Collection<Usage> oldestFirst, Function<Usage, Object> holder, ToLongFunction<Usage> size, long limit) {
         long excess = oldestFirst.stream().mapToLong(size).sum() - limit;
         if (excess <= 0) {
             return List.of();
         }
         var holdings = new HashMap<Object, Holding>();
         for (Usage usage : oldestFirst) {
-            Holding holding = holdings.computeIfAbsent(usage.tenant(), _ -> new Holding());
+            Holding holding = holdings.computeIfAbsent(holder.apply(usage), _ -> new Holding());
             holding.size += size.applyAsLong(usage);
             if (usage.state() != State.WORKING && size.applyAsLong(usage) > 0) {
                 holding.closable.add(usage);

@@ -38,7 +38,6 @@ public final class Connections implements Filter, AutoCloseable {
             Thread.ofPlatform().daemon().name("connections").unstarted(this::keepSweeping);
     // A handshake costs a signature.
     private final Pacer handshakes = new Pacer(100);
-    private final AcceptGate gate = new AcceptGate();
     private final ConnectionBudget budget;
 
     // The tenants that held more than an equal share at the last sweep: of the connections, and of the bytes.
@@ -55,10 +54,15 @@ public final class Connections implements Filter, AutoCloseable {
         CURRENT.get().belongTo(requester.tenant());
     }
 
+    /** For a GET that is about to record something, and so must not be ended as if it had not. */
+    public static void keepOpen() {
+        CURRENT.get().beginRequest(false);
+    }
+
     /** The server must also have this as its first filter. */
     public void meter(WebServerConfig.Builder server) {
         server.maxTcpConnections(budget.connections())
-                .connectionOptions(gate)
+                .connectionOptions(new AcceptGate())
                 .protocolsDiscoverServices(false)
                 .addConnectionSelector(new Http1Selector(this::opened, this::closed));
         sweeper.start();
@@ -73,7 +77,6 @@ public final class Connections implements Filter, AutoCloseable {
     }
 
     private ConnectionContext opened(ConnectionContext socket) {
-        gate.threadStarted();
         var connection = new MeteredConnection(socket, this);
         CURRENT.set(connection);
         open.add(connection);

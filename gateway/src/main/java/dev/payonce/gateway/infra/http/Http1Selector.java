@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  */
 final class Http1Selector implements ServerConnectionSelector {
     private final Http1ConnectionSelector http1 =
-            Http1ConnectionSelector.builder().config(Http1Config.create()).build();
+            Http1ConnectionSelector.builder().config(Http1Config.builder().log(log -> log.receiveLog(false).sendLog(false)).build()).build();
     private final UnaryOperator<ConnectionContext> onOpen;
     private final Runnable onClose;
 

@@ -179,7 +179,9 @@ final class MeteredConnection implements ConnectionContext, DataWriter {
         }
         state = next;
         answered |= next == State.WRITING;
-        progressNanos = System.nanoTime();
+        if (next == State.READING || next == State.WRITING) {
+            progressNanos = System.nanoTime();
+        }
         count(olderBytes + recentBytes + recentPieces * PIECE_BYTES + answerBytes - UNCOUNTED_BYTES);
         return countedBytes;
     }

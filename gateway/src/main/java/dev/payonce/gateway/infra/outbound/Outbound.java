@@ -93,7 +93,13 @@ public final class Outbound implements AutoCloseable {
      */
     public Reply call(String method, URI url, Map<String, String> headers, byte[] body, Duration limit)
             throws IOException {
-        return exchange(request(method, url, headers, body), limit, Outbound::reply);
+        return call(method, url, headers, body, limit, MAX_BODY_BYTES);
+    }
+
+    /** For a party that a merchant chooses, whose answers must not cost more than they need. */
+    public Reply call(String method, URI url, Map<String, String> headers, byte[] body, Duration limit, int maxBytes)
+            throws IOException {
+        return exchange(request(method, url, headers, body), limit, response -> reply(response, maxBytes));
     }
 
     /** Posts, and returns the answer's status, which stands however its body goes on or breaks off. */
@@ -146,14 +152,14 @@ public final class Outbound implements AutoCloseable {
         }
     }
 
-    private static Reply reply(ClassicHttpResponse response) throws IOException {
+    private static Reply reply(ClassicHttpResponse response, int maxBytes) throws IOException {
         var headers = new HashMap<String, String>();
         for (Header header : response.getHeaders()) {
             headers.put(header.getName().toLowerCase(Locale.ROOT), header.getValue());
         }
-        byte[] body = read(response, MAX_BODY_BYTES + 1);
-        if (body.length > MAX_BODY_BYTES) {
-            throw new IOException("The answer is longer than " + MAX_BODY_BYTES + " bytes");
+        byte[] body = read(response, maxBytes + 1);
+        if (body.length > maxBytes) {
+            throw new IOException("The answer is longer than " + maxBytes + " bytes");
         }
         return new Reply(response.getCode(), headers, body);
     }

@@ -1,5 +1,8 @@
 package dev.payonce.gateway.infra.value;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -20,6 +23,11 @@ public record Fund(
         @Nullable Integer instalments) {
     public static final int MAX_PARTS = 20;
     private static final Pattern CODE = Pattern.compile("\\w{1,64}");
+
+    /** Funding with no amounts is the same for most payments, and parsing it was a thirtieth of reading one. */
+    private static final Map<String, List<Fund>> USUAL = new ConcurrentHashMap<>();
+
+    private static final int MAX_USUAL = 1000;
 
     public enum Source {
         /** Money that the payer keeps with the provider. */
@@ -61,6 +69,16 @@ public record Fund(
     }
 
     public static List<Fund> read(@Nullable String stored) {
-        return stored == null ? List.of() : List.of(Json.MAPPER.readValue(stored, Fund[].class));
+        if (stored == null) {
+            return List.of();
+        }
+        List<Fund> funding = USUAL.get(stored);
+        if (funding == null) {
+            funding = List.of(Json.MAPPER.readValue(stored, Fund[].class));
+            if (USUAL.size() < MAX_USUAL && funding.stream().allMatch(fund -> fund.amount() == null)) {
+                USUAL.put(stored, funding);
+            }
+        }
+        return funding;
     }
 }

@@ -42,6 +42,8 @@ record PeerClient(Peers peers, Outbound outbound, InstantSource clock) implement
             Duration.ofDays(3),
             Duration.ZERO);
 
+    private static final int MAX_ANSWER_BYTES = 16 << 10;
+    private static final int MAX_PAGE_BYTES = 1 << 20;
     private static final int NONCE_CHARS = 20;
     private static final int MAX_QUOTED_CHARS = 300;
 
@@ -101,7 +103,8 @@ record PeerClient(Peers peers, Outbound outbound, InstantSource clock) implement
         Map<String, String> headers =
                 Map.of("content-type", "application/json", Signing.HEADER, peer.sign(Signing.ofRequest(request), now));
 
-        Reply reply = outbound.call("POST", peer.link().url(), headers, request, HARD_LIMIT);
+        int maxBytes = message instanceof Message.OfStatement ? MAX_PAGE_BYTES : MAX_ANSWER_BYTES;
+        Reply reply = outbound.call("POST", peer.link().url(), headers, request, HARD_LIMIT, maxBytes);
         String answer = new String(reply.body(), UTF_8);
         if (reply.status() != 200) {
             throw new IOException("HTTP " + reply.status() + " "

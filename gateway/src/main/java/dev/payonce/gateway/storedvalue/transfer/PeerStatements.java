@@ -1,5 +1,7 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
+import java.time.Duration;
+
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.bill.BillRow;
@@ -19,12 +21,17 @@ record PeerStatements(Peers peers, PeerClient line, InstantSource clock) {
 
     private static final int MAX_PAGES = 4000;
 
+    // As for a provider's bill. A merchant chooses its peers, so one may be slow or long on purpose.
+    private static final long MAX_BYTES = 1L << 30;
+    private static final Duration LONGEST = Duration.ofMinutes(10);
+
     /** Saves the peer's statement as it was signed: a line for each page, with its request and its signature. */
     void fetch(PeerId peer, LocalDate date, Path into) throws IOException {
         String currency = peers.get(peer).currency().getCurrencyCode();
         OwnStatements.requireOver(date, clock.instant());
         try (BufferedWriter file = Files.newBufferedWriter(into)) {
             String cursor = null;
+            long endNanos = System.nanoTime() + LONGEST.toNanos();
             for (int pages = 0; pages < MAX_PAGES; pages++) {
                 PeerClient.Exchange exchange = line.exchange(peer, new Message.OfStatement(date, cursor));
                 StatementPage page = StatementPage.read(exchange.answer());
@@ -36,6 +43,9 @@ record PeerStatements(Peers peers, PeerClient line, InstantSource clock) {
                 cursor = page.next();
                 if (cursor == null) {
                     return;
+                }
+                if (Files.size(into) > MAX_BYTES || System.nanoTime() - endNanos > 0) {
+                    throw new IOException("The statement did not end within 1 GiB and 10 minutes");
                 }
             }
         } catch (IllegalArgumentException e) {

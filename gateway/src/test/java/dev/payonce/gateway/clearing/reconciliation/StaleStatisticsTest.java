@@ -45,7 +45,8 @@ class StaleStatisticsTest {
             // A session reports what it has read when it ends.
             eventually(() -> assertThat(count(server, "numbackends")).isEqualTo(1));
             assertThat(count(server, "tup_inserted")).isGreaterThan(20 * ROWS);
-            assertThat(count(server, "tup_returned")).isLessThan(200 * ROWS);
+            // About 300,000 with the catalogue's, and over 25,000,000 if any one step loops.
+            assertThat(count(server, "tup_returned")).isLessThan(2 * ROWS * ROWS);
         }
     }
 

@@ -44,7 +44,7 @@ class ConnectionsTest {
         }
 
         eventually(() -> assertThat(connections.count()).isBetween(1, 10));
-        assertThat(connections.heldBytes()).isBetween(1L, (long) BUDGET_BYTES);
+        eventually(() -> assertThat(connections.heldBytes()).isBetween(1L, (long) BUDGET_BYTES));
         assertThat(sockets)
                 .filteredOn(socket -> available(socket) > 0)
                 .isNotEmpty()
@@ -123,6 +123,13 @@ class ConnectionsTest {
         assertThat(head(send(chunked + megabyte.repeat(24) + "0\r\n\r\n"))).contains("HTTP/1.1 200 OK");
         assertThat(head(send(chunked + "3fffffff\r\n" + "x".repeat(18 << 20))))
                 .anyMatch(line -> line.startsWith("HTTP/1.1 413"));
+    }
+
+    @Test
+    void aCallersAddressIsNeverLookedUp() {
+        serve(new ConnectionBudget(10, 10, BUDGET_BYTES, NEVER));
+
+        assertThat(InetAddress.ofLiteral("127.0.0.1").getHostName()).isEqualTo("127.0.0.1");
     }
 
     @AfterEach
