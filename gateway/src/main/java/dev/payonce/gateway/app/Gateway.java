@@ -22,8 +22,10 @@ public final class Gateway implements AutoCloseable {
 
     private final Areas areas;
     private final WebServer server;
+    private final Connections connections;
 
-    private Gateway(Areas areas, WebServer server) {
+    private Gateway(Areas areas, WebServer server, Connections connections) {
+        this.connections = connections;
         this.areas = areas;
         this.server = server;
     }
@@ -62,7 +64,11 @@ public final class Gateway implements AutoCloseable {
             throw Refusal.invalid("port", address.getPort() + " cannot be listened on. Is it in use?");
         }
         areas.infra.start();
-        return new Gateway(areas, server);
+        return new Gateway(areas, server, connections);
+    }
+
+    public int connections() {
+        return connections.count();
     }
 
     /** Answers the requests that are under way, lets calls to providers come back, and closes the areas. */

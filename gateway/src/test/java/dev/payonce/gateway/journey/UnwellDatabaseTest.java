@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.payonce.gateway.infra.database.DatabaseClock;
 import dev.payonce.gateway.infra.database.Select;
 import dev.payonce.gateway.providers.channel.ChannelSpec;
+import dev.payonce.gateway.storedvalue.wallet.Holder;
 import dev.payonce.gateway.support.Http;
 import dev.payonce.gateway.support.OnCall;
 import dev.payonce.gateway.support.Receiver;
@@ -143,6 +144,16 @@ class UnwellDatabaseTest {
             int port = Select.on(server, "SELECT nodeport FROM pg_dist_node WHERE nodeid = ?", away)
                     .value(Integer.class);
 
+            Shop busy = others.getFirst();
+            Holder holder = Holder.of(busy, "card", 5000);
+            String walletCode = holder.code();
+            busy.api
+                    .post("/v1/stores", fields("store_no", "main", "name", "Main"))
+                    .expect(201);
+            busy.api
+                    .post("/v1/vouchers", fields("code", "SPRING", "amount", 500, "currency", "CNY"))
+                    .expect(201);
+
             server.execute(move, Stage.freePort(), away);
 
             assertThat(others).isNotEmpty().allSatisfy(shop -> {
@@ -153,6 +164,20 @@ class UnwellDatabaseTest {
                 shop.refund("back", "tea", 100).expect(201);
                 shop.awaitEvents("tea", "payment.paid", "refund.succeeded");
             });
+            assertThat(busy.pay(
+                                    "wallet",
+                                    "pay_code",
+                                    walletCode,
+                                    "store",
+                                    "main",
+                                    "voucher_code",
+                                    "SPRING",
+                                    "terminal",
+                                    "till")
+                            .expect(201)
+                            .get("status"))
+                    .isEqualTo("paid");
+            busy.api.get("/v1/payments").expect(200);
             shops.getFirst().pay("tea").expect(504);
             new Http(node.url(), null).get("/ready").expect(200);
 

@@ -1,7 +1,5 @@
 package dev.payonce.gateway.acquiring.checkout;
 
-import dev.payonce.gateway.infra.http.Connections;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +16,7 @@ import dev.payonce.gateway.core.instruction.InstructionRequest;
 import dev.payonce.gateway.core.instruction.State;
 import dev.payonce.gateway.core.provider.Provider;
 import dev.payonce.gateway.infra.database.Vault;
+import dev.payonce.gateway.infra.http.Connections;
 import dev.payonce.gateway.infra.http.QrCodes;
 import dev.payonce.gateway.infra.value.OrderNo;
 import dev.payonce.gateway.infra.value.Refusal;

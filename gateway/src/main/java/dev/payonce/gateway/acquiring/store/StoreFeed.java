@@ -31,12 +31,13 @@ public final class StoreFeed implements AutoCloseable {
     private record Paid(MerchantId merchant, String storeNo, OrderNo orderNo) {}
 
     // Run last and in key order, so that the locks are held only for the commit itself and cannot deadlock.
+    // Citus would send materialized rows to every worker, and so fail while any is away.
     private static final Bulk<Paid> APPEND = Bulk.of(Paid.class)
             .bigint("merchant_id", Paid::merchant)
             .text("store_no", Paid::storeNo)
             .text("order_no", Paid::orderNo)
             .sql("""
-                    WITH paid AS (
+                    WITH paid AS NOT MATERIALIZED (
                         SELECT *, row_number() OVER (PARTITION BY merchant_id, store_no) - 1 AS behind FROM :rows),
                     ends AS (
                         INSERT INTO store_feed_end (merchant_id, store_no, position)

@@ -151,8 +151,8 @@ final class DemoCommand implements Callable<Integer> {
         state = merchant.withKeys(child == null ? state : state.withSandboxPort(sandboxUrl.getPort()));
         folder.write(folder.demoState(), Json.write(state));
 
-        lifetime.own(
-                Gateway.start(areas, port.release(), null, DemoRoutes.addTo(areas, sandbox, clock)), Gateway::close);
+        Heap.mindConnectionsOf(lifetime.own(
+                Gateway.start(areas, port.release(), null, DemoRoutes.addTo(areas, sandbox, clock)), Gateway::close));
         var ready = new Ready(
                 url,
                 state.apiKey(),

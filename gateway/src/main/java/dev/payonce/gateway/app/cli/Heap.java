@@ -1,7 +1,9 @@
 package dev.payonce.gateway.app.cli;
 
+import dev.payonce.gateway.app.Gateway;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntSupplier;
 
 /**
  * Collects the heap whenever it has had to grow. Left alone, the serial collector would grow it to its limit before
@@ -13,10 +15,13 @@ final class Heap {
     /** A collection stops the node for about 1 ms for each live MB. Past this, the heap may double before the next. */
     private static final long QUICKLY_COLLECTED_BYTES = 128L << 20;
 
-    /** While the heap grows faster than this, a collection would free little, and would be needed again at once. */
-    private static final long SURGE_BYTES = 8L << 20;
-
+    /** While the heap is still growing, a collection would free little, and would be needed again at once. */
     private static final int CALM_LOOKS = 5;
+
+    /** With more open, a collection would be long, and is left until they close or the heap is full. */
+    private static final int FEW_CONNECTIONS = 1500;
+
+    private static volatile IntSupplier connections = () -> 0;
 
     private Heap() {}
 
@@ -27,14 +32,18 @@ final class Heap {
         }
     }
 
+    static void mindConnectionsOf(Gateway gateway) {
+        connections = gateway::connections;
+    }
+
     private static void watch() {
         Runtime runtime = Runtime.getRuntime();
         long seen = runtime.totalMemory();
         int calmLooks = CALM_LOOKS;
         for (long allowed = seen; ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
-            calmLooks = runtime.totalMemory() - seen > SURGE_BYTES ? 0 : Math.min(calmLooks + 1, CALM_LOOKS);
+            calmLooks = runtime.totalMemory() > seen ? 0 : Math.min(calmLooks + 1, CALM_LOOKS);
             seen = runtime.totalMemory();
-            if (seen > allowed && calmLooks == CALM_LOOKS) {
+            if (seen > allowed && calmLooks == CALM_LOOKS && connections.getAsInt() <= FEW_CONNECTIONS) {
                 System.gc();
                 seen = runtime.totalMemory();
                 allowed = seen - runtime.freeMemory() < QUICKLY_COLLECTED_BYTES ? seen : 2 * seen;

@@ -57,7 +57,7 @@ final class ServeCommand implements Callable<Integer> {
                 areas.core.alertMonitor.watchCertificate(
                         "tls_certificate", tlsFiles.chain().getFirst());
             }
-            lifetime.own(Gateway.start(areas, held.release(), tls, _ -> {}), Gateway::close);
+            Heap.mindConnectionsOf(lifetime.own(Gateway.start(areas, held.release(), tls, _ -> {}), Gateway::close));
             System.out.println("PayOnce on " + settings.localUrl(held.number()));
             if (settings.publicUrl() == null) {
                 System.out.println("public_url is not set, so providers' callbacks and payers' links point there too.");

@@ -1,16 +1,15 @@
 package dev.payonce.gateway.clearing.reconciliation;
 
-import java.time.Duration;
+import dev.payonce.gateway.infra.file.ScratchFile;
 import dev.payonce.gateway.infra.limit.ConcurrencyLimit;
 import dev.payonce.gateway.infra.limit.HeavyWork;
-
-import dev.payonce.gateway.infra.file.ScratchFile;
 import dev.payonce.gateway.infra.value.Created;
 import dev.payonce.gateway.infra.value.MerchantId;
 import dev.payonce.gateway.infra.value.Refusal;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.channel.PeerBanks;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Optional;
 

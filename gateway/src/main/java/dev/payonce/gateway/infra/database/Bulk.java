@@ -1,5 +1,6 @@
 package dev.payonce.gateway.infra.database;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.payonce.gateway.infra.value.Json;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ public final class Bulk<R> {
         }
     }
 
+    private static final Pattern SAME_MERCHANT = Pattern.compile("\\b((?:\\w+\\.)?merchant_id) = (\\w+\\.merchant_id)");
     private static final AtomicInteger DECLARED = new AtomicInteger();
 
     private final int rank;
@@ -129,15 +132,21 @@ public final class Bulk<R> {
         return sql;
     }
 
-    /** As {@link #sql}, but if the rows are all one merchant's it says so. Citus then asks only that merchant's worker. */
+    /**
+     * As {@link #sql}, but if the rows are all one merchant's, its id is spelled out wherever two are compared. Citus asks
+     * every worker unless each table is held to one constant.
+     */
     String routedSql(List<@Nullable String[]> rows) {
-        if (!byMerchant
-                || columns.size() == 1
-                || rows.stream().anyMatch(row -> !Objects.equals(row[0], rows.getFirst()[0]))) {
+        String merchant = rows.getFirst()[0];
+        if (!byMerchant || columns.size() == 1 || rows.stream().anyMatch(row -> !Objects.equals(row[0], merchant))) {
             return sql;
         }
+        long id = Long.parseLong(requireNonNull(merchant));
         String others = unnest(columns.subList(1, columns.size()));
-        return template.replace(":rows", "(SELECT (?::bigint[])[1] AS merchant_id, * FROM " + others + ") r");
+        return SAME_MERCHANT
+                .matcher(template)
+                .replaceAll("($1 = " + id + " AND $2 = " + id + ")")
+                .replace(":rows", "(SELECT (?::bigint[])[1] AS merchant_id, * FROM " + others + ") r");
     }
 
     Encoded encode(R row) {

@@ -47,10 +47,6 @@ public final class CitusWorkers implements AutoCloseable {
         }
     }
 
-    boolean exist() {
-        return exist;
-    }
-
     public boolean areAllUp() {
         return state.away().isEmpty();
     }
@@ -81,16 +77,23 @@ public final class CitusWorkers implements AutoCloseable {
 
     private void keepChecking() {
         while (!closed) {
-            try {
-                check();
-            } catch (DatabaseFailure e) {
-                LOG.debug("Cannot check the workers: {}", e.getMessage());
-            }
+            checkNow();
             LockSupport.parkNanos(CHECK_EVERY.toNanos());
         }
     }
 
-    private void check() {
+    /** For a batch that has just failed, and whose members must not be tried again on old news. */
+    void checkNow() {
+        try {
+            if (exist) {
+                check();
+            }
+        } catch (DatabaseFailure e) {
+            LOG.debug("Cannot check the workers: {}", e.getMessage());
+        }
+    }
+
+    private synchronized void check() {
         List<Worker> away = database.ahead(handle -> Select.on(handle, WORKERS).list(Row.into(Worker.class))).stream()
                 .filter(worker -> !answers(worker))
                 .toList();

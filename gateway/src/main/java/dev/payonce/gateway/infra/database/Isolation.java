@@ -96,7 +96,11 @@ final class Isolation<I, O> implements AutoCloseable {
         if (merchant != null || isOneGroup(calls, Group::ofMerchant)) {
             keepApart(Group.ofMerchant(calls.getFirst()));
         }
-        if (merchant != null && failure.workerAway()) {
+        boolean allSeemedUp = database.citusWorkers().areAllUp();
+        if (allSeemedUp && (failure.workerAway() || failure.timedOut())) {
+            database.citusWorkers().checkNow();
+        }
+        if (merchant != null && failure.workerAway() && !allSeemedUp) {
             Call.failAll(calls, failure);
         } else if (!failure.refused()) {
             // Each try could take as long again, so all go side by side.

@@ -23,7 +23,7 @@ final class RoundTrip {
     private final boolean routed;
 
     RoundTrip(Database database) {
-        routed = database.citusWorkers().exist();
+        routed = !database.citusWorkers().areAllUp();
     }
 
     void add(Bulk.Encoded row) {

@@ -1,7 +1,5 @@
 package dev.payonce.gateway.infra.http;
 
-import java.util.function.Function;
-
 import dev.payonce.gateway.infra.http.MeteredConnection.Anonymous;
 import dev.payonce.gateway.infra.http.MeteredConnection.State;
 import dev.payonce.gateway.infra.http.MeteredConnection.Usage;
@@ -18,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /**
@@ -98,7 +97,8 @@ public record ConnectionBudget(int connections, int anonymous, long bytes, Durat
     }
 
     /** It stops where the largest tenant has only connections at work, which end by themselves. */
-    private static List<Usage> ofLargest(Collection<Usage> oldestFirst, Function<Usage, Object> holder, ToLongFunction<Usage> size, long limit) {
+    private static List<Usage> ofLargest(
+            Collection<Usage> oldestFirst, Function<Usage, Object> holder, ToLongFunction<Usage> size, long limit) {
         long excess = oldestFirst.stream().mapToLong(size).sum() - limit;
         if (excess <= 0) {
             return List.of();

@@ -30,6 +30,9 @@ public final class Connections implements Filter, AutoCloseable {
     private static final Duration USUAL_PAUSE = Duration.ofSeconds(1);
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(10);
 
+    /** Passed for each 128 KiB of a long body or answer. */
+    final Pacer transfers = new Pacer(500);
+
     private final Set<MeteredConnection> open = ConcurrentHashMap.newKeySet();
     private final AtomicLong heldBytes = new AtomicLong();
     private final Semaphore pressure = new Semaphore(0);

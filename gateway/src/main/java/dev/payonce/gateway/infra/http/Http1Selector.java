@@ -18,8 +18,11 @@ import java.util.function.UnaryOperator;
  * selector: with two, Helidon would wait for a caller's first bytes before it asked either.
  */
 final class Http1Selector implements ServerConnectionSelector {
-    private final Http1ConnectionSelector http1 =
-            Http1ConnectionSelector.builder().config(Http1Config.builder().log(log -> log.receiveLog(false).sendLog(false)).build()).build();
+    private final Http1ConnectionSelector http1 = Http1ConnectionSelector.builder()
+            .config(Http1Config.builder()
+                    .log(log -> log.receiveLog(false).sendLog(false))
+                    .build())
+            .build();
     private final UnaryOperator<ConnectionContext> onOpen;
     private final Runnable onClose;
 

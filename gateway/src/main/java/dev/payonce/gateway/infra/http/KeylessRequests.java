@@ -1,16 +1,14 @@
 package dev.payonce.gateway.infra.http;
 
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.regex.Matcher;
-
 import dev.payonce.gateway.infra.limit.Pacer;
 import dev.payonce.gateway.infra.value.Refusal;
 import io.helidon.webserver.http.Filter;
 import io.helidon.webserver.http.FilterChain;
 import io.helidon.webserver.http.RoutingRequest;
 import io.helidon.webserver.http.RoutingResponse;
-import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Paces every request that needs no key. Health checks, providers and browsers each have a rate of their own, so a flood

@@ -103,7 +103,7 @@ final class MeteredConnection implements ConnectionContext, DataWriter {
     void beginRequest(boolean isGet) {
         awaiting = State.READING;
         onlyReads = isGet;
-        enter(isGet ? State.WAITING : State.WORKING, 0);
+        requireRoom(enter(isGet ? State.WAITING : State.WORKING, 0));
     }
 
     synchronized void endRequest(Requester requester) {
@@ -119,9 +119,7 @@ final class MeteredConnection implements ConnectionContext, DataWriter {
         if (recentBytes + recentPieces * PIECE_BYTES >= WINDOW_BYTES) {
             endWindow();
         }
-        if (enter(awaiting, 0) > 0 && !all.hasRoomFor(tenant())) {
-            throw refuse(Refusal.shed(ConnectionBudget.TOO_MANY_BYTES));
-        }
+        requireRoom(enter(awaiting, 0));
         byte[] bytes;
         try {
             bytes = socket.serverSocket().get();
@@ -147,6 +145,12 @@ final class MeteredConnection implements ConnectionContext, DataWriter {
         giveWay();
     }
 
+    private void requireRoom(long bytes) {
+        if (bytes > 0 && !all.hasRoomFor(tenant())) {
+            throw refuse(Refusal.shed(ConnectionBudget.TOO_MANY_BYTES));
+        }
+    }
+
     private CloseConnectionException refuse(Refusal why) {
         write(BufferData.create(Problems.lastAnswer(why)));
         return new CloseConnectionException(why.code());
@@ -168,8 +172,9 @@ final class MeteredConnection implements ConnectionContext, DataWriter {
 
     /** A caller who keeps the socket full never makes this thread wait, so it would keep its core. */
     @SuppressWarnings("ThreadPriorityCheck")
-    private static void giveWay() {
+    private void giveWay() {
         Thread.yield();
+        all.transfers.pass(tenant());
     }
 
     /** Returns the bytes that now count against the budget. */

@@ -1,11 +1,10 @@
 package dev.payonce.gateway.infra.http;
 
 import java.net.InetAddress;
-import java.util.stream.Stream;
-
 import java.net.UnknownHostException;
 import java.net.spi.InetAddressResolver;
 import java.net.spi.InetAddressResolverProvider;
+import java.util.stream.Stream;
 
 /**
  * Keeps the JVM from asking for the name of an address. Helidon asks for that of each caller who connects with TLS, before

@@ -28,7 +28,6 @@ import org.slf4j.LoggerFactory;
 public final class Problems {
     private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
     private static final String MEDIA_TYPE = "application/problem+json";
-    private static final int REFUSALS_A_SECOND_AND_CORE = 2000;
 
     /** For each tenant, so that a call which always fails cannot fill the disk with its stack trace. */
     private static final Rate FAILURES_LOGGED = new Rate(100, Duration.ofSeconds(1));
@@ -51,10 +50,13 @@ public final class Problems {
     private Problems() {}
 
     public static void register(HttpRouting.Builder routing) {
-        var refusals = new Pacer(REFUSALS_A_SECOND_AND_CORE);
+        // An overloaded node sheds several times what it serves, and those callers should hear of it at once.
+        var shed = new Pacer(2000);
+        var others = new Pacer(500);
         var logged = new Throttle<Object>(FAILURES_LOGGED);
         routing.error(Throwable.class, (request, response, error) -> {
-            refusals.pass(Requester.current().tenant());
+            (error instanceof Refusal refusal && refusal.kind() == Refusal.Kind.SHED ? shed : others)
+                    .pass(Requester.current().tenant());
             switch (error) {
                 case Refusal refusal -> refuse(response, refusal);
                 case HttpException e -> send(response, e.status(), unserved(e.status()));

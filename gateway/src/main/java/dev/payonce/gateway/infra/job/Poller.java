@@ -35,16 +35,17 @@ final class Poller implements AutoCloseable {
     private record Move(Job job, boolean claim) {}
 
     // One statement for both moves, so that nodes lock rows in one order. The subtraction keeps it on the primary key.
+    // Citus allows no reading of the time inside a CASE.
     private static final Bulk<Move> MOVE = Bulk.of(Move.class)
             .bigint("merchant_id", move -> move.job().merchant())
             .text("subject", move -> move.job().subject())
             .with("claim", "boolean", Move::claim)
-            .with("lease", "interval", _ -> JobQueue.LEASE)
             .sql("""
-                    UPDATE due_work w SET waiting = NOT claim, due_at = CASE WHEN claim THEN ends_at ELSE due_at END
-                    FROM (SELECT *, business_now() + lease AS ends_at FROM :rows) r
+                    UPDATE due_work w SET waiting = NOT claim,
+                        due_at = least(business_now() + interval '%s', CASE WHEN claim THEN timestamptz 'infinity' ELSE due_at END)
+                    FROM :rows
                     WHERE w.merchant_id = r.merchant_id AND w.subject = r.subject
-                        AND w.due_at - business_now() <= interval '0' RETURNING w.merchant_id, w.subject""");
+                        AND w.due_at - business_now() <= interval '0' RETURNING w.merchant_id, w.subject""".formatted(JobQueue.LEASE));
 
     private static final String DUE = """
             SELECT merchant_id, subject, lane, %s FROM due_work

@@ -1,10 +1,9 @@
 package dev.payonce.gateway.infra.value;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 

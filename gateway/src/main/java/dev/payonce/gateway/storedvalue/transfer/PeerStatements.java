@@ -1,7 +1,5 @@
 package dev.payonce.gateway.storedvalue.transfer;
 
-import java.time.Duration;
-
 import dev.payonce.gateway.infra.value.Json;
 import dev.payonce.gateway.providers.bill.BillKind;
 import dev.payonce.gateway.providers.bill.BillRow;
@@ -11,6 +9,7 @@ import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.LongSummaryStatistics;

@@ -176,7 +176,9 @@ class DamageTest {
         String inRows = strings.replace("<si>", "<row><si>").replace("</si>", "</si></row>");
         assertRefused(() -> read("bill", xlsx(inRows, "")), "text passes the limit of 16 MiB");
         assertRefused(() -> read("bill", xlsx("<row>" + oneString.replace("si>", "is>") + "</row>", "")), "limit of");
-        assertRefused(() -> read("bill", xlsx("<row><c><f ref='A1'><x/></f></c><c r='ZZZZZZ1'/></row>", "")), "not plain text");
+        assertRefused(
+                () -> read("bill", xlsx("<row><c><f ref='A1'><x/></f></c><c r='ZZZZZZ1'/></row>", "")),
+                "not plain text");
         String shared = "<row><c><f t='shared' si='0' ref='A1'>" + "1+".repeat(10_000) + "1</f></c>"
                 + "<c><f t='shared' si='0'/></c>".repeat(500) + "</row>";
         assertRefused(() -> read("bill", xlsx(shared, "")), "limit of 4 MiB");
