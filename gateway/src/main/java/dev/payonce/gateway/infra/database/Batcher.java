@@ -40,7 +40,12 @@ final class Batcher<I, O> implements AutoCloseable {
 
     /** Joins the next batch, but does not cause one. */
     CompletableFuture<O> enqueue(Call<I, O> call) {
-        waiting.add(call);
+        if (isolation.canShare()) {
+            waiting.add(call);
+        } else {
+            // The batch that is out may be held by a worker that hangs, until the driver gives up on it.
+            isolation.serveApart(List.of(call));
+        }
         if (closed) {
             call.output().completeExceptionally(new DatabaseFailure("closed"));
         }

@@ -51,12 +51,21 @@ final class Isolation<I, O> implements AutoCloseable {
 
     /** Completes each call, or passes it to a thread that will. */
     void serve(List<Call<I, O>> batch) {
-        if (database.citusWorkers().areAllUp()) {
+        if (canShare()) {
             attempt(null, withoutThoseApart(batch, true));
         } else {
-            // A statement for several merchants runs on every worker.
-            setApart(withoutThoseApart(batch, true), Group::ofMerchant);
+            serveApart(batch);
         }
+    }
+
+    /** A statement for several merchants runs on every Citus worker. */
+    boolean canShare() {
+        return database.citusWorkers().areAllUp();
+    }
+
+    /** It does not wait. */
+    void serveApart(List<Call<I, O>> calls) {
+        setApart(withoutThoseApart(calls, true), Group::ofMerchant);
     }
 
     private List<Call<I, O>> withoutThoseApart(List<Call<I, O>> batch, boolean merchantsToo) {
