@@ -8,16 +8,16 @@ import dev.payonce.gateway.infra.value.Refusal;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /**
  * What a node's connections may hold together, and which of them are closed when they hold more. It is always those of the
@@ -41,6 +41,9 @@ public record ConnectionBudget(int connections, int anonymous, long bytes, Durat
     static final String TOO_MANY_BYTES = "Too many of your requests or answers are only partly sent.";
     private static final String TOO_MANY_CONNECTIONS = "Too many of your connections are open.";
 
+    private static final Comparator<Usage> OLDEST_FIRST =
+            Comparator.comparingLong(Usage::ageNanos).reversed();
+
     record Eviction(Usage usage, Refusal why) {}
 
     /** A connection holds about 40 KB while its request waits, and 70 more with TLS, so all fit in half of the heap. */
@@ -61,16 +64,16 @@ public record ConnectionBudget(int connections, int anonymous, long bytes, Durat
     }
 
     List<Eviction> evictions(List<Usage> open) {
-        var kept = new LinkedHashSet<Usage>();
-        open.stream()
+        List<Usage> kept = open.stream()
                 .filter(usage -> usage.state() != State.CLOSED)
-                .sorted(Comparator.comparingLong(Usage::ageNanos).reversed())
-                .forEach(kept::add);
+                .collect(Collectors.toCollection(ArrayList::new));
         var evictions = new ArrayList<Eviction>();
-        BiConsumer<List<Usage>, Refusal> evict = (usages, why) -> usages.forEach(usage -> {
-            kept.remove(usage);
-            evictions.add(new Eviction(usage, why));
-        });
+        BiConsumer<List<Usage>, Refusal> evict = (usages, why) -> {
+            usages.forEach(usage -> evictions.add(new Eviction(usage, why)));
+            if (!usages.isEmpty()) {
+                kept.removeAll(Set.copyOf(usages));
+            }
+        };
         evict.accept(
                 kept.stream().filter(this::isStalled).toList(),
                 REQUEST_TIMEOUT.refuse("The request stopped arriving for " + silence.toSeconds() + " s."));
@@ -98,13 +101,13 @@ public record ConnectionBudget(int connections, int anonymous, long bytes, Durat
 
     /** It stops where the largest tenant has only connections at work, which end by themselves. */
     private static List<Usage> ofLargest(
-            Collection<Usage> oldestFirst, Function<Usage, Object> holder, ToLongFunction<Usage> size, long limit) {
-        long excess = oldestFirst.stream().mapToLong(size).sum() - limit;
+            List<Usage> usages, Function<Usage, Object> holder, ToLongFunction<Usage> size, long limit) {
+        long excess = usages.stream().mapToLong(size).sum() - limit;
         if (excess <= 0) {
             return List.of();
         }
         var holdings = new HashMap<Object, Holding>();
-        for (Usage usage : oldestFirst) {
+        for (Usage usage : usages.stream().sorted(OLDEST_FIRST).toList()) {
             Holding holding = holdings.computeIfAbsent(holder.apply(usage), _ -> new Holding());
             holding.size += size.applyAsLong(usage);
             if (usage.state() != State.WORKING && size.applyAsLong(usage) > 0) {

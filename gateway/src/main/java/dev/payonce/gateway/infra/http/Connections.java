@@ -148,7 +148,7 @@ public final class Connections implements Filter, AutoCloseable {
 
     private void sweep(long nowNanos) {
         List<Usage> usages = open.stream().map(each -> each.usage(nowNanos)).toList();
-        crowding = aboveEqualShare(usages, _ -> 1);
+        crowding = usages.size() > budget.crowded() ? aboveEqualShare(usages, _ -> 1) : Set.of();
         hoarding = aboveEqualShare(usages, Usage::bytes);
         budget.evictions(usages)
                 .forEach(each -> each.usage().connection().evict(each.usage().state(), each.why()));
