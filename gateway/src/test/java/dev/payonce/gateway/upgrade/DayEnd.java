@@ -5,9 +5,10 @@ import static dev.payonce.gateway.upgrade.Caller.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -68,8 +69,9 @@ final class DayEnd {
 
     /** The rates and lists that prices in other currencies need. */
     static void setUpExchange(Caller admin) {
-        String today = LocalDate.now(ZoneOffset.UTC).toString();
-        admin.upload("POST", "/v1/admin/rates/ecb", ("Date,USD,CNY,\n" + today + ",1.1000,7.8000,\n").getBytes(UTF_8));
+        // The bank sets a day's rates at 14:10, and the gateway refuses rates from the future.
+        LocalDate fixed = LocalDate.ofInstant(Instant.now().minus(Duration.ofHours(16)), ZoneId.of("Europe/Berlin"));
+        admin.upload("POST", "/v1/admin/rates/ecb", ("Date,USD,CNY,\n" + fixed + ",1.1000,7.8000,\n").getBytes(UTF_8));
         admin.put("/v1/admin/rates/JPY", "{'rate':'0.0475'}");
         admin.put("/v1/admin/switches/fx_margin", "{'value':{'bp':100,'by_currency':{}},'reason':'Our margin'}");
         admin.upload("PUT", "/v1/admin/sanctions-list/sdn", """
