@@ -23,9 +23,10 @@ final class Suspense {
      * As {@link #lock}, for work on a whole bill or queue. Statistics know nothing of the rows that the last bill added, and
      * a loop over what they take for one row can last hours. So from here on no join is a loop, unless its SQL says so: a
      * table that grows with payments is reached by key, in a subquery that ends with {@code OFFSET 0} or through an array.
+     * Each key comes once, so remembering the answers would only cost time.
      */
     static void lockForSets(Handle handle, MerchantId merchant) {
-        handle.execute("SET LOCAL enable_nestloop = off");
+        handle.execute("SET LOCAL enable_nestloop = off; SET LOCAL enable_memoize = off");
         lock(handle, merchant);
     }
 
