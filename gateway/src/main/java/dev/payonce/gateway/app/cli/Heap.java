@@ -21,6 +21,9 @@ final class Heap {
     /** With more open, a collection would be long, and is left until they close or the heap is full. */
     private static final int FEW_CONNECTIONS = 1500;
 
+    /** The rest of so many callers are likely to be leaving too, and a collection would stop them and free less. */
+    private static final int LOOKS_AFTER_MANY = 25;
+
     private static volatile IntSupplier connections = () -> 0;
 
     private Heap() {}
@@ -39,11 +42,13 @@ final class Heap {
     private static void watch() {
         Runtime runtime = Runtime.getRuntime();
         long seen = runtime.totalMemory();
-        int calmLooks = CALM_LOOKS;
+        int looksLeft = 0;
         for (long allowed = seen; ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
-            calmLooks = runtime.totalMemory() > seen ? 0 : Math.min(calmLooks + 1, CALM_LOOKS);
+            looksLeft = connections.getAsInt() > FEW_CONNECTIONS
+                    ? LOOKS_AFTER_MANY
+                    : Math.max(looksLeft - 1, runtime.totalMemory() > seen ? CALM_LOOKS : 0);
             seen = runtime.totalMemory();
-            if (seen > allowed && calmLooks == CALM_LOOKS && connections.getAsInt() <= FEW_CONNECTIONS) {
+            if (seen > allowed && looksLeft == 0) {
                 System.gc();
                 seen = runtime.totalMemory();
                 allowed = seen - runtime.freeMemory() < QUICKLY_COLLECTED_BYTES ? seen : 2 * seen;
